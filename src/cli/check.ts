@@ -1,0 +1,59 @@
+import { type Command, Option } from "commander";
+import colors from "picocolors";
+import { POLICY_PATH } from "../policy/schema.ts";
+import { evaluate } from "../verdict/evaluate.ts";
+import type { Evaluation } from "../verdict/evaluation.ts";
+import { renderComment } from "../verdict/render/comment.ts";
+import { renderText } from "../verdict/render/text.ts";
+import { policyArgument } from "./arguments.ts";
+import { type SourceOptions, withEvidence, withSourceOptions } from "./pull-source.ts";
+
+const FORMATS = {
+  text: (evaluation: Evaluation): string => renderText(evaluation, colors),
+  markdown: (evaluation: Evaluation): string => renderComment(evaluation),
+  json: (evaluation: Evaluation): string => JSON.stringify(evaluation, null, 2),
+};
+
+interface CheckOptions extends SourceOptions {
+  only?: string[];
+  format: keyof typeof FORMATS;
+  publish?: boolean;
+}
+
+async function check(url: string | undefined, options: CheckOptions): Promise<void> {
+  if (options.publish && !url) throw new Error("--publish needs a pull request's URL.");
+  if (options.publish && options.only) throw new Error("A verdict from --only is never published.");
+  const policy = options.policy ? await policyArgument(options.policy) : undefined;
+  const evaluation = await withEvidence(url, options, (evidence) =>
+    evaluate(evidence, { policy, only: options.only }),
+  );
+  if (!evaluation.configured) {
+    throw new Error(
+      `The repository has no ${POLICY_PATH}. Run \`signoff init\` and commit it, or give --policy.`,
+    );
+  }
+  console.log(FORMATS[options.format](evaluation));
+  if (options.publish && url) {
+    const { publishRemotely } = await import("./remote-pull.ts");
+    await publishRemotely(url, options, evaluation);
+  }
+  process.exitCode = evaluation.checks.some((result) => result.blocks) ? 1 : 0;
+}
+
+export function register(program: Command): void {
+  withSourceOptions(program.command("check"))
+    .description("judge a pull request on GitHub, or a change in a local clone")
+    .option("--signoff <file>", "judge this file as a sign-off written against --head (- is standard input)")
+    .option("--signer <login>", "who wrote --signoff")
+    .option("--only <ids>", "run just these checks, separated by commas; never APPROVED", (ids) =>
+      ids.split(",").map((id) => id.trim()),
+    )
+    .addOption(
+      new Option("--format <format>", "how to print the verdict")
+        .choices(Object.keys(FORMATS))
+        .default("text"),
+    )
+    .option("--publish", "post the comment and the check run on the pull request")
+    .addHelpText("after", "\nExits 1 if a check blocks, 2 if it could not evaluate, else 0.")
+    .action(check);
+}

@@ -1,0 +1,65 @@
+import type {
+  Artifact,
+  Change,
+  FileBlob,
+  Job,
+  LabelEvent,
+  LinkedPull,
+  Membership,
+  Post,
+  Pull,
+  PullCommit,
+  Revision,
+  Role,
+  Run,
+  TreeEntry,
+} from "./facts.ts";
+
+/**
+ * All that a check may read. Arguments and answers are JSON, so that any source can be recorded and replayed.
+ * A list is whole and null means "known to be absent"; anything else is an `EvidenceError`.
+ */
+export interface Evidence {
+  now(): Promise<string>;
+  pull(): Promise<Pull>;
+  /** What `head` changes against its merge base with the target branch. */
+  change(head: string): Promise<Change>;
+  /** The pull request's commits, oldest first. */
+  commits(): Promise<PullCommit[]>;
+  /** Reviews, comments, inline comments and the description, oldest first, without the App's own. */
+  posts(): Promise<Post[]>;
+  labelEvents(): Promise<LabelEvent[]>;
+
+  file(commit: string, path: string): Promise<FileBlob | null>;
+  /** Every file below a folder ("" is the root), by full path. */
+  tree(commit: string, folder: string): Promise<TreeEntry[]>;
+  /** The latest commits (at most `MAX_REVISIONS`) that changed a path, newest first. */
+  history(commit: string, path: string): Promise<Revision[]>;
+
+  role(login: string): Promise<Role>;
+  /** `team` is `org/slug`. */
+  membership(team: string, login: string): Promise<Membership>;
+
+  run(id: string): Promise<Run | null>;
+  /** This repository's runs of a workflow file, such as `test.yml`, on any of the commits. */
+  runsOn(workflow: string, commits: string[]): Promise<Run[]>;
+  /** Runs of a workflow file that were dispatched since the pull request opened, with `title` in their title. */
+  dispatchedRuns(workflow: string, title: string): Promise<Run[]>;
+  /** The jobs of every attempt. */
+  jobs(runId: string): Promise<Job[]>;
+  artifacts(runId: string): Promise<Artifact[]>;
+  /** The text files of an artifact whose names end in `suffix`, by name. */
+  artifactFiles(artifactId: string, suffix: string): Promise<Record<string, string>>;
+
+  // Outside look-ups. `evaluate` lets through only what the policy's `lookups` lists.
+  linkedPull(repository: string, number: number): Promise<LinkedPull | null>;
+  /** `ref` is a commit, or `HEAD` for the default branch. */
+  upstreamFile(repository: string, ref: string, path: string): Promise<FileBlob | null>;
+  upstreamTree(repository: string, ref: string, folder: string): Promise<TreeEntry[]>;
+  /** `reference` is a tag or a digest. */
+  imageExists(host: string, name: string, reference: string): Promise<boolean>;
+}
+
+export type Question = keyof Evidence;
+
+export const MAX_REVISIONS = 30;

@@ -1,0 +1,132 @@
+import { z } from "zod";
+
+/** ISO 8601 in UTC. */
+const time = z.string();
+const commit = z.string();
+
+export const pullSchema = z.object({
+  /** `owner/name`; null for a local clone whose origin does not say. */
+  repository: z.string().nullable(),
+  /** Such as `https://github.com`. */
+  serverUrl: z.string(),
+  number: z.number().int().nullable(),
+  title: z.string(),
+  body: z.string(),
+  author: z.string().nullable(),
+  state: z.enum(["open", "closed", "merged"]),
+  draft: z.boolean(),
+  labels: z.array(z.string()),
+  /** The target branch's name. */
+  baseRef: z.string().nullable(),
+  headRef: z.string().nullable(),
+  headRepository: z.string().nullable(),
+  head: commit,
+  mergeBase: commit,
+  /** The target branch's tip, where the rules are read. */
+  rulesCommit: commit,
+  /** The default branch's tip, where the policy is read. */
+  policyCommit: commit,
+  /** When the target branch last changed to another one. */
+  retargetedAt: time.nullable(),
+});
+export type Pull = z.infer<typeof pullSchema>;
+
+export const changedFileSchema = z.object({
+  path: z.string(),
+  status: z.enum(["added", "modified", "removed", "renamed"]),
+  previousPath: z.string().optional(),
+  /** The blob at the head, where the source knows it without another read. */
+  blob: z.string().optional(),
+});
+export type ChangedFile = z.infer<typeof changedFileSchema>;
+
+export const changeSchema = z.object({ mergeBase: commit, files: z.array(changedFileSchema) });
+export type Change = z.infer<typeof changeSchema>;
+
+export const blobSchema = z.object({
+  id: z.string(),
+  /** Null for a binary file, or one over `MAX_FILE_BYTES`. */
+  text: z.string().nullable(),
+});
+export type FileBlob = z.infer<typeof blobSchema>;
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+export const treeEntrySchema = z.object({ path: z.string(), blob: z.string() });
+export type TreeEntry = z.infer<typeof treeEntrySchema>;
+
+export const revisionSchema = z.object({ commit, committedAt: time });
+export type Revision = z.infer<typeof revisionSchema>;
+
+export const pullCommitSchema = z.object({ id: commit, parents: z.array(commit) });
+export type PullCommit = z.infer<typeof pullCommitSchema>;
+
+export const postSchema = z.object({
+  /** Unique across kinds. */
+  id: z.string(),
+  kind: z.enum(["review", "comment", "inline", "description"]),
+  /** Null for a deleted account. */
+  author: z.string().nullable(),
+  authorIsBot: z.boolean(),
+  body: z.string(),
+  url: z.string().nullable(),
+  createdAt: time,
+  editedAt: time.nullable(),
+  /** Everyone who ever edited it, the author included. */
+  editors: z.array(z.string()),
+  reviewState: z.enum(["approved", "changes-requested", "commented", "dismissed"]).nullable(),
+  /** The head that it was written against; null where that cannot be told. */
+  commit: commit.nullable(),
+  /** Handed in as a sign-off (`--signoff`), so it is judged as one whatever it looks like. */
+  declaredSignoff: z.boolean().optional(),
+});
+export type Post = z.infer<typeof postSchema>;
+
+export const ROLES = ["none", "read", "triage", "write", "maintain", "admin"] as const;
+export const roleSchema = z.enum(ROLES);
+export type Role = z.infer<typeof roleSchema>;
+
+/** `hidden`: the team does not exist, or the App may not read it. */
+export const membershipSchema = z.enum(["member", "not-member", "hidden"]);
+export type Membership = z.infer<typeof membershipSchema>;
+
+export const runSchema = z.object({
+  id: z.string(),
+  repository: z.string(),
+  /** Such as `.github/workflows/test.yml`. */
+  workflowPath: z.string(),
+  title: z.string(),
+  event: z.string(),
+  commit,
+  branch: z.string().nullable(),
+  completed: z.boolean(),
+  conclusion: z.string().nullable(),
+  attempt: z.number().int(),
+  createdAt: time,
+  url: z.string(),
+});
+export type Run = z.infer<typeof runSchema>;
+
+export const jobSchema = z.object({
+  name: z.string(),
+  attempt: z.number().int(),
+  completed: z.boolean(),
+  conclusion: z.string().nullable(),
+  startedAt: time.nullable(),
+  url: z.string().nullable(),
+});
+export type Job = z.infer<typeof jobSchema>;
+
+export const artifactSchema = z.object({ id: z.string(), name: z.string(), expired: z.boolean() });
+export type Artifact = z.infer<typeof artifactSchema>;
+
+export const labelEventSchema = z.object({ label: z.string(), added: z.boolean(), at: time });
+export type LabelEvent = z.infer<typeof labelEventSchema>;
+
+export const linkedPullSchema = z.object({
+  state: z.enum(["open", "closed", "merged"]),
+  mergedAt: time.nullable(),
+  /** The commit that holds its result: the merge commit once merged, else its head. */
+  commit,
+  paths: z.array(z.string()),
+});
+export type LinkedPull = z.infer<typeof linkedPullSchema>;

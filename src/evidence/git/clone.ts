@@ -1,0 +1,173 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { LRUCache } from "lru-cache";
+import { code, shortCommit } from "../../text/phrases.ts";
+import { MAX_REVISIONS } from "../evidence.ts";
+import { EvidenceError } from "../evidence-error.ts";
+import {
+  type ChangedFile,
+  type FileBlob,
+  MAX_FILE_BYTES,
+  type PullCommit,
+  type Revision,
+  type TreeEntry,
+} from "../facts.ts";
+import { ObjectReader } from "./object-reader.ts";
+
+// A partial clone would otherwise fetch what it lacks, and a local run uses no network.
+const ENV = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
+const STATUSES: Record<string, ChangedFile["status"]> = { A: "added", D: "removed", R: "renamed" };
+
+function lines(output: string): string[] {
+  return output.split("\n").filter(Boolean);
+}
+
+/** A local git repository, bare or not. Close it when done. */
+export class Clone {
+  readonly directory: string;
+  readonly #blobs = new LRUCache<string, FileBlob>({
+    maxSize: 32 * 2 ** 20,
+    sizeCalculation: (blob) => (blob.text?.length ?? 0) + 1,
+  });
+  #reader: ObjectReader | null = null;
+
+  constructor(directory: string) {
+    this.directory = directory;
+  }
+
+  async git(...args: string[]): Promise<string> {
+    try {
+      const { stdout } = await promisify(execFile)("git", ["-C", this.directory, ...args], {
+        env: ENV,
+        maxBuffer: 2 ** 28,
+      });
+      return stdout;
+    } catch (error) {
+      const said = error instanceof Error ? ("stderr" in error && String(error.stderr)) || error.message : "";
+      const reason = lines(said)[0]?.replace(/^fatal: /, "");
+      throw new EvidenceError("unreadable", `git ${args[0]} failed in ${this.directory}: ${reason}`);
+    }
+  }
+
+  get #objects(): ObjectReader {
+    this.#reader ??= new ObjectReader(this.directory, ENV);
+    return this.#reader;
+  }
+
+  /** The id of the commit that a branch, tag or id names. */
+  async resolve(ref: string): Promise<string> {
+    const object = await this.#objects.read(`${ref}^{commit}`).catch(async (error: unknown) => {
+      await this.git("rev-parse", "--git-dir");
+      throw error;
+    });
+    if (!object) throw new EvidenceError("unreadable", `The clone has no commit ${code(ref)}.`);
+    return object.id;
+  }
+
+  async file(commit: string, path: string): Promise<FileBlob | null> {
+    const outsideTheTree = path.split("/").some((part) => part === "" || part === "." || part === "..");
+    const object = outsideTheTree ? null : await this.#objects.read(`${commit}:${path}`);
+    // A missing commit must not read as a missing file.
+    if (!object) await this.resolve(commit);
+    if (object?.type !== "blob") return null;
+    const isText = object.content.length <= MAX_FILE_BYTES && !object.content.subarray(0, 8000).includes(0);
+    const blob = this.#blobs.get(object.id) ?? {
+      id: object.id,
+      text: isText ? object.content.toString("utf8") : null,
+    };
+    this.#blobs.set(object.id, blob);
+    return blob;
+  }
+
+  async tree(commit: string, folder: string): Promise<TreeEntry[]> {
+    const below = folder ? [`${folder.replace(/\/$/, "")}/`] : [];
+    const output = await this.git(
+      "ls-tree",
+      "-r",
+      "-z",
+      "--full-tree",
+      await this.resolve(commit),
+      "--",
+      ...below,
+    );
+    return [...output.matchAll(/\d+ (?<type>\w+) (?<blob>\w+)\t(?<path>[^\0]+)\0/g)]
+      .filter(({ groups }) => groups?.type === "blob")
+      .map(({ groups }) => ({ path: groups?.path ?? "", blob: groups?.blob ?? "" }));
+  }
+
+  async history(commit: string, path: string): Promise<Revision[]> {
+    const output = await this.git(
+      "log",
+      "--first-parent",
+      `-${MAX_REVISIONS}`,
+      "--format=%H %ct",
+      await this.resolve(commit),
+      "--",
+      path,
+    );
+    return lines(output).map((line) => {
+      const [id = "", seconds] = line.split(" ");
+      return { commit: id, committedAt: new Date(Number(seconds) * 1000).toISOString() };
+    });
+  }
+
+  async mergeBase(base: string, head: string): Promise<string> {
+    const output = await this.git("merge-base", "--end-of-options", base, head).catch(() => {
+      const message = `${shortCommit(base)} and ${shortCommit(head)} share no history. Is the clone shallow?`;
+      throw new EvidenceError("unreadable", message);
+    });
+    return output.trim();
+  }
+
+  async changedFiles(from: string, to: string): Promise<ChangedFile[]> {
+    const output = await this.git(
+      "diff-tree",
+      "-r",
+      "-z",
+      "--find-renames",
+      "-l5000",
+      "--end-of-options",
+      from,
+      to,
+    );
+    const fields = output.split("\0").reverse();
+    const files: ChangedFile[] = [];
+    for (let header = fields.pop(); header; header = fields.pop()) {
+      const [, , , blob, letters = ""] = header.split(" ");
+      const status = STATUSES[letters.charAt(0)] ?? "modified";
+      const renamed = status === "renamed" ? { previousPath: fields.pop() } : {};
+      files.push({ path: fields.pop() ?? "", status, ...renamed, ...(status === "removed" ? {} : { blob }) });
+    }
+    return files;
+  }
+
+  async commits(base: string, head: string): Promise<PullCommit[]> {
+    const output = await this.git(
+      "rev-list",
+      "--reverse",
+      "--topo-order",
+      "--parents",
+      "--end-of-options",
+      `${base}..${head}`,
+    );
+    return lines(output).map((line) => {
+      const [id = "", ...parents] = line.split(" ");
+      return { id, parents };
+    });
+  }
+
+  /** Where `origin` points, if that is a repository on a GitHub server. */
+  async origin(): Promise<{ serverUrl: string; repository: string } | null> {
+    const url = await this.git("config", "--get", "remote.origin.url").catch(() => "");
+    const parts =
+      /^(?:\w+:\/\/)?(?:[^@/]+@)?(?<host>[\w.-]*github[\w.-]*)(?::\d+)?[:/](?<name>[\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(
+        url.trim(),
+      )?.groups;
+    return parts?.name ? { serverUrl: `https://${parts.host}`, repository: parts.name } : null;
+  }
+
+  close(): void {
+    this.#reader?.close();
+    this.#reader = null;
+  }
+}

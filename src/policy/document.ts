@@ -1,0 +1,58 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { normalizeText } from "../evidence/snapshot.ts";
+import { PolicyError, type PolicyProblem } from "./policy-error.ts";
+
+export const MAX_POLICY_LENGTH = 256 * 1024;
+const MAX_ALIASES = 100;
+
+export type Fields = Record<string, unknown>;
+export type KeyPath = readonly PropertyKey[];
+
+export interface PolicyDocument {
+  fields: Fields;
+  /** Places a message at the deepest part of `keys` that the file itself holds. */
+  problemAt(keys: KeyPath, message: string): PolicyProblem;
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function parsePolicyDocument(text: string, path: string): PolicyDocument {
+  const refusal = (message: string): PolicyError => new PolicyError(path, [{ line: 1, column: 1, message }]);
+  if (text.length > MAX_POLICY_LENGTH)
+    throw refusal(`A policy may have ${MAX_POLICY_LENGTH} characters at most.`);
+
+  const lineCounter = new LineCounter();
+  const document = parseDocument(normalizeText(text), { lineCounter, prettyErrors: false, merge: true });
+  function problemAtOffset(offset: number, message: string): PolicyProblem {
+    const { line, col } = lineCounter.linePos(offset);
+    return { line: Math.max(line, 1), column: Math.max(col, 1), message };
+  }
+  const [error] = document.errors;
+  if (error)
+    throw new PolicyError(path, [problemAtOffset(error.pos[0], `Not valid YAML: ${error.message}.`)]);
+
+  let fields: unknown;
+  try {
+    fields = document.toJS({ maxAliasCount: MAX_ALIASES });
+  } catch (cause) {
+    throw refusal(`Not valid YAML: ${cause instanceof Error ? cause.message : cause}.`);
+  }
+  if (!isFields(fields)) throw refusal("Expected fields, such as `extends: starter`.");
+
+  function problemAt(keys: KeyPath, message: string): PolicyProblem {
+    let node: unknown = document.contents;
+    let offset = 0;
+    for (const key of keys) {
+      const pair =
+        isMap(node) && node.items.find((item) => isScalar(item.key) && String(item.key.value) === key);
+      const marker = pair ? pair.key : isSeq(node) && node.items[Number(key)];
+      if (!isNode(marker)) break;
+      offset = marker.range?.[0] ?? offset;
+      node = pair ? pair.value : marker;
+    }
+    return problemAtOffset(offset, message);
+  }
+  return { fields, problemAt };
+}

@@ -1,0 +1,30 @@
+import { z } from "zod";
+
+export const MAX_PATTERN_LENGTH = 1000;
+export const MAX_PATTERNS = 500;
+
+/** One value or a list of them, read as a list. */
+export function oneOrMany<T>(value: z.ZodType<T>): z.ZodType<T[]> {
+  return z.union([z.array(value).max(MAX_PATTERNS), value.transform((one) => [one])]);
+}
+
+export const globs = oneOrMany(z.string().min(1).max(MAX_PATTERN_LENGTH));
+
+/** The places where a file may be, tried in order. */
+export const places = oneOrMany(z.string().min(1));
+
+export const day = z.iso.date({ error: "expected a date such as 2026-08-03" });
+
+/** A regular expression, which ignores letter case. */
+export const pattern = z
+  .string()
+  .min(1)
+  .max(MAX_PATTERN_LENGTH)
+  .transform((source, context) => {
+    try {
+      return new RegExp(source, "i");
+    } catch (error) {
+      context.addIssue({ code: "custom", message: error instanceof Error ? error.message : String(error) });
+      return z.NEVER;
+    }
+  });

@@ -1,0 +1,31 @@
+import "./support/offline.ts";
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+const textModules = {
+  name: "text-modules",
+  transform: (text: string, id: string) =>
+    /\.(yaml|md)$/.test(id) ? `export default ${JSON.stringify(text)}` : null,
+};
+
+export default defineConfig({
+  root,
+  test: {
+    projects: [
+      {
+        plugins: [textModules],
+        test: {
+          name: "node",
+          root,
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/**/*.workerd.test.ts"],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      "test/worker/vitest*.config.ts",
+    ],
+  },
+});
