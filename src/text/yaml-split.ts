@@ -1,0 +1,136 @@
+import { LRUCache } from "lru-cache";
+import { entriesAt, fingerprint, itemsAt, nodeAt, type RepeatedKey, type YamlNode } from "./yaml-node.ts";
+import { parseYaml, parseYamlPart, screenYaml, type YamlSource } from "./yaml-parse.ts";
+
+const CACHED_CHARACTERS = 3 * 1024 * 1024;
+
+/** One key of a top-level map, or one item of a top-level list. */
+export interface YamlBlock {
+  /** Null for an item of a list. */
+  key: string | null;
+  line: number;
+  /** Blocks with equal text have equal values, and it holds every plain word of the value. */
+  text: string;
+  /** Parsed on first use. Throws like `parseYaml`. */
+  value(): YamlNode;
+}
+
+export interface SplitYaml {
+  kind: "map" | "list" | "scalar" | "empty";
+  /** In the order of the file. Of a repeated key, the last value. */
+  blocks: YamlBlock[];
+  /** Top-level keys that are given again. */
+  repeated: RepeatedKey[];
+}
+
+interface Start {
+  key: string | null;
+  line: number;
+  offset: number;
+}
+
+const splits = new LRUCache<string, SplitYaml>({ maxSize: CACHED_CHARACTERS });
+
+const KEY = /^(?<key>\w[\w./+-]*):(?: |$)/;
+const ITEM = /^-(?: |$)/;
+const NO_CONTENT = /^\s*(?:#|$)/;
+
+function usesAnchors(text: string): boolean {
+  if (!text.includes("&")) return false;
+  const names = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map((found) => found[0].slice(1));
+  const anchors = new Set(names(/(?<![^\s[{,])&[^\s[\]{},]+/g));
+  return names(/(?<![^\s[{,])\*[^\s[\]{},]+/g).some((alias) => anchors.has(alias));
+}
+
+/** Where blocks begin; null if a line at the margin is anything but a plain key or an item. */
+function findStarts(text: string): Start[] | null {
+  const starts: Start[] = [];
+  let offset = 0;
+  for (const [index, row] of text.split("\n").entries()) {
+    const continues = (starts.length > 0 && row.startsWith(" ")) || NO_CONTENT.test(row);
+    if (!continues) {
+      const key = KEY.exec(row)?.groups?.key ?? null;
+      const inMap = starts.length > 0 && starts[0]?.key !== null;
+      if (key === null ? !ITEM.test(row) : starts.length > 0 && !inMap) return null;
+      // A map's list may stand at the margin, under its key.
+      if (key !== null || !inMap) starts.push({ key, line: index + 1, offset });
+    }
+    offset += row.length + 1;
+  }
+  return starts;
+}
+
+function lazyBlock(source: YamlSource, { key, line, offset }: Start, end: number | undefined): YamlBlock {
+  const text = source.text.slice(offset, end);
+  let value: YamlNode | undefined;
+  function parse(): YamlNode {
+    const part = parseYamlPart({ path: source.path, commit: source.commit, text }, line);
+    return (key === null ? itemsAt(part)[0] : nodeAt(part, key)) ?? part;
+  }
+  return { key, line, text, value: () => (value ??= parse()) };
+}
+
+function splitByParsing(source: YamlSource): SplitYaml {
+  const root = parseYaml(source);
+  const children = [...entriesAt(root), ...itemsAt(root).map((item) => [null, item] as const)];
+  return {
+    kind: root.kind === "scalar" && root.value === null ? "empty" : root.kind,
+    blocks: children.map(([key, node]) => ({
+      key,
+      line: node.line,
+      text: `${key ?? ""}\n${fingerprint(node)}`,
+      value: () => node,
+    })),
+    repeated: root.kind === "map" ? root.repeated : [],
+  };
+}
+
+function split(source: YamlSource): SplitYaml {
+  screenYaml(source);
+  const starts = usesAnchors(source.text) ? null : findStarts(source.text);
+  if (!starts?.[0]) return splitByParsing(source);
+  const blocks = starts.map((start, index) => lazyBlock(source, start, starts[index + 1]?.offset));
+  if (starts[0].key === null) return { kind: "list", blocks, repeated: [] };
+  const byKey = new Map<string | null, YamlBlock>();
+  const repeated: RepeatedKey[] = [];
+  for (const block of blocks) {
+    if (byKey.has(block.key)) repeated.push({ key: block.key ?? "", line: block.line });
+    byKey.set(block.key, block);
+  }
+  return { kind: "map", blocks: [...byKey.values()], repeated };
+}
+
+/** Cuts a large file at its margin, so that only the blocks that matter are ever parsed. */
+export function splitYaml(source: YamlSource): SplitYaml {
+  if (source.blob === undefined) return split(source);
+  const key = `${source.blob} ${source.path}`;
+  const result = splits.get(key) ?? split(source);
+  splits.set(key, result, { size: source.text.length + 1 });
+  return result;
+}
+
+function lacking(
+  blocks: YamlBlock[],
+  others: YamlBlock[],
+  identity: (block: YamlBlock) => string,
+): YamlBlock[] {
+  const spare = new Map<string, number>();
+  for (const id of others.map(identity)) spare.set(id, (spare.get(id) ?? 0) + 1);
+  return blocks.filter((block) => {
+    const id = identity(block);
+    const left = spare.get(id) ?? 0;
+    spare.set(id, left - 1);
+    return left <= 0;
+  });
+}
+
+/** The blocks that only one side has, as multisets of values. Only blocks whose text differs are parsed. */
+export function differingBlocks(
+  before: YamlBlock[],
+  after: YamlBlock[],
+): { removed: YamlBlock[]; added: YamlBlock[] } {
+  const byText = (block: YamlBlock): string => block.text;
+  const byValue = (block: YamlBlock): string => `${block.key} ${fingerprint(block.value())}`;
+  const [gone, come] = [lacking(before, after, byText), lacking(after, before, byText)];
+  return { removed: lacking(gone, come, byValue), added: lacking(come, gone, byValue) };
+}
