@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { oneOrMany } from "../policy/fields.ts";
+import { code, counted, shortCommit } from "../text/phrases.ts";
+import { fitsWildcard } from "../text/wildcard.ts";
+import { defineCheck } from "./check.ts";
+import type { CheckContext } from "./context.ts";
+import { conclude, type Finding } from "./outcome.ts";
+import { linkedRunFaults, linkFindings, linkRuleShape, type RunSearch } from "./workflow-runs/linked-runs.ts";
+import { runOn, shortfall } from "./workflow-runs/shortfall.ts";
+import { type ExpectedJob, type JobRules, trialsUntilGreen } from "./workflow-runs/trials.ts";
+import { workflowFile } from "./workflow-runs/workflow-file.ts";
+
+const optionsSchema = z.strictObject({
+  workflow: workflowFile.describe("The workflow's file, such as test.yml"),
+  jobs: oneOrMany(z.string().min(1))
+    .default([])
+    .describe("Jobs that must execute and be green; * is a wildcard. By default, the whole run"),
+  commit: z.enum(["head", "any"]).default("head").describe("The commit of the pull request that it ran on"),
+  ...linkRuleShape,
+});
+type Options = z.infer<typeof optionsSchema>;
+
+/** GitHub adds matrix values in brackets to a job's name, and the jobs of a called workflow after a slash. */
+function expectedJob(pattern: string): ExpectedJob {
+  const forms = ["", " (*", " / *"].map((suffix) => pattern.toLowerCase() + suffix);
+  return {
+    label: code(pattern),
+    matches: (name) => forms.some((form) => fitsWildcard(form, name.toLowerCase())),
+  };
+}
+
+function jobRules(patterns: string[]): JobRules {
+  const expected = patterns.map(expectedJob);
+  if (expected.length > 0)
+    return { expected, matters: ({ job }) => expected.some(({ matches }) => matches(job.name)) };
+  // A job that is not green in a green run is one that the workflow allows to fail.
+  return {
+    expected,
+    matters: ({ job, run }) => job.conclusion === "success" || run.conclusion !== "success",
+  };
+}
+
+async function pullCommits({ evidence }: CheckContext): Promise<string[]> {
+  return (await evidence.commits()).map(({ id }) => id);
+}
+
+/** After a push, GitHub takes a moment to start the workflow on the new head. */
+async function isAboutToStart(context: CheckContext, options: Options, search: RunSearch): Promise<boolean> {
+  if (options.commit === "any" || search.runs.length > 0) return false;
+  return (await context.evidence.runsOn(options.workflow, await pullCommits(context))).length > 0;
+}
+
+async function nothingRan(context: CheckContext, options: Options, search: RunSearch): Promise<Finding> {
+  const where =
+    options.commit === "head"
+      ? `the head, ${shortCommit(context.pull.head)}`
+      : "a commit of this pull request";
+  const what = search.runs.length > 0 ? "skipped the expected jobs" : "has not run";
+  const faults = options.link === "optional" ? "" : await linkedRunFaults(context, search, options);
+  const waits = context.signoffs.length === 0 || (await isAboutToStart(context, options, search));
+  return {
+    level: waits ? "awaited" : "fail",
+    message: `${code(options.workflow)} ${what} on ${where}. ${faults ?? ""}`.trim(),
+    fix: `Run ${code(options.workflow)} on the head.`,
+  };
+}
+
+export const workflowRun = defineCheck({
+  meta: { id: "workflow-run", title: "Workflow run" },
+  options: optionsSchema,
+  async run(context, options) {
+    const commits = options.commit === "head" ? [context.pull.head] : await pullCommits(context);
+    const runs = await context.evidence.runsOn(options.workflow, commits);
+    const search = { workflow: options.workflow, runs, rules: jobRules(options.jobs) };
+    const trials = await trialsUntilGreen(context.evidence, runs, search.rules);
+    const green = trials.find(({ state }) => state === "green");
+    if (!green) return conclude([shortfall(trials) ?? (await nothingRan(context, options, search))], "");
+    const summary = `${runOn(green)} is green in ${counted(green.results.length, "job")}.`;
+    return { ...conclude(await linkFindings(context, search, options, green), summary), url: green.run.url };
+  },
+});
