@@ -1,0 +1,162 @@
+import { Octokit } from "@octokit/rest";
+import { z } from "zod";
+import { DEFAULT_API_URL, graphqlUrlOf } from "./api-url.ts";
+import {
+  describeFailure,
+  GitHubError,
+  type GraphqlError,
+  graphqlErrorSchema,
+  graphqlFailure,
+  onRefusal,
+  parseReply,
+  type ReplyHeaders,
+  rateLimitError,
+} from "./github-error.ts";
+
+/** GitHub itself gives up on a request after 10 s. */
+export const CALL_TIMEOUT_MS = 20_000;
+export const PAGE_SIZE = 100;
+export const MAX_PAGES = 50;
+
+export interface Connection {
+  apiUrl?: string;
+  fetch?: typeof fetch;
+  /** Milliseconds since 1970. */
+  now?: () => number;
+}
+
+export interface Credentials {
+  /** Set when acting as an installation of this App. */
+  appId?: number;
+  token(): Promise<string | undefined>;
+  /** GitHub no longer accepts the token. */
+  expire?(): void;
+}
+
+type Parameters = Record<string, unknown>;
+
+interface Reply {
+  headers: ReplyHeaders;
+  data: unknown;
+}
+
+export interface PartialResult {
+  data: unknown;
+  errors: GraphqlError[];
+}
+
+const graphqlReplySchema = z.object({
+  data: z.unknown().optional(),
+  errors: z.array(graphqlErrorSchema).default([]),
+});
+
+// Building an Octokit is costly, and all that differs between clients goes with each request.
+// There is no throttling plugin: its timers hang concurrent Worker requests. Callers wait for `retryAt`.
+const silent = (): void => {};
+const octokit = new Octokit({
+  userAgent: "signoff-bot",
+  log: { debug: silent, info: silent, warn: console.warn, error: silent },
+});
+
+/** GitHub's API under one identity. Every reply is checked, and every failure is a `GitHubError`. */
+export class GitHubClient {
+  readonly apiUrl: string;
+  readonly appId: number | undefined;
+  /** The bare `fetch`, which carries no token. */
+  readonly fetch: typeof fetch;
+  readonly #now: () => number;
+  readonly #credentials: Credentials;
+  #rateLimit: GitHubError | null = null;
+
+  constructor(credentials: Credentials, { apiUrl, fetch: send = fetch, now = Date.now }: Connection) {
+    this.apiUrl = (apiUrl || DEFAULT_API_URL).replace(/\/+$/, "");
+    this.appId = credentials.appId;
+    // workerd refuses a `fetch` that is called as a method.
+    this.fetch = (input, init) => send(input, init);
+    this.#now = now;
+    this.#credentials = credentials;
+  }
+
+  /** The end of the rate limit in force, if there is one. */
+  get retryAt(): string | null {
+    const until = this.#rateLimit?.details.retryAt;
+    return until && Date.parse(until) > this.#now() ? until : null;
+  }
+
+  async send(route: string, parameters: Parameters = {}, request: Parameters = {}): Promise<Reply> {
+    if (this.retryAt) throw this.#rateLimit;
+    const token = await this.#credentials.token().catch((error: unknown) => this.#fail(error));
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), CALL_TIMEOUT_MS);
+    try {
+      return await octokit.request(route, {
+        ...parameters,
+        baseUrl: this.apiUrl,
+        headers: { "x-github-api-version": "2022-11-28", ...(token && { authorization: `Bearer ${token}` }) },
+        request: { fetch: this.fetch, signal: timeout.signal, ...request },
+      });
+    } catch (error) {
+      const call = route.replace(/\{(?<name>\w+)\}/g, (_, name: string) => String(parameters[name]));
+      const failure = describeFailure(error, call, this.#now());
+      if (failure.status === 401) this.#credentials.expire?.();
+      return this.#fail(failure);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async rest<Value>(route: string, parameters: Parameters, schema: z.ZodType<Value>): Promise<Value> {
+    return parseReply(schema, (await this.send(route, parameters)).data, route);
+  }
+
+  restOrNull<Value>(route: string, parameters: Parameters, schema: z.ZodType<Value>): Promise<Value | null> {
+    return this.rest(route, parameters, schema).catch(onRefusal([404], null));
+  }
+
+  /** Page after page, by number or by cursor, for as long as the caller reads on. */
+  async *pages<Item>(route: string, parameters: Parameters, page: z.ZodType<Item[]>): AsyncGenerator<Item[]> {
+    let position: Parameters = {};
+    for (let count = 0; count < MAX_PAGES; count++) {
+      const { data, headers } = await this.send(route, { per_page: PAGE_SIZE, ...parameters, ...position });
+      yield parseReply(page, data, route);
+      const next = /<(?<url>[^<>]+)>; rel="next"/.exec(String(headers.link))?.groups?.url;
+      if (!next) return;
+      position = Object.fromEntries(new URL(next).searchParams);
+    }
+    throw new GitHubError("unreadable", 0, `${route} lists more than ${MAX_PAGES * PAGE_SIZE} entries.`);
+  }
+
+  async list<Item>(route: string, parameters: Parameters, page: z.ZodType<Item[]>): Promise<Item[]> {
+    const items: Item[] = [];
+    for await (const found of this.pages(route, parameters, page)) items.push(...found);
+    return items;
+  }
+
+  /** For callers that can do without some fields. Errors that concern the whole query are thrown. */
+  async partialGraphql(query: string, variables: Parameters): Promise<PartialResult> {
+    const reply = await this.send(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
+    const { data, errors } = parseReply(graphqlReplySchema, reply.data, "a GraphQL query");
+    if (errors.some(({ type }) => type?.startsWith("RATE_LIMIT"))) {
+      this.#fail(rateLimitError(reply.headers, this.#now()));
+    }
+    const general = errors.find(({ path }) => !data || !path?.length);
+    if (general) throw graphqlFailure(general);
+    return { data, errors };
+  }
+
+  async graphql<Value>(query: string, variables: Parameters, schema: z.ZodType<Value>): Promise<Value> {
+    const { data, errors } = await this.partialGraphql(query, variables);
+    if (errors[0]) throw graphqlFailure(errors[0]);
+    return parseReply(schema, data, "a GraphQL query");
+  }
+
+  #fail(error: unknown): never {
+    if (error instanceof GitHubError && error.details.retryAt) this.#rateLimit = error;
+    throw error;
+  }
+}
+
+/** A client for a personal, user or Actions token; without one, for what is public. */
+export function tokenClient(token: string | undefined, connection: Connection = {}): GitHubClient {
+  return new GitHubClient({ token: async () => token }, connection);
+}

@@ -1,0 +1,97 @@
+import { markerPrefix } from "../verdict/render/comment.ts";
+import type { GitHubClient } from "./client.ts";
+import { onRefusal } from "./github-error.ts";
+import { ownerAndRepo, type PullRef } from "./names.ts";
+import type { OwnComment, Standing } from "./standing.ts";
+
+export const MAX_COMMENT_LENGTH = 65_536;
+
+export type CommentResult = "unchanged" | "created" | "updated" | "skipped";
+export type Reaction = "+1" | "-1" | "confused" | "eyes" | "rocket";
+
+/** Whether a text opens with one of our hidden markers, under any check name. */
+export function hasMarker(body: string): boolean {
+  return /^<!-- [\w ./-]{1,100} (?:verdict=|superseded|guide|reply-to=)/.test(body);
+}
+
+/** Our comments whose marker starts with `kind`. */
+export function commentsMarked(standing: Standing, checkName: string, kind: string): OwnComment[] {
+  return standing.comments.filter(({ written }) => written.startsWith(markerPrefix(checkName) + kind));
+}
+
+/** The text as GitHub will hold it, so that an unchanged comment compares equal. */
+function asStored(text: string): string {
+  return text.slice(0, MAX_COMMENT_LENGTH).replaceAll("\r\n", "\n").trim();
+}
+
+export async function createComment(
+  github: GitHubClient,
+  pull: PullRef,
+  text: string,
+): Promise<CommentResult> {
+  const fields = { ...ownerAndRepo(pull.repository), issue: pull.number, body: asStored(text) };
+  await github.send("POST /repos/{owner}/{repo}/issues/{issue}/comments", fields);
+  return "created";
+}
+
+export async function updateComment(
+  github: GitHubClient,
+  pull: PullRef,
+  comment: OwnComment,
+  text: string,
+): Promise<CommentResult> {
+  if (asStored(comment.body) === asStored(text)) return "unchanged";
+  const fields = { ...ownerAndRepo(pull.repository), id: comment.id, body: asStored(text) };
+  // One that was deleted just now is put right by the evaluation that its deletion sets off.
+  return github
+    .send("PATCH /repos/{owner}/{repo}/issues/comments/{id}", fields)
+    .then(() => "updated" as const, onRefusal([404], "skipped" as const));
+}
+
+export async function publishGuide(
+  github: GitHubClient,
+  pull: PullRef,
+  standing: Standing,
+  checkName: string,
+  markdown: string,
+): Promise<CommentResult> {
+  const text = `${markerPrefix(checkName)}guide -->\n${markdown}`;
+  const [existing] = commentsMarked(standing, checkName, "guide ");
+  if (!standing.open) return "skipped";
+  if (existing) return updateComment(github, pull, existing, text);
+  return standing.draft ? "skipped" : createComment(github, pull, text);
+}
+
+export function hasReplied(standing: Standing, checkName: string, postId: string): boolean {
+  return commentsMarked(standing, checkName, `reply-to=${postId} `).length > 0;
+}
+
+export async function replyOnce(
+  github: GitHubClient,
+  pull: PullRef,
+  standing: Standing,
+  checkName: string,
+  postId: string,
+  markdown: string,
+): Promise<CommentResult> {
+  if (hasReplied(standing, checkName, postId)) return "unchanged";
+  return createComment(github, pull, `${markerPrefix(checkName)}reply-to=${postId} -->\n${markdown}`);
+}
+
+const REACTION_ROUTES: Record<string, string> = {
+  comment: "POST /repos/{owner}/{repo}/issues/comments/{id}/reactions",
+  inline: "POST /repos/{owner}/{repo}/pulls/comments/{id}/reactions",
+};
+
+/** GitHub keeps one reaction of a kind for each account. REST has none for reviews, so those get none. */
+export async function react(
+  github: GitHubClient,
+  repository: string,
+  postId: string,
+  content: Reaction,
+): Promise<void> {
+  const [kind = "", id] = postId.split("-");
+  const route = REACTION_ROUTES[kind];
+  if (route)
+    await github.send(route, { ...ownerAndRepo(repository), id, content }).catch(onRefusal([404], null));
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { EvidenceError, type Unavailability } from "../evidence/evidence-error.ts";
+
+const DEFAULT_WAIT_MS = 60_000;
+
+export type ReplyHeaders = Record<string, string | number | undefined>;
+
+/** A call that failed. `status` is 0 where no usable reply came; GraphQL's errors get their REST equivalent. */
+export class GitHubError extends EvidenceError {
+  readonly status: number;
+
+  constructor(kind: Unavailability, status: number, message: string, retryAt?: string) {
+    super(kind, message, retryAt ? { retryAt } : {});
+    this.status = status;
+  }
+}
+
+/** Whether GitHub refused with one of these statuses, and would do so again. */
+export function refusedWith(error: unknown, ...statuses: number[]): error is GitHubError {
+  return error instanceof GitHubError && error.kind === "unreadable" && statuses.includes(error.status);
+}
+
+/** For `catch`: turns those refusals into a value, and lets every other error through. */
+export function onRefusal<Value>(statuses: number[], value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (refusedWith(error, ...statuses)) return value;
+    throw error;
+  };
+}
+
+export function rateLimitError(headers: ReplyHeaders, now: number): GitHubError {
+  const after = Number(headers["retry-after"]) * 1000;
+  const reset = headers["x-ratelimit-remaining"] === "0" ? Number(headers["x-ratelimit-reset"]) * 1000 : 0;
+  const until = after > 0 ? now + after : reset > now ? reset : now + DEFAULT_WAIT_MS;
+  const retryAt = new Date(until).toISOString();
+  return new GitHubError("awaited", 429, `GitHub's rate limit is used up until ${retryAt}.`, retryAt);
+}
+
+const failedReplySchema = z.object({
+  response: z.object({
+    status: z.number(),
+    headers: z.record(z.string(), z.string()),
+    data: z.object({ message: z.string() }).catch({ message: "" }),
+  }),
+});
+
+/** Sorts what Octokit threw into what may mend itself and what needs a person. */
+export function describeFailure(error: unknown, call: string, now: number): GitHubError {
+  const reply = failedReplySchema.safeParse(error).data?.response;
+  if (!reply) {
+    const reason = error instanceof Error ? error.message : String(error);
+    return new GitHubError("awaited", 0, `GitHub did not answer ${call}: ${reason}`);
+  }
+  const { status, headers, data } = reply;
+  const limited =
+    "retry-after" in headers || headers["x-ratelimit-remaining"] === "0" || /rate limit/i.test(data.message);
+  if (status === 429 || (status === 403 && limited)) return rateLimitError(headers, now);
+  const needs = status === 403 && headers["x-accepted-github-permissions"];
+  const said = [data.message, needs && `(it needs ${needs})`].filter(Boolean).join(" ");
+  const message = `GitHub answered ${status} to ${call}${said ? `: ${said}` : ""}.`;
+  return new GitHubError(status >= 500 || status === 401 ? "awaited" : "unreadable", status, message);
+}
+
+export const graphqlErrorSchema = z.object({
+  type: z.string().optional(),
+  message: z.string(),
+  path: z.array(z.union([z.string(), z.number()])).nullish(),
+});
+export type GraphqlError = z.infer<typeof graphqlErrorSchema>;
+
+const GRAPHQL_STATUSES: Record<string, number> = { NOT_FOUND: 404, FORBIDDEN: 403, INSUFFICIENT_SCOPES: 403 };
+
+export function graphqlFailure({ type = "", message }: GraphqlError): GitHubError {
+  const status = GRAPHQL_STATUSES[type];
+  return new GitHubError(status ? "unreadable" : "awaited", status ?? 0, `GitHub answered: ${message}`);
+}
+
+export function parseReply<Value>(schema: z.ZodType<Value>, reply: unknown, call: string): Value {
+  const parsed = schema.safeParse(reply);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const problem = [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
+  // Octokit hands over a reply that broke off half way as if it were whole, so this may well mend itself.
+  throw new GitHubError("awaited", 0, `GitHub's reply to ${call} has an unexpected form (${problem}).`);
+}
