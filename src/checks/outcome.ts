@@ -28,11 +28,19 @@ export interface Finding extends Partial<Place> {
   paste?: string;
 }
 
+export interface Notice extends Place {
+  message: string;
+}
+
 export interface Outcome {
   applicable: boolean;
   /** Said when there are no findings. */
   summary: string;
   findings: Finding[];
+  /** The evidence behind a pass, such as a workflow run. */
+  url?: string;
+  /** Remarks on lines that weigh nothing. */
+  notices?: Notice[];
   /** When the result may change with no event to say so, such as the day after a deprecation date. */
   recheckAt?: string;
 }

@@ -85,6 +85,10 @@ export const ROLES = ["none", "read", "triage", "write", "maintain", "admin"] as
 export const roleSchema = z.enum(ROLES);
 export type Role = z.infer<typeof roleSchema>;
 
+export function atLeast(role: Role, least: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(least);
+}
+
 /** `hidden`: the team does not exist, or the App may not read it. */
 export const membershipSchema = z.enum(["member", "not-member", "hidden"]);
 export type Membership = z.infer<typeof membershipSchema>;

@@ -7,7 +7,7 @@ import { describeIssues, type FieldProblem } from "./describe-issues.ts";
 import { type Fields, isFields, parsePolicyDocument } from "./document.ts";
 import { resolveExtends } from "./extends.ts";
 import { PolicyError } from "./policy-error.ts";
-import { type CheckEntry, POLICY_PATH, type Policy, policySchema } from "./schema.ts";
+import { type CheckEntry, checkEntrySchema, POLICY_PATH, type Policy, policySchema } from "./schema.ts";
 
 /** A check as one policy sets it up. */
 export interface ConfiguredCheck extends Omit<CheckEntry, "uses" | "with" | "title"> {
@@ -28,6 +28,16 @@ function withEmptyEntries(fields: Fields): Fields {
   if (!isFields(fields.checks)) return fields;
   const entries = Object.entries(fields.checks).map(([id, entry]) => [id, entry ?? {}]);
   return { ...fields, checks: Object.fromEntries(entries) };
+}
+
+/** The checks without which a sign-off would mean nothing, where the policy does not set them up itself. */
+function impliedChecks({ checks, checklists }: Policy): [string, CheckEntry][] {
+  const used = Object.entries(checks).map(([id, { uses }]) => uses ?? id);
+  const hasGroups = Object.values(checklists).some(({ signers }) => Object.keys(signers).length > 0);
+  const implied = ["template", "freshness", ...(hasGroups || !used.includes("codeowner") ? ["signers"] : [])];
+  return implied
+    .filter((id) => !used.includes(id) && CHECKS.has(id))
+    .map((id) => [id, checkEntrySchema.parse({})]);
 }
 
 function configure(policy: Policy, id: string, entry: CheckEntry): ConfiguredCheck | FieldProblem[] {
@@ -71,7 +81,8 @@ function load(text: string, path: string): LoadedPolicy {
   });
   if (!parsed.success) throw refusal(describeIssues(policySchema, parsed.error, []));
 
-  const results = Object.entries(parsed.data.checks).map(([id, entry]) => configure(parsed.data, id, entry));
+  const entries = [...impliedChecks(parsed.data), ...Object.entries(parsed.data.checks)];
+  const results = entries.map(([id, entry]) => configure(parsed.data, id, entry));
   const problems = results.filter((result) => Array.isArray(result)).flat();
   if (problems.length > 0) throw refusal(problems);
   const rank = (check: ConfiguredCheck): number => check.number ?? Number.MAX_SAFE_INTEGER;

@@ -1,10 +1,16 @@
+import type { PullContext } from "../checks/context.ts";
 import type { Evidence } from "../evidence/evidence.ts";
 import { askingOnce } from "../evidence/questions.ts";
 import type { LoadedPolicy } from "../policy/load.ts";
-import { findSignoffs } from "../signoff/find-signoffs.ts";
+import { PolicyError } from "../policy/policy-error.ts";
+import { salvagePolicy } from "../policy/salvage.ts";
+import { POLICY_PATH } from "../policy/schema.ts";
+import { suggestName } from "../text/nearest.ts";
+import { code } from "../text/phrases.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { openContext, readPolicy } from "./open-context.ts";
-import { runCheck, weigh } from "./run-check.ts";
+import { judge, judgeBrokenPolicy, judgeUnreadChange } from "./judge.ts";
+import { contextWith, openContext, readPolicy, readPolicyFile } from "./open-context.ts";
+import { blankEvaluation } from "./unreachable.ts";
 
 export interface EvaluateOptions {
   /** By default, the repository's own. */
@@ -13,47 +19,55 @@ export interface EvaluateOptions {
   only?: readonly string[];
 }
 
+function evaluationOf({ pull, policy, now }: PullContext, judged: Partial<Evaluation>): Evaluation {
+  const subject = { ...pull, pr: pull.number, mode: policy.mode, checkName: policy["check-name"] };
+  return { ...blankEvaluation(subject, now), rulesCommit: pull.rulesCommit, ...judged };
+}
+
+function requireKnownChecks(policy: LoadedPolicy, only: readonly string[]): void {
+  const ids = policy.checks.map(({ id }) => id);
+  const unknown = only.find((id) => !ids.includes(id));
+  if (unknown !== undefined)
+    throw new Error(`The policy has no check ${code(unknown)}. ${suggestName(unknown, ids)}`);
+}
+
+async function evaluateUnder(
+  evidence: Evidence,
+  policy: LoadedPolicy,
+  only?: readonly string[],
+): Promise<Evaluation> {
+  if (only) requireKnownChecks(policy, only);
+  const partial = only !== undefined;
+  let context: PullContext;
+  try {
+    context = await openContext(evidence, policy);
+  } catch (error) {
+    const bare = await contextWith(evidence, policy, []);
+    return evaluationOf(bare, { ...(await judgeUnreadChange(bare, error, partial)), partial });
+  }
+  return evaluationOf(context, { ...(await judge(context, only)), partial });
+}
+
+/**
+ * Judges a pull request. It does no I/O of its own and reads no clock, so the same evidence gives the same result.
+ * It throws an `EvidenceError` only where the pull request or its policy cannot be fetched at all.
+ */
 export async function evaluate(source: Evidence, options: EvaluateOptions = {}): Promise<Evaluation> {
   const evidence = askingOnce(source);
-  const policy = options.policy ?? (await readPolicy(evidence));
-  if (!policy) throw new Error("no policy");
-  const opened = await openContext(evidence, policy);
-  const { signoffs, hints, items, templateDate } = await findSignoffs(opened);
-  const context = { ...opened, signoffs };
-  const { only } = options;
-  const chosen = policy.checks.filter(({ id }) => !only || only.includes(id));
-  const checks = await Promise.all(
-    chosen.map(async (each) => weigh(each, await runCheck(context, each, !!only))),
-  );
-  const settled = signoffs.length > 0 && !only && !checks.some((check) => check.awaited);
-  const rejected = signoffs.length > 0 && checks.some((check) => check.blocks);
-  const { pull } = context;
-  return {
-    verdict: rejected ? "REJECTED" : settled ? "APPROVED" : "PENDING",
-    summary: "",
-    repository: pull.repository,
-    serverUrl: pull.serverUrl,
-    pr: pull.number,
-    head: pull.head,
-    rulesCommit: pull.rulesCommit,
-    at: context.now,
-    mode: policy.mode,
-    checkName: policy["check-name"],
-    configured: true,
-    partial: !!only,
-    signoffs: signoffs.map(({ checklist, signer, post }) => ({
-      checklist,
-      signer,
-      postId: post.id,
-      url: post.url,
-      at: post.createdAt,
-      commit: post.commit,
-    })),
-    checks,
-    items,
-    templateDate,
-    overrides: [],
-    hints,
-    recheckAt: null,
-  };
+  let policy: LoadedPolicy | null;
+  try {
+    policy = options.policy ?? (await readPolicy(evidence));
+  } catch (error) {
+    if (!(error instanceof PolicyError)) throw error;
+    const file = await readPolicyFile(evidence).catch(() => null);
+    const context = await contextWith(evidence, salvagePolicy(file?.text ?? ""), []);
+    return evaluationOf(context, await judgeBrokenPolicy(context, error));
+  }
+  if (policy) return evaluateUnder(evidence, policy, options.only);
+  const summary = `The repository has no ${code(POLICY_PATH)}.`;
+  return evaluationOf(await contextWith(evidence, salvagePolicy(""), []), {
+    verdict: "NOT REQUIRED",
+    summary,
+    configured: false,
+  });
 }

@@ -1,5 +1,6 @@
-import type { Finding } from "../checks/outcome.ts";
+import type { Finding, Notice } from "../checks/outcome.ts";
 import type { Mode } from "../policy/schema.ts";
+import type { Override } from "../signoff/overrides.ts";
 import type { ItemReport } from "../signoff/signoff.ts";
 
 export const VERDICTS = ["APPROVED", "REJECTED", "PENDING", "NOT REQUIRED"] as const;
@@ -10,15 +11,7 @@ export type Status = (typeof STATUSES)[number];
 
 export type Cause = "judgement" | "awaited" | "unreadable";
 
-export interface Override {
-  /** A check's id, or `all`. */
-  check: string;
-  by: string;
-  reason: string;
-  at: string;
-  postId: string;
-  url: string | null;
-}
+export type { Override };
 
 export interface CheckResult {
   id: string;
@@ -30,8 +23,14 @@ export interface CheckResult {
   blocks: boolean;
   /** It holds the verdict at PENDING. */
   awaited: boolean;
+  /** It did not run, for want of a sign-off. */
+  needsSignoff?: boolean;
+  /** When its result may change with no event to say so. */
+  recheckAt?: string;
   summary: string;
   findings: Finding[];
+  url?: string;
+  notices?: Notice[];
   override?: Override;
 }
 

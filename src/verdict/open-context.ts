@@ -3,16 +3,26 @@ import type { Evidence } from "../evidence/evidence.ts";
 import { EvidenceError } from "../evidence/evidence-error.ts";
 import type { ChangedFile, Pull } from "../evidence/facts.ts";
 import { ask, evidenceFrom } from "../evidence/questions.ts";
-import { snapshotAt } from "../evidence/snapshot.ts";
+import { type SourceFile, snapshotAt } from "../evidence/snapshot.ts";
 import { type LoadedPolicy, loadPolicy } from "../policy/load.ts";
+import { PolicyError } from "../policy/policy-error.ts";
 import { POLICY_PATH } from "../policy/schema.ts";
 import { globMatcher } from "../text/globs.ts";
 import { code, sameLogin } from "../text/phrases.ts";
 
+export async function readPolicyFile(evidence: Evidence): Promise<SourceFile | null> {
+  const { policyCommit } = await evidence.pull();
+  try {
+    return await snapshotAt(evidence, policyCommit).read(POLICY_PATH);
+  } catch (error) {
+    if (!(error instanceof EvidenceError) || error.details.path !== POLICY_PATH) throw error;
+    throw new PolicyError(POLICY_PATH, [{ message: error.message, line: 1, column: 1 }]);
+  }
+}
+
 /** The repository's own policy, from its default branch; null if it has none. */
 export async function readPolicy(evidence: Evidence): Promise<LoadedPolicy | null> {
-  const { policyCommit } = await evidence.pull();
-  const file = await snapshotAt(evidence, policyCommit).read(POLICY_PATH);
+  const file = await readPolicyFile(evidence);
   return file && loadPolicy(file.text);
 }
 
@@ -38,11 +48,14 @@ export function touchedPaths(files: readonly ChangedFile[]): string[] {
   ];
 }
 
-export async function openContext(source: Evidence, policy: LoadedPolicy): Promise<PullContext> {
+export async function contextWith(
+  source: Evidence,
+  policy: LoadedPolicy,
+  files: ChangedFile[],
+): Promise<PullContext> {
   const [found, now] = await Promise.all([source.pull(), source.now()]);
   const pull = { ...found, repository: found.repository ?? policy.repository ?? null };
   const evidence = withinLookups(source, policy, pull);
-  const { files } = await evidence.change(pull.head);
   return {
     evidence,
     policy,
@@ -54,4 +67,9 @@ export async function openContext(source: Evidence, policy: LoadedPolicy): Promi
     base: snapshotAt(evidence, pull.mergeBase),
     rules: snapshotAt(evidence, pull.rulesCommit),
   };
+}
+
+export async function openContext(evidence: Evidence, policy: LoadedPolicy): Promise<PullContext> {
+  const { head } = await evidence.pull();
+  return contextWith(evidence, policy, (await evidence.change(head)).files);
 }

@@ -53,6 +53,9 @@ export function weigh(settings: Weighing, outcome: Outcome): CheckResult {
     awaited: has("awaited"),
     summary: first ? first.message + more : outcome.summary,
     findings,
+    url: outcome.url,
+    notices: outcome.notices,
+    recheckAt: outcome.recheckAt,
   };
 }
 
@@ -61,18 +64,23 @@ export async function runCheck(
   context: CheckContext,
   configured: ConfiguredCheck,
   forced: boolean,
-): Promise<Outcome> {
+): Promise<CheckResult> {
   const { check, since } = configured;
   if (!forced && since && context.now < since) {
-    return { ...notApplicable(`It binds from ${since}.`), recheckAt: `${since}T00:00:00.000Z` };
+    return weigh(configured, {
+      ...notApplicable(`It binds from ${since}.`),
+      recheckAt: `${since}T00:00:00.000Z`,
+    });
   }
-  if (!touches(context, configured.paths)) return notApplicable("The change touches none of its paths.");
+  if (!touches(context, configured.paths))
+    return weigh(configured, notApplicable("The change touches none of its paths."));
   if (check.meta.needsSignoff && context.signoffs.length === 0) {
-    return conclude([{ level: "awaited", message: "It waits for a sign-off." }], "");
+    const waiting = conclude([{ level: "awaited", message: "It waits for a sign-off." }], "");
+    return { ...weigh(configured, waiting), needsSignoff: true };
   }
   try {
-    return await check.run(context, configured.options);
+    return weigh(configured, await check.run(context, configured.options));
   } catch (error) {
-    return conclude([findingFromError(error)], "");
+    return weigh(configured, conclude([findingFromError(error)], ""));
   }
 }
