@@ -1,3 +1,5 @@
+import type { YamlNode } from "../../text/yaml-node.ts";
+
 export interface LineValue {
   value: string;
   line: number;
@@ -20,4 +22,5 @@ export interface ChangelogEntry {
   evalMinPrefillEp: number | null;
   /** Every field as written, by its name with dashes. */
   fields: { name: string; value: unknown; line: number }[];
+  node: YamlNode;
 }
