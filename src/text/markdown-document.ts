@@ -1,0 +1,32 @@
+import { EvidenceError } from "../evidence/evidence-error.ts";
+import { normalizeText } from "../evidence/snapshot.ts";
+import { LineError } from "./line-error.ts";
+import { type Block, readBlocks } from "./markdown-blocks.ts";
+import { code } from "./phrases.ts";
+
+export const MAX_DOCUMENT_CHARACTERS = 1024 * 1024;
+
+/** A `SourceFile` is one. */
+export interface MarkdownSource {
+  path: string;
+  text: string;
+  blob?: string;
+  commit?: string;
+}
+
+/** Interprets a Markdown file that holds rules. What `interpret` cannot understand makes it `unreadable`. */
+export function readDocument<Value>(file: MarkdownSource, interpret: (blocks: Block[]) => Value): Value {
+  const { path, commit } = file;
+  const text = normalizeText(file.text);
+  try {
+    if (text.length > MAX_DOCUMENT_CHARACTERS)
+      throw new LineError(`It is over ${MAX_DOCUMENT_CHARACTERS / 2 ** 20} MB.`);
+    const marker = text.split("\n").findIndex((line) => line.startsWith("<<<<<<< "));
+    if (marker >= 0) throw new LineError("It has a merge conflict marker.", marker + 1);
+    return interpret(readBlocks(text));
+  } catch (error) {
+    if (!(error instanceof LineError)) throw error;
+    const message = `${code(path)} cannot be read. ${error.message}`;
+    throw new EvidenceError("unreadable", message, { path, commit, line: error.line });
+  }
+}
