@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { findingFromError } from "../checks/outcome.ts";
 import { type Exchange, recordedEvidence } from "../evidence/recorded.ts";
 import { normalizeText } from "../evidence/snapshot.ts";
 import type { LoadedPolicy } from "../policy/load.ts";
 import { evaluate } from "../verdict/evaluate.ts";
 import type { Evaluation } from "../verdict/evaluation.ts";
+import { unreachable } from "../verdict/unreachable.ts";
 import { type Difference, differences } from "./differences.ts";
 import { EXPORT_FORMAT, EXPORT_VERSION, exportSchema, type RecordExport } from "./export.ts";
 import { exchangesOf } from "./manifest.ts";
@@ -56,8 +58,10 @@ async function replayVerdict(
 ): Promise<ReplayedVerdict> {
   const textOf = (digest: string): string => blobs[digest] ?? "";
   const { evidence, unanswered } = recordedEvidence(exchangesOf(textOf(record.entry.evidence), textOf));
-  const replayed = await evaluate(evidence, { policy });
   const recorded: Evaluation = JSON.parse(textOf(record.entry.evaluation));
+  const replayed = await evaluate(evidence, { policy }).catch((error: unknown) =>
+    unreachable(recorded, findingFromError(error).message, recorded.at),
+  );
   return { record, replayed, differences: differences(recorded, replayed), unanswered };
 }
 

@@ -1,3 +1,48 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import colors from "picocolors";
+import { type Replay, replay } from "../audit/replay.ts";
+import { replayReport } from "../audit/replay-report.ts";
+import { policyArgument, readInput } from "./arguments.ts";
 
-export function register(_program: Command): void {}
+const FORMATS = {
+  text: (result: Replay): string => replayReport(result, colors),
+  json: (result: Replay): string => JSON.stringify(result, null, 2),
+};
+
+interface ReplayArguments {
+  policy?: string;
+  digest?: string;
+  format: keyof typeof FORMATS;
+}
+
+function digestArgument(value: string): string {
+  if (!/^[0-9a-f]{12,64}$/i.test(value)) throw new InvalidArgumentError("Expected 12 to 64 hex digits.");
+  return value.toLowerCase();
+}
+
+async function replayFile(file: string, { digest, format, ...options }: ReplayArguments): Promise<void> {
+  const policy = options.policy ? await policyArgument(options.policy) : undefined;
+  const result = await replay(await readInput(file), { policy, digest }).catch((error: Error) => {
+    throw new Error(`Cannot replay ${file}. ${error.message}`);
+  });
+  console.log(FORMATS[format](result));
+  const differs = !policy && result.verdicts.some(({ differences }) => differences.length > 0);
+  process.exitCode = result.breaks.length > 0 || differs ? 1 : 0;
+}
+
+export function register(program: Command): void {
+  program
+    .command("replay")
+    .description("verify a pull request's exported records, and evaluate each verdict again offline")
+    .argument("<file>", "the export from the pull request's page on the dashboard (- is standard input)")
+    .option("--digest <hex>", "the digest in the verdict comment, which the chain must hold", digestArgument)
+    .option("--policy <name|file>", "show what this policy would have said")
+    .addOption(
+      new Option("--format <format>", "how to print it").choices(Object.keys(FORMATS)).default("text"),
+    )
+    .addHelpText(
+      "after",
+      "\nExits 1 if the record is not intact or (without --policy) a result differs, 2 if it cannot be read, else 0.",
+    )
+    .action(replayFile);
+}
