@@ -1,0 +1,140 @@
+import type { Assignment, Command as CommandNode } from "unbash";
+import { assign, DECLARATIONS, declare } from "./assignments.ts";
+import { earlyLeavers, jump, land } from "./branches.ts";
+import { BUILTINS } from "./builtins.ts";
+import { runChildScript, runCode, sourceFile, withArguments } from "./child-scripts.ts";
+import { baseName } from "./paths.ts";
+import { joinWords, PRINTERS, printf } from "./printers.ts";
+import type { Shell, Status } from "./shell.ts";
+import { runNode } from "./statements.ts";
+import { isVariableName, type Variable } from "./store.ts";
+import { expandRedirections, print, redirected } from "./streams.ts";
+import { display, type Text } from "./text.ts";
+import type { Call, Command } from "./trace.ts";
+import { UNSET } from "./values.ts";
+import { expandText, expandWord } from "./words.ts";
+import { unwrap } from "./wrappers.ts";
+
+const MAX_RECURSION = 2;
+const MAX_LABEL_LENGTH = 60;
+
+export function callFunction(
+  shell: Shell,
+  name: string,
+  args: readonly Text[],
+  calls: readonly Call[],
+): Status {
+  const definition = shell.functions.get(name);
+  if (!definition) return undefined;
+  shell.called.add(name);
+  const { node, source, file } = definition;
+  const hidden = new Map<string, Variable | undefined>();
+  const status = shell.within({ source, file, hidden, calls }, () =>
+    withArguments(shell, args, () => land(shell, ["return"], () => runNode(shell, node.body))),
+  );
+  for (const [local, variable] of hidden) shell.store.replace(local, variable);
+  return status;
+}
+
+function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunction: boolean): Command {
+  const { source, redirections, input, calls } = shell.frame;
+  const command: Command = {
+    ...shell.origin,
+    endLine: source.origin(Math.max(node.end - 1, node.pos)).line,
+    name: baseName(words[0]?.text ?? ""),
+    words,
+    environment: shell.store.environment(),
+    redirections,
+    input,
+    directory: shell.text("PWD"),
+    calls,
+    certain: true,
+    isFunction,
+  };
+  shell.reached.push({ command, doubts: shell.openBranches + earlyLeavers(shell) });
+  return command;
+}
+
+function printUnknown(shell: Shell, { words, input }: Command): Status {
+  if (!shell.frame.capturing) return undefined;
+  const shown = words.map(display).join(" ");
+  const label = `$(${shown.length > MAX_LABEL_LENGTH ? `${shown.slice(0, MAX_LABEL_LENGTH)}…` : shown})`;
+  // Each temporary file is a different one, and files are told apart by how their paths are shown.
+  const unique = words[0]?.text === "mktemp" ? `$(mktemp #${shell.origin.line})` : label;
+  print(shell, shell.unknown(unique, input ? [...words, input] : words));
+  return undefined;
+}
+
+function runProgram(shell: Shell, command: Command): Status {
+  const { name, words } = command;
+  const args = words.slice(1);
+  if (command.isFunction) {
+    const active = shell.frame.calls.filter((call) => call.name === name).length;
+    if (active >= MAX_RECURSION || shell.options.isOpaque?.(name)) return printUnknown(shell, command);
+    return callFunction(shell, name, args, shell.callsThrough(name));
+  }
+  if (name === "source" || name === ".") return sourceFile(shell, args);
+  if (name === "eval") return runCode(shell, name, joinWords(shell, args));
+  const [flag, variable, ...format] = args;
+  if (name === "printf" && flag?.text === "-v" && variable && isVariableName(variable.text)) {
+    shell.setText(variable.text, printf(shell, format) ?? shell.unknown(`$${variable.text}`));
+    return true;
+  }
+  const printer = PRINTERS.get(name);
+  if (printer && !shell.frame.capturing && name !== "tee") return name === "cat" ? undefined : true;
+  const output = printer?.(shell, args);
+  if (!output) return (runChildScript(shell, command) ?? { status: printUnknown(shell, command) }).status;
+  print(shell, output);
+  return true;
+}
+
+/** Runs `body` with variables exported for it alone. */
+function withVariables(
+  shell: Shell,
+  prefix: readonly Assignment[],
+  variables: ReadonlyMap<string, Text | undefined>,
+  body: () => Status,
+): Status {
+  if (prefix.length + variables.size === 0) return body();
+  const { store, origin } = shell;
+  const outer = new Map(
+    [...prefix.map(({ name }) => name), ...variables.keys()].map((name) => [name, store.find(name)]),
+  );
+  for (const assignment of prefix) {
+    assign(shell, assignment);
+    store.set(assignment.name, store.get(assignment.name, origin), true);
+  }
+  for (const [name, text] of variables) store.set(name, text ? { kind: "text", text } : UNSET, true);
+  const status = body();
+  for (const [name, variable] of outer) store.replace(name, variable);
+  return status;
+}
+
+export function runSimpleCommand(shell: Shell, node: CommandNode): Status {
+  const prefix = node.prefix.filter((part) => part.type === "Assignment");
+  if (node.name && DECLARATIONS.has(node.name.text)) return declare(shell, node.name.text, node.args);
+  const expanded = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
+    word.type === "Word" ? expandWord(shell, word) : [expandText(shell, { ...word, parts: undefined })],
+  );
+  const streams = expandRedirections(shell, node.redirects);
+  if (expanded.length === 0) {
+    if (prefix.some(({ text }) => !text.includes("$?"))) shell.status = true;
+    for (const assignment of prefix) assign(shell, assignment);
+    return redirected(shell, streams, () => {
+      if (streams.input && prefix.length === 0) print(shell, streams.input);
+      return shell.status;
+    });
+  }
+  const { words, variables, wrappers } = unwrap(expanded);
+  const name = words[0]?.text ?? "";
+  const isFunction = shell.functions.has(name) && !wrappers.includes("command");
+  const builtin = isFunction ? undefined : BUILTINS.get(name);
+  const status = withVariables(shell, prefix, variables, () =>
+    redirected(shell, streams, () =>
+      builtin
+        ? builtin(shell, words.slice(1), streams.input)
+        : runProgram(shell, record(shell, node, words, isFunction)),
+    ),
+  );
+  return wrappers[0] === "exec" && name !== "exec" && !shell.jumped ? jump(shell, "exit", status) : status;
+}

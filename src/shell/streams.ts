@@ -1,0 +1,96 @@
+import type { HereDoc, Redirection as RedirectionNode } from "unbash";
+import { MAX_SCRIPT_LENGTH, unreadable } from "./limits.ts";
+import { resolvePath } from "./paths.ts";
+import type { Shell, Status } from "./shell.ts";
+import { FILE_PREFIX, OUTPUT } from "./store.ts";
+import { mapKnown } from "./string-edits.ts";
+import { concat, display, EMPTY, type Text } from "./text.ts";
+import type { Redirection } from "./trace.ts";
+import { required, scalarOf } from "./values.ts";
+import { expandText } from "./words.ts";
+
+export interface Streams {
+  input: Text | undefined;
+  redirections: Redirection[];
+}
+
+function fileKey(shell: Shell, path: Text): string {
+  return FILE_PREFIX + display(resolvePath(shell.text("PWD"), path));
+}
+
+/** What the script itself wrote to a file, if it did. */
+export function readWritten(shell: Shell, path: Text): Text | undefined {
+  const text = scalarOf(shell.store.get(fileKey(shell, path), shell.origin));
+  return text && required(text);
+}
+
+function append(shell: Shell, key: string, before: Text, text: Text): void {
+  const whole = concat([before, text]);
+  shell.spend(whole.fragments.length / 16);
+  if (whole.text.length > MAX_SCRIPT_LENGTH)
+    throw unreadable(`it prints over ${MAX_SCRIPT_LENGTH / 1024} KB`, shell.origin);
+  shell.setText(key, whole);
+}
+
+export function writeFile(shell: Shell, path: Text, text: Text, appending: boolean): void {
+  if (path.text.startsWith("/dev/")) return;
+  append(shell, fileKey(shell, path), (appending && readWritten(shell, path)) || EMPTY, text);
+}
+
+export function print(shell: Shell, text: Text): void {
+  if (shell.frame.capturing) append(shell, OUTPUT, shell.text(OUTPUT), text);
+}
+
+export function capture(shell: Shell, body: () => Status): { output: Text; status: Status } {
+  const outer = shell.store.find(OUTPUT);
+  shell.setText(OUTPUT, EMPTY);
+  const status = shell.within({ capturing: true }, body);
+  const output = shell.text(OUTPUT);
+  shell.store.replace(OUTPUT, outer);
+  return { output, status };
+}
+
+function documentText(shell: Shell, { body, delimiter, operator }: HereDoc): Text {
+  const text = delimiter?.quoted
+    ? shell.frame.source.slice(body.pos, body.end)
+    : expandText(shell, body, "document");
+  return operator === "<<-" ? mapKnown(text, (known) => known.replace(/^\t+/gm, "")) : text;
+}
+
+export function expandRedirections(shell: Shell, nodes: readonly RedirectionNode[]): Streams {
+  const streams: Streams = { input: undefined, redirections: [] };
+  for (const node of nodes) {
+    if (node.type === "HereDoc") streams.input = documentText(shell, node);
+    if (node.type === "HereDoc" || !node.target) continue;
+    const target = expandText(shell, node.target);
+    if (node.type === "HereString") {
+      streams.input = concat([target, shell.literal("\n")]);
+      continue;
+    }
+    const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : undefined;
+    streams.redirections.push({ operator: node.operator, descriptor, target });
+    if (node.operator === "<")
+      streams.input = readWritten(shell, target) ?? shell.unknown(`$(<${display(target)})`, [target]);
+  }
+  return streams;
+}
+
+/** Whether it sends standard output to a file or to another stream. */
+export function divertsOutput({ operator, descriptor }: Redirection): boolean {
+  return operator.includes(">") && operator !== "<>" && (descriptor ?? 1) === 1;
+}
+
+export function redirected(shell: Shell, { input, redirections }: Streams, body: () => Status): Status {
+  if (!input && redirections.length === 0) return body();
+  const frame = {
+    input: input ?? shell.frame.input,
+    redirections: [...shell.frame.redirections, ...redirections],
+  };
+  const diversion = redirections.findLast(divertsOutput);
+  if (!diversion) return shell.within(frame, body);
+  if (diversion.operator === ">&" || diversion.target.text.startsWith("/dev/"))
+    return shell.within({ ...frame, capturing: false }, body);
+  const { output, status } = shell.within(frame, () => capture(shell, body));
+  writeFile(shell, diversion.target, output, diversion.operator.endsWith(">>"));
+  return status;
+}
