@@ -40,7 +40,8 @@ export interface Scenario {
 }
 
 export type ServerRole = "aggregate" | "prefill" | "decode";
-export type Role = ServerRole | "frontend" | "client";
+/** `recipe` holds a recipe's remaining fields, such as `frontend.type`. */
+export type Role = ServerRole | "frontend" | "client" | "recipe";
 
 export interface Workers {
   role: ServerRole;
@@ -149,7 +150,7 @@ export interface Configs {
   /** The entries whose text has all the words, such as a model prefix. With none, all are parsed: slow. */
   entriesMentioning(...words: string[]): Entry[];
   pointsOf(entry: Entry): Point[];
-  /** The point's own script or recipe, then the changeable helpers of its family. Parses none of them. */
+  /** The point's own recipe and script, then the helpers of its family. Parses none of them. */
   launchFilesOf(point: Point): Promise<string[]>;
   /** Never empty: one launch for each group of concurrencies with the same settings. */
   launchesOf(point: Point): Promise<Launch[]>;

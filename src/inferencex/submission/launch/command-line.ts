@@ -1,0 +1,69 @@
+import { alternatives, literal, originAt, slice, type Text } from "../../../shell/text.ts";
+import type { Role, Setting, Source } from "../model.ts";
+import { argumentName } from "../settings.ts";
+import { settingsOfText } from "./nested-settings.ts";
+
+const OPTION = /^(?<name>--?[a-z][\w.-]*)(?<equals>=|$)/i;
+const WORD = /(?:"[^"]*"|'[^']*'|\S)+/g;
+
+/** What is known of every setting of one command. */
+export interface Owner extends Source {
+  role: Role;
+  certain: boolean;
+}
+
+function settingsOfValue(owner: Owner, kind: Setting["kind"], name: string, value: Text): Setting[] {
+  const choices = alternatives(value);
+  const certain = owner.certain && !value.optional && choices.length === 1;
+  return choices.flatMap((choice) => settingsOfText({ ...owner, kind, name, certain }, choice));
+}
+
+/** Splits flags that a YAML file keeps in one string. JSON keeps its quotes and its spaces. */
+export function splitWords(whole: Text): Text[] {
+  const words: Text[] = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: word, index } of whole.text.matchAll(WORD)) {
+    if (depth === 0) start = index;
+    depth = Math.max(depth + word.split("{").length - word.split("}").length, 0);
+    if (depth > 0) continue;
+    const quoted = Number(/^(?<quote>["']).*\k<quote>$/s.test(word));
+    words.push(slice(whole, start + quoted, index + word.length - quoted));
+  }
+  return words;
+}
+
+/** Undecided branches may have left a whole run of options in one word. */
+function spread(word: Text): Text[] {
+  const choices = alternatives(word);
+  const holdsOptions = choices.length > 1 && choices.some(({ text }) => text.trimStart().startsWith("--"));
+  return holdsOptions ? choices.flatMap(splitWords).map((part) => ({ ...part, optional: true })) : [word];
+}
+
+/** `--name value`, `--name=value` and bare flags. Of an option given twice for certain, the last counts. */
+export function argumentSettings(owner: Owner, written: readonly Text[]): Setting[] {
+  const words = written.flatMap(spread);
+  const byName = new Map<string, Setting[]>();
+  for (const [index, word] of words.entries()) {
+    const { name: flag, equals } = OPTION.exec(word.text)?.groups ?? {};
+    if (flag === undefined) continue;
+    const place = { ...owner, ...originAt(word), certain: owner.certain && !word.optional };
+    const next = words[index + 1];
+    const following = next && !OPTION.test(next.text) ? next : literal("true", place);
+    const name = argumentName(flag);
+    const found = settingsOfValue(place, "argument", name, equals ? slice(word, flag.length + 1) : following);
+    byName.set(name, word.optional ? [...(byName.get(name) ?? []), ...found] : found);
+  }
+  return [...byName.values()].flat();
+}
+
+export function environmentSettings(owner: Owner, variables: Iterable<[string, Text]>): Setting[] {
+  return [...variables].flatMap(([name, value]) => settingsOfValue(owner, "environment", name, value));
+}
+
+/** `A=1 B=2` in one string. */
+export function assignmentsIn(whole: Text): [string, Text][] {
+  return splitWords(whole).flatMap((word): [string, Text][] => {
+    const name = /^\w+(?==)/.exec(word.text)?.[0];
+    return name === undefined ? [] : [[name, slice(word, name.length + 1)]];
+  });
+}

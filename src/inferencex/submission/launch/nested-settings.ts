@@ -1,0 +1,80 @@
+import { display, isKnown, originAt, type Text, UNKNOWN } from "../../../shell/text.ts";
+import { fingerprint, type YamlNode } from "../../../text/yaml-node.ts";
+import { parseYaml } from "../../../text/yaml-parse.ts";
+import { problemFrom } from "../masters.ts";
+import type { Setting, Source } from "../model.ts";
+import { argumentName } from "../settings.ts";
+
+/** A setting before its value is looked into. */
+export type Stem = Omit<Setting, "value">;
+
+/** Where a key or value of a parsed text was written. */
+type Locate = (node: YamlNode, key: string) => Source;
+
+function parseQuietly(text: string): YamlNode | null {
+  try {
+    return parseYaml({ path: "", text, blob: `text ${text}` });
+  } catch (error) {
+    problemFrom(error);
+    return null;
+  }
+}
+
+function childSettings(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
+  if (node.kind !== "map") return [];
+  return [...node.entries].flatMap(([key, child]) => {
+    const name = [stem.name, argumentName(key)].filter(Boolean).join(".");
+    return settingsOfNode({ ...stem, ...locate(child, key), name }, child, locate);
+  });
+}
+
+function settingsOfNode(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
+  if (node.kind === "map") return [{ ...stem, value: "" }, ...childSettings(stem, node, locate)];
+  if (node.kind === "scalar" && node.value === null) return [];
+  const text = node.kind === "list" ? fingerprint(node) : node.text;
+  const inner = text.trimStart().startsWith("{") && node.kind === "scalar" ? parseQuietly(text) : null;
+  if (inner?.kind === "map") return settingsOfNode(stem, inner, () => ({ path: stem.path, line: stem.line }));
+  return [{ ...stem, value: text.includes(UNKNOWN) ? null : text }];
+}
+
+/** A setting for each key of a YAML map, at any depth and inside JSON strings. */
+export function settingsOfMap(stem: Omit<Stem, "line" | "name">, map: YamlNode): Setting[] {
+  return childSettings({ ...stem, name: "", line: map.line }, map, ({ line }) => ({ path: stem.path, line }));
+}
+
+function offsetsOfLines({ text }: Text): number[] {
+  return [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+}
+
+/** Places a value where its first character was written, which may be an assignment far from its use. */
+function locatorIn(whole: Text, fallback: Source): Locate {
+  const starts = offsetsOfLines(whole);
+  return (node, key) => {
+    const at = whole.text.indexOf(key, starts[node.line - 1]) + key.length;
+    const lead =
+      node.kind === "scalar" ? (/^["' :]*/.exec(whole.text.slice(at, at + 20))?.[0].length ?? 0) : -1;
+    return originAt(whole, at + lead) ?? fallback;
+  };
+}
+
+/** The settings in a YAML file that a script writes; null if it does not parse. */
+export function settingsOfWrittenFile(stem: Stem, contents: Text): Setting[] | null {
+  const withoutBlanks = contents.text.replace(new RegExp(`^ *${UNKNOWN}+ *$`, "gm"), (row) =>
+    " ".repeat(row.length),
+  );
+  const node = parseQuietly(withoutBlanks);
+  return node && childSettings({ ...stem, name: "" }, node, locatorIn(contents, stem));
+}
+
+/** One option or variable of a command, with a setting for each key if its value is JSON. */
+export function settingsOfText(stem: Stem, value: Text): Setting[] {
+  const origin = originAt(value) ?? stem;
+  const placed = { ...stem, path: origin.path, line: origin.line };
+  if (value.text.trimStart().startsWith("{")) {
+    // JSON needs no space after a colon, where YAML wants one after a key that has lost its quotes.
+    const node = parseQuietly(value.text.replace(/(?<=[{,]\s?[\w.-]{1,80}):(?=\S)/g, ": "));
+    if (node?.kind === "map") return settingsOfNode(placed, node, locatorIn(value, placed));
+    return [{ ...placed, value: null }];
+  }
+  return [{ ...placed, value: isKnown(value) ? display(value) : null }];
+}

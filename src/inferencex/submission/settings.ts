@@ -1,0 +1,42 @@
+import { code } from "../../text/phrases.ts";
+import { fitsWildcard } from "../../text/wildcard.ts";
+import { isTrue } from "./entry.ts";
+import type { Launch, Point, Role, ServerRole, Setting } from "./model.ts";
+
+export const SERVER_ROLES: readonly ServerRole[] = ["aggregate", "prefill", "decode"];
+
+/** Engines take `--max_model_len` and `--max-model-len` alike. */
+export function argumentName(written: string): string {
+  return written.replace(/^-+/, "").replaceAll("_", "-").toLowerCase();
+}
+
+/** A test for settings with one of the names, in which `*` stands for any text. */
+export function isNamed(names: string | readonly string[]): (setting: Setting) => boolean {
+  const variables = [names].flat();
+  const options = variables.map(argumentName);
+  return ({ kind, name }) =>
+    (kind === "argument" ? options : variables).some((pattern) => fitsWildcard(pattern, name));
+}
+
+/** By default, in any role. */
+export function settingsNamed(
+  launch: Launch,
+  names: string | readonly string[],
+  roles?: readonly Role[],
+): Setting[] {
+  const matches = isNamed(names);
+  return launch.settings.filter((setting) => (roles?.includes(setting.role) ?? true) && matches(setting));
+}
+
+export function serverRolesOf({ settings }: Launch): ServerRole[] {
+  return SERVER_ROLES.filter((role) => settings.some((setting) => setting.role === role));
+}
+
+export function isOn({ value }: Setting): boolean {
+  return isTrue(value);
+}
+
+/** Such as "`key` (8k1k)". */
+export function pointLabel({ entry, scenario }: Point): string {
+  return `${code(entry.key)} (${scenario.name})`;
+}

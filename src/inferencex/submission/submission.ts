@@ -1,0 +1,63 @@
+import { oncePerEvaluation, type PullContext } from "../../checks/context.ts";
+import type { Finding } from "../../checks/outcome.ts";
+import { EvidenceError } from "../../evidence/evidence-error.ts";
+import type { ChangedFile } from "../../evidence/facts.ts";
+import { snapshotAt } from "../../evidence/snapshot.ts";
+import { newChangelogEntries } from "../changelog/change.ts";
+import { compare } from "./compare.ts";
+import { openConfigs } from "./configs.ts";
+import { masterPaths, problemFrom, readMasters } from "./masters.ts";
+import type { AffectedPoint, Configs, Submission } from "./model.ts";
+import { Repository } from "./repository.ts";
+
+const repositories = oncePerEvaluation((_context: PullContext) => new Map<string, Repository>());
+
+function repositoryAt(context: PullContext, commit: string): Repository {
+  const layout = context.policy.submission;
+  if (!layout)
+    throw new EvidenceError("unreadable", "This check needs a `submission` section in the policy.");
+  const known = repositories(context);
+  const repository = known.get(commit) ?? new Repository(snapshotAt(context.evidence, commit), layout);
+  known.set(commit, repository);
+  return repository;
+}
+
+/** What the pull request does to the benchmarks. */
+export const submissionOf = oncePerEvaluation(async (context: PullContext): Promise<Submission> => {
+  const sides = {
+    head: repositoryAt(context, context.head.commit),
+    base: repositoryAt(context, context.base.commit),
+  };
+  const unread: Finding[] = [];
+  const notes = newChangelogEntries(context).catch((error: unknown) => {
+    unread.push(problemFrom(error));
+    return [];
+  });
+  const submission = await compare(sides, context.files, notes);
+  return { ...submission, problems: [...submission.problems, ...unread] };
+});
+
+/** The same for any two commits and the files that differ between them, without reruns. */
+export async function submissionBetween(
+  context: PullContext,
+  base: string,
+  head: string,
+  files: readonly ChangedFile[],
+): Promise<Submission> {
+  const sides = { head: repositoryAt(context, head), base: repositoryAt(context, base) };
+  return compare(sides, files, Promise.resolve([]));
+}
+
+export async function configsAt(context: PullContext, commit: string): Promise<Configs> {
+  const repository = repositoryAt(context, commit);
+  return openConfigs(repository, await readMasters(await masterPaths(repository), () => repository));
+}
+
+/** Whether the change edits the point's own entry, script or recipe. */
+export function isEdited({ causes }: AffectedPoint): boolean {
+  return causes.some(({ kind }) => kind !== "rerun" && kind !== "helper");
+}
+
+export function editedPoints({ points }: Submission): AffectedPoint[] {
+  return points.filter(isEdited);
+}
