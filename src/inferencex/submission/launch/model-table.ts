@@ -47,7 +47,7 @@ export async function tableRowOf(
   ]);
   return {
     path,
-    variable(name) {
+    variable(name: string): Text | undefined {
       const node = nodeAt(row, fields.get(name) ?? "");
       return node && literal(textAt(node) ?? "", { path, line: node.line });
     },

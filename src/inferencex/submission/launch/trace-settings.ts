@@ -1,4 +1,4 @@
-import { resolvePath, resolvePath } from "../../../shell/paths.ts";
+import { resolvePath } from "../../../shell/paths.ts";
 import { alternatives, display, slice, type Text } from "../../../shell/text.ts";
 import type { Command, Trace } from "../../../shell/trace.ts";
 import { code } from "../../../text/phrases.ts";
@@ -44,7 +44,12 @@ function roleOf(program: Program, layout: Layout, multinode: boolean): Role {
 }
 
 /** TensorRT-LLM takes most settings from a YAML file that the script writes first. */
-function configFile(trace: Trace, command: Command, owner: Owner, layout: Layout): Pick<Launch, "settings" | "gaps"> {
+function configFile(
+  trace: Trace,
+  command: Command,
+  owner: Owner,
+  layout: Layout,
+): Pick<Launch, "settings" | "gaps"> {
   const options = layout.scripts["config-options"].map(argumentName);
   const at = command.words.findIndex(({ text }) => options.includes(argumentName(text.split("=")[0] ?? "")));
   const word = command.words[at];
@@ -62,7 +67,10 @@ function configFile(trace: Trace, command: Command, owner: Owner, layout: Layout
   const isInAll = ({ name, value }: Setting): boolean =>
     found.every((version) => version?.some((other) => other.name === name && other.value === value));
   const settings = found.flatMap((version) => version ?? []);
-  return { settings: settings.map((each) => ({ ...each, certain: each.certain && isInAll(each) })), gaps: [] };
+  return {
+    settings: settings.map((each) => ({ ...each, certain: each.certain && isInAll(each) })),
+    gaps: [],
+  };
 }
 
 /** The settings of the servers, routers and clients that a script starts. */
@@ -77,9 +85,11 @@ export function traceSettings(
   });
   const parts = started.map(({ command, program, role }) => {
     // Each role of a multi-node script is on a branch that only the node's rank decides.
-    const certain = command.certain || multinode || started.filter((other) => other.role === role).length === 1;
+    const certain =
+      command.certain || multinode || started.filter((other) => other.role === role).length === 1;
     const owner = { role, certain, path: command.path, line: command.line };
-    const file = program.kind === "server" ? configFile(trace, command, owner, layout) : { settings: [], gaps: [] };
+    const file =
+      program.kind === "server" ? configFile(trace, command, owner, layout) : { settings: [], gaps: [] };
     const settings: Setting[] = [
       { ...owner, kind: "argument", name: PROGRAM, value: program.name },
       ...argumentSettings(owner, program.words),

@@ -9,16 +9,16 @@ export type Environment = Record<string, Text>;
 
 const PLACEHOLDER = /(\{[^{}]+\})/;
 
-/** Fills the policy's templates. `valueOf` gets a field's name and the template's default. */
+/** Fills the policy's templates. `lookUp` gets a field's name and the template's default. */
 function fill(
   layout: Layout,
   origin: Source,
-  valueOf: (field: string, fallback: string) => Text,
+  lookUp: (field: string, fallback: string) => Text,
 ): Environment {
   const fillPart = (part: string): Text => {
     if (!PLACEHOLDER.test(part)) return literal(part, origin);
     const [field = "", fallback = ""] = part.slice(1, -1).split("|");
-    return valueOf(field, fallback);
+    return lookUp(field, fallback);
   };
   return Object.fromEntries(
     Object.entries(layout.scripts.environment).map(([name, template]) => [
