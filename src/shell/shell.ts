@@ -67,7 +67,7 @@ export class Shell {
     this.options = options;
     this.lookUp = lookUp;
     this.roots = options.roots?.length ? options.roots : [DEFAULT_ROOT];
-    this.store = new Store(options.isUnset ?? (() => false));
+    this.store = new Store(options);
     this.origin = source.origin(0);
     const { path } = this.origin;
     const streams = { capturing: false, input: undefined, redirections: [] };

@@ -39,7 +39,8 @@ export function callFunction(
 function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunction: boolean): Command {
   const { source, redirections, input, calls } = shell.frame;
   const command: Command = {
-    ...shell.origin,
+    path: shell.origin.path,
+    line: shell.origin.line,
     endLine: source.origin(Math.max(node.end - 1, node.pos)).line,
     name: baseName(words[0]?.text ?? ""),
     words,

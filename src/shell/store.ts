@@ -1,10 +1,13 @@
 import { type Origin, type Text, unknown } from "./text.ts";
+import type { TraceOptions } from "./trace.ts";
 import { mergeValues, optional, UNSET, type Value } from "./values.ts";
 
 export interface Variable {
   value: Value;
   exported: boolean;
 }
+
+type Outside = Pick<TraceOptions, "given" | "isUnset">;
 
 export type Changes = ReadonlyMap<string, Variable | undefined>;
 
@@ -21,11 +24,11 @@ export function isVariableName(name: string): boolean {
 export class Store {
   readonly #variables = new Map<string, Variable>();
   readonly #log: [name: string, previous: Variable | undefined][] = [];
-  readonly #isUnset: (name: string) => boolean;
+  readonly #outside: Outside;
   #environment: ReadonlyMap<string, Text> | undefined;
 
-  constructor(isUnset: (name: string) => boolean) {
-    this.#isUnset = isUnset;
+  constructor(outside: Outside) {
+    this.#outside = outside;
   }
 
   entries(): [string, Variable][] {
@@ -85,7 +88,10 @@ export class Store {
   }
 
   #inherited(name: string, origin: Origin): Value {
-    if (!isVariableName(name) || this.#isUnset(name)) return UNSET;
+    if (!isVariableName(name)) return UNSET;
+    const text = this.#outside.given?.(name);
+    if (text) return { kind: "text", text };
+    if (this.#outside.isUnset?.(name)) return UNSET;
     return { kind: "text", text: optional(unknown({ label: `$${name}` }, origin)) };
   }
 

@@ -94,12 +94,15 @@ export function originAt(whole: Text, offset = 0): Origin | undefined {
 
 /** For messages: holes are shown as they were written. */
 export function display(whole: Text): string {
-  return whole.fragments.map((fragment) => fragment.hole?.label ?? fragment.text).join("");
+  let shown = "";
+  for (const { hole, text } of whole.fragments) shown += hole?.label ?? text;
+  return shown;
 }
 
 /** The values that it may have, one for each choice of branches; itself alone if they are too many. */
 export function alternatives(whole: Text): Text[] {
-  if (isKnown(whole)) return [whole];
+  if (!whole.fragments.some(({ hole }) => hole?.options)) return [whole];
+  if (whole.fragments.length === 1) return [...(whole.fragments[0]?.hole?.options ?? [])];
   let choices: Fragment[][] = [[]];
   for (const fragment of whole.fragments) {
     const options = fragment.hole?.options;
@@ -118,8 +121,11 @@ export function oneOf(values: readonly Text[], label: string, origin: Origin): T
   const isShared = (fragment?: Fragment): boolean =>
     fragment !== undefined && values.every((value) => value.fragments[shared] === fragment);
   while (isShared(first.fragments[shared])) shared++;
-  const rests = values.flatMap((value) => alternatives(fromFragments(value.fragments.slice(shared))));
-  const options = [...new Map(rests.map((rest) => [display(rest), rest])).values()];
+  const distinct = new Map<string, Text>();
+  for (const value of values)
+    for (const rest of alternatives(shared > 0 ? fromFragments(value.fragments.slice(shared)) : value))
+      distinct.set(display(rest), rest);
+  const options = [...distinct.values()];
   const start = fromFragments(first.fragments.slice(0, shared));
   if (options.length === 1) return concat([start, ...options]);
   const nested = options.some((option) => option.fragments.some((fragment) => fragment.hole?.options));

@@ -58,7 +58,9 @@ export interface TraceOptions {
   environment?: Readonly<Record<string, Text | string>>;
   /** By default they are unknown. */
   args?: readonly (Text | string)[];
-  /** Whether a variable that nothing sets is unset. By default it is unknown. */
+  /** The value of a variable that nothing sets, in every shell and container. */
+  given?: (name: string) => Text | undefined;
+  /** Whether any other variable that nothing sets is unset. By default it is unknown. */
   isUnset?: (name: string) => boolean;
   /** Functions whose calls are listed but not entered. */
   isOpaque?: (name: string) => boolean;

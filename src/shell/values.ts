@@ -10,7 +10,7 @@ export type Value =
 export const UNSET: Value = { kind: "unset" };
 
 export function optional(text: Text): Text {
-  return text.optional ? text : { ...text, optional: true };
+  return text.optional ? text : { text: text.text, fragments: text.fragments, optional: true };
 }
 
 export function required(text: Text): Text {

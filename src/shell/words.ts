@@ -9,7 +9,7 @@ import type { Shell } from "./shell.ts";
 import { runList } from "./statements.ts";
 import { capture } from "./streams.ts";
 import { concat, literal, oneOf, slice, type Text, UNKNOWN } from "./text.ts";
-import { orEmpty } from "./values.ts";
+import { optional, orEmpty } from "./values.ts";
 
 export type Quoting = "none" | "double" | "document";
 
@@ -98,7 +98,8 @@ function expandPart(shell: Shell, part: WordPart, quoting: Quoting): Piece[] {
 }
 
 function expandParts(shell: Shell, parts: readonly WordPart[], quoting: Quoting): Piece[] {
-  const pieces = parts.flatMap((part) => expandPart(shell, part, quoting));
+  const pieces: Piece[] = [];
+  for (const part of parts) for (const piece of expandPart(shell, part, quoting)) pieces.push(piece);
   let length = 0;
   for (const { text } of pieces) {
     length += text.text.length;
@@ -120,8 +121,8 @@ export function expandPieces(shell: Shell, word: Expandable, quoting: Quoting = 
 export function joinPieces(shell: Shell, pieces: readonly Piece[]): Text {
   return concat(
     pieces.map(({ text, startsField }) => {
-      const spaced = startsField ? { ...concat([shell.literal(" "), text]), optional: text.optional } : text;
-      return orEmpty(spaced, "…", shell.origin);
+      const spaced = startsField ? concat([shell.literal(" "), text]) : text;
+      return orEmpty(text.optional ? optional(spaced) : spaced, "…", shell.origin);
     }),
   );
 }
