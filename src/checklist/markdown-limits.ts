@@ -1,22 +1,31 @@
-/** GitHub's cap on a comment. */
-export const MAX_POST_LENGTH = 65_536;
-/** For Markdown files in a repository. */
-export const MAX_DOCUMENT_LENGTH = 4 * MAX_POST_LENGTH;
-/** Quotes and lists opened on one line. */
+/** For Markdown files in a repository: four times GitHub's cap on a comment. */
+export const MAX_DOCUMENT_LENGTH = 262_144;
+/** Quotes and lists opened on one line, and steps of four columns before them. */
 export const MAX_NESTING = 12;
-/** What remark may spend on a text, in about a microsecond each. */
-const BUDGET = 350_000;
+/** What remark may spend on a text. It comes to about 1,900 plain lines. */
+export const MAX_PARSING_COST = 350_000;
 
-const COST = { line: 12, container: 60, mark: 6, cell: 25, markPair: 0.25, rescannedCharacter: 0.1 };
+/** Measured on the worst inputs found, in microseconds or so. */
+const COST = {
+  line: 40,
+  linePair: 0.15,
+  container: 200,
+  openContainer: 4,
+  cell: 25,
+  mark: 6,
+  markPair: 0.25,
+  markedCharacter: 0.004,
+  rescannedCharacter: 1,
+};
 
 const CONTAINER = /[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)])(?=[ \t]|$))/y;
-/** An underscore inside a word can neither open nor close emphasis, but remark still pairs it up. */
+const ENDS_PARAGRAPH = /^[ \t]*$|^ {0,3}(?:[-+*]|#{1,6}) +[^ \t]/;
 const PAIRED_MARK = /[*_~[\]]/g;
-/** What is left open makes remark read on to the end of the paragraph, and then start again. */
-const OPENING_MARK = /`+|<[!?a-z]|\][([]/gi;
-const OTHER_MARK = /[\\&<!]/g;
+const OTHER_MARK = /[\\&<!`]/g;
+/** What may be left open, which makes remark read to the end of the paragraph and then start again. */
+const OPENING = /\\`|<[!?]|\]\((?![^\s()<\]]*\))/g;
 
-/** Markdown that is refused, since parsing it would take too long. */
+/** Markdown that is refused, since parsing it would take too long. Its message is a clause. */
 export class MarkdownLimitError extends Error {
   override readonly name = "MarkdownLimitError";
   readonly line: number;
@@ -38,37 +47,47 @@ function containersOpened(line: string): number {
   return opened;
 }
 
-/**
- * Estimates, in linear time, the work that remark would do, and gives the error for a text that is past a limit.
- * That work grows with the square of the marks in one paragraph, and of the lists and quotes in the text.
- */
+function indentSteps(line: string): number {
+  return Math.floor(line.slice(0, line.search(/[^ \t]|$/)).replaceAll("\t", "    ").length / 4);
+}
+
+/** The cost of each further line of one paragraph, which grows with the marks that came before it. */
+function paragraphMeter(): (line: string) => number {
+  const backtickRuns = new Set<number>();
+  let marks = 0;
+  let openings = 0;
+  return (line) => {
+    const [paired, others] = [count(line, PAIRED_MARK), count(line, OTHER_MARK)];
+    const added = paired + others / 4;
+    marks += added;
+    openings += count(line, OPENING);
+    // Runs of the same length close each other, so each length is left open once at most.
+    for (const run of line.match(/`+/g) ?? []) backtickRuns.add(run.length);
+    return (
+      (paired + others) * COST.mark +
+      added * marks * COST.markPair +
+      line.length * marks * COST.markedCharacter +
+      line.length * (openings + backtickRuns.size) * COST.rescannedCharacter
+    );
+  };
+}
+
+/** Estimates in linear time what remark would spend, and gives the error for a text that is past a limit. */
 export function exceededLimit(text: string, { tables = false } = {}): MarkdownLimitError | null {
   if (text.length > MAX_DOCUMENT_LENGTH)
     return new MarkdownLimitError(`it is longer than ${MAX_DOCUMENT_LENGTH} characters`, 1);
   let spent = 0;
-  let containers = 0;
-  let paragraph = { marks: 0, openings: 0 };
+  let deepest = 0;
+  let inlineCost = paragraphMeter();
   for (const [index, line] of text.split("\n").entries()) {
     const opened = containersOpened(line);
-    if (opened > MAX_NESTING)
+    if (opened > 0) deepest = Math.max(deepest, opened + indentSteps(line));
+    if (deepest > MAX_NESTING)
       return new MarkdownLimitError(`its quotes and lists nest more than ${MAX_NESTING} deep`, index + 1);
-    if (/^[ \t]*$|^ {0,3}(?:[-+*]|#{1,6}) +[^ \t]/.test(line)) paragraph = { marks: 0, openings: 0 };
-
-    const paired = count(line, PAIRED_MARK);
-    const cells = tables ? count(line, /\|/g) : 0;
-    const others = count(line, OTHER_MARK) + 1;
-    const depth = opened + Math.min(line.search(/[^ ]|$/) / 16, 8) + count(line, /\t/g) / 8;
-    paragraph.marks += paired + others / 4;
-    paragraph.openings += count(line, OPENING_MARK);
-    containers += depth;
-    spent +=
-      COST.line +
-      depth * (COST.container + containers / 16) +
-      cells * COST.cell +
-      (paired + others) * COST.mark +
-      (paired + others / 4) * paragraph.marks * COST.markPair +
-      paragraph.openings * line.length * COST.rescannedCharacter;
-    if (spent > BUDGET)
+    if (ENDS_PARAGRAPH.test(line)) inlineCost = paragraphMeter();
+    spent += COST.line + index * COST.linePair + opened * COST.container + deepest * COST.openContainer;
+    spent += inlineCost(line) + (tables ? count(line, /\|/g) * COST.cell : 0);
+    if (spent > MAX_PARSING_COST)
       return new MarkdownLimitError("it has too many lines, list items or formatting marks", index + 1);
   }
   return null;

@@ -24,9 +24,32 @@ const withTables = unified()
     fromMarkdownExtensions: [gfmStrikethroughFromMarkdown(), gfmTableFromMarkdown()],
   });
 
-/** Parses text with LF line ends, or throws a `MarkdownLimitError` if that would take too long. */
+const FENCE = /^ *(?<fence>`{3,}(?=[^`]*$)|~{3,})/;
+
+function withEmptyFences(text: string): string {
+  const lines = text.split("\n");
+  let open: { fence: string; index: number } | null = null;
+  for (const [index, line] of lines.entries()) {
+    const fence = FENCE.exec(line)?.groups?.fence;
+    if (fence === undefined) continue;
+    if (!open) open = { fence, index };
+    else if (fence.startsWith(open.fence) && line.trim() === fence) {
+      lines.fill("", open.index + 1, index);
+      open = null;
+    }
+  }
+  return lines.join("\n");
+}
+
+/**
+ * Parses text with LF line ends, or throws a `MarkdownLimitError` if that would take too long.
+ * A pasted log can look costly, so a text that is past a limit is tried again with its fenced blocks emptied.
+ */
 export function parseMarkdown(text: string, { tables = false } = {}): Root {
-  const refusal = exceededLimit(text, { tables });
+  const processor = tables ? withTables : withoutTables;
+  if (!exceededLimit(text, { tables })) return processor.parse(text);
+  const lighter = withEmptyFences(text);
+  const refusal = exceededLimit(lighter, { tables });
   if (refusal) throw refusal;
-  return (tables ? withTables : withoutTables).parse(text);
+  return processor.parse(lighter);
 }

@@ -1,3 +1,53 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import colors from "picocolors";
+import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../evidence/codeowners.ts";
+import { Clone } from "../evidence/git/clone.ts";
+import { gitEvidence } from "../evidence/git/git-evidence.ts";
+import { snapshotAt } from "../evidence/snapshot.ts";
 
-export function register(_program: Command): void {}
+interface OwnersOptions {
+  repo: string;
+  rules: string;
+  format: "text" | "json";
+}
+
+async function readFromClone({ repo, rules }: OwnersOptions): Promise<Codeowners | null> {
+  const clone = new Clone(repo);
+  try {
+    const evidence = await gitEvidence(clone, { base: rules, head: rules, at: new Date().toISOString() });
+    return await readCodeowners(snapshotAt(evidence, (await evidence.pull()).rulesCommit));
+  } finally {
+    clone.close();
+  }
+}
+
+async function owners(paths: string[], options: OwnersOptions): Promise<void> {
+  const codeowners = await readFromClone(options);
+  if (!codeowners) console.error(`${options.rules} has none of ${CODEOWNERS_PLACES.join(", ")}.`);
+  for (const line of codeowners?.skippedLines ?? [])
+    console.error(`${codeowners?.path}:${line} is not a valid rule, and GitHub skips it.`);
+
+  const rules = paths.map((path) => ({ path, rule: codeowners?.ruleFor(path.replace(/^\.?\//, "")) }));
+  if (options.format === "json") {
+    console.log(
+      JSON.stringify(Object.fromEntries(rules.map(({ path, rule }) => [path, rule?.owners ?? []])), null, 2),
+    );
+    return;
+  }
+  const width = Math.max(...paths.map(({ length }) => length));
+  for (const { path, rule } of rules) {
+    const source = rule ? colors.dim(`  ${codeowners?.path}:${rule.line}`) : "";
+    console.log(`${path.padEnd(width)}  ${rule?.owners.join(" ") || colors.yellow("(no owner)")}${source}`);
+  }
+}
+
+export function register(program: Command): void {
+  program
+    .command("owners")
+    .description("print the code owners of paths")
+    .argument("<path...>", "paths from the repository's root")
+    .option("--repo <dir>", "a local clone, bare or not", ".")
+    .option("--rules <ref>", "where CODEOWNERS is read", "HEAD")
+    .addOption(new Option("--format <format>", "how to print").choices(["text", "json"]).default("text"))
+    .action(owners);
+}

@@ -3,6 +3,7 @@ import { globs, oneOrMany, places } from "./fields.ts";
 
 const itemSchema = z.strictObject({
   match: oneOrMany(z.string().min(1)).describe("Words that pick this item out of the template"),
+  topics: oneOrMany(z.string().min(1)).default([]).describe("Phrases by which a note may refer to it"),
   optional: z.boolean().default(false).describe("The box may stay empty"),
   paths: globs.optional().describe("Required only when one of these paths changes"),
 });
@@ -24,4 +25,5 @@ export const checklistSchema = z.strictObject({
   "approving-review": z.boolean().default(false).describe("The sign-off must be an approving review"),
   "in-description": z.boolean().default(false).describe("It lives in the pull request's description"),
 });
+export type ItemPolicy = z.infer<typeof itemSchema>;
 export type ChecklistPolicy = z.infer<typeof checklistSchema>;

@@ -1,17 +1,43 @@
+import { MarkdownLimitError } from "../checklist/markdown.ts";
+import { hasBox } from "../checklist/match-checklist.ts";
 import type { PullContext } from "../checks/context.ts";
-import type { SignoffSearch } from "./signoff.ts";
+import { currentEdition, type Form, neededChecklists, openForms } from "./form.ts";
+import { matchPost, parsePost } from "./parse-post.ts";
+import { dayOf, templateHistory } from "./read-template.ts";
+import { searchForm } from "./search-form.ts";
+import type { ItemReport, Signoff, SignoffSearch } from "./signoff.ts";
 
+function reportItems(form: Form, signoffs: readonly Signoff[]): ItemReport[] {
+  const edition = currentEdition(form);
+  if (!edition) return [];
+  const matches = signoffs
+    .filter(({ checklist }) => checklist === form.id)
+    .map(({ post }) => parsePost(post.body))
+    .flatMap((filled) => (filled instanceof MarkdownLimitError ? [] : [matchPost(edition.template, filled)]));
+  return edition.items.map(({ text, checks }, index) => {
+    const answers = matches.flatMap((match) => match.answers[index] ?? []).filter(hasBox);
+    const ticked = answers.length > 0 ? answers.some(({ state }) => state === "ticked") : null;
+    return { checklist: form.id, text, ticked, checks: checks.map(({ id }) => id) };
+  });
+}
+
+/** The posts that count as sign-offs, for each checklist that the change needs. */
 export async function findSignoffs(context: PullContext): Promise<SignoffSearch> {
-  const [checklist = ""] = Object.keys(context.policy.checklists);
-  const signoffs = (await context.evidence.posts())
-    .filter((post) => post.declaredSignoff)
-    .map((post) => ({
-      post,
-      signer: post.author ?? "",
-      checklist,
-      links: [...post.body.matchAll(/https?:\/\/[^\s)>]+/g)].map(([url]) => ({ url, item: null })),
-      words: post.body,
-      answers: {},
-    }));
-  return { signoffs, hints: [], items: [], templateDate: null };
+  const [first] = neededChecklists(context);
+  const [posts, forms, history] = await Promise.all([
+    context.evidence.posts(),
+    openForms(context),
+    // Here it only dates the template, so a failure to read it holds nothing up.
+    first ? templateHistory(context, first[1]).catch(() => []) : [],
+  ]);
+  const found = await Promise.all(forms.map((form) => searchForm({ context, form, forms, posts })));
+  const signoffs = found.flatMap((each) => each.signoffs);
+  const signedAt = Date.parse(signoffs[0]?.post.createdAt ?? context.now);
+  const inForce = history.find(({ committedAt }) => Date.parse(committedAt) <= signedAt) ?? history.at(-1);
+  return {
+    signoffs,
+    hints: [...new Set(found.flatMap(({ hints }) => hints))],
+    items: forms.flatMap((form) => reportItems(form, signoffs)),
+    templateDate: inForce ? dayOf(inForce) : null,
+  };
 }

@@ -1,3 +1,4 @@
+import type { Finding } from "../checks/outcome.ts";
 import type { Post } from "../evidence/facts.ts";
 
 export interface SignoffLink {
@@ -18,6 +19,10 @@ export interface Signoff {
   words: string;
   /** By the policy's item id. */
   answers: Record<string, { ticked: boolean; words: string }>;
+  /** What follows `Signed:`, unless that is still the template's placeholder. */
+  signedAs: string | null;
+  /** How it departs from its template. */
+  departures: Finding[];
 }
 
 /** A template item, with how it was answered and the checks that verify it. */

@@ -1,3 +1,6 @@
 import type { Check } from "../check.ts";
+import { codeowner } from "../codeowner.ts";
+import { signers } from "../signers.ts";
+import { template } from "../template.ts";
 
-export const checks: Check[] = [];
+export const checks: Check[] = [template, codeowner, signers];

@@ -1,0 +1,55 @@
+/** Lines count from 1, in the text that was parsed. */
+export interface Position {
+  line: number;
+  endLine: number;
+}
+
+/** A stretch of text as a reader sees it. */
+export interface Span {
+  text: string;
+  struck: boolean;
+}
+
+/** A line of prose, or a bullet without a box. */
+export interface Note {
+  text: string;
+  links: string[];
+  line: number;
+  /** Where it stands. Only `prose` is surely the writer's own statement. */
+  kind: "prose" | "heading" | "quote" | "code";
+}
+
+export interface Item extends Position {
+  ticked: boolean;
+  /** `N/A` if the box holds that, or else empty. */
+  mark: string;
+  /** The text after the box, with any lines that continue it. */
+  text: string;
+  spans: Span[];
+  links: string[];
+  /** The index of the item that it is nested in. */
+  parent: number | null;
+  /** What is nested in it without a box. */
+  notes: Note[];
+}
+
+export type HidingPlace = "quote" | "code" | "comment" | "html";
+
+/** A box that counts for nothing, and why. */
+export interface IgnoredBox {
+  text: string;
+  ticked: boolean;
+  line: number;
+  within: HidingPlace;
+}
+
+export interface Checklist {
+  /** The line that leads into the first item. */
+  opener: Note | null;
+  items: Item[];
+  /** All that stands outside the items, the opener included. */
+  notes: Note[];
+  /** What follows `Signed:`. */
+  signature: { name: string; line: number } | null;
+  ignored: IgnoredBox[];
+}

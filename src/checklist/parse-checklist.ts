@@ -1,0 +1,151 @@
+import type { Code, Html, Nodes, Paragraph } from "mdast";
+import { visit } from "unist-util-visit";
+import { boxInSource, leadingBox } from "./box.ts";
+import type { Checklist, HidingPlace, Item, Note, Span } from "./checklist.ts";
+import { parseMarkdown } from "./markdown.ts";
+import { prepareSource } from "./prepare-source.ts";
+import { bareLinks, textOf, type VisibleLine, visibleLines } from "./visible-lines.ts";
+
+const SIGNATURE = /^\s*signed(?:[ -]off)?(?:[ -]by)?\s*[:：](?<name>.*)$/i;
+const ALERT = /^\[!(?:note|tip|important|warning|caution)\]/i;
+
+interface Place {
+  /** The index of the item that encloses it. */
+  item: number | null;
+  quoted: boolean;
+  /** Its number in an ordered list, which belongs to its text. */
+  label?: string;
+}
+
+function dropCharacters(spans: readonly Span[], count: number): Span[] {
+  let left = count;
+  return spans.flatMap(({ text, struck }) => {
+    const rest = text.slice(left);
+    left = Math.max(0, left - text.length);
+    return rest ? [{ text: rest, struck }] : [];
+  });
+}
+
+class ChecklistReader {
+  readonly checklist: Checklist = { opener: null, items: [], notes: [], signature: null, ignored: [] };
+  readonly #definitions: ReadonlyMap<string, string>;
+
+  constructor(definitions: ReadonlyMap<string, string>) {
+    this.#definitions = definitions;
+  }
+
+  read(node: Nodes, place: Place): void {
+    if (node.type === "paragraph") this.#paragraph(node, place);
+    else if (node.type === "code" || node.type === "html") this.#literal(node, place);
+    else if (node.type === "heading") this.#paragraph({ ...node, type: "paragraph" }, place, "heading");
+    else if (node.type === "blockquote") {
+      const [first] = node.children;
+      const lead = first?.type === "paragraph" ? first.children[0] : undefined;
+      const quoted = place.quoted || !(lead?.type === "text" && ALERT.test(lead.value));
+      for (const child of node.children) this.read(child, { item: place.item, quoted });
+    } else if (node.type === "list") {
+      for (const [index, child] of node.children.entries())
+        this.read(child, { ...place, label: node.ordered ? `${(node.start ?? 1) + index}. ` : undefined });
+    } else if (node.type === "listItem") {
+      const [first, ...rest] = node.children;
+      const next = this.checklist.items.length;
+      if (first) this.read(first, place);
+      const item = this.checklist.items.length > next ? next : place.item;
+      for (const child of rest) this.read(child, { item, quoted: place.quoted });
+    } else if (node.type === "root") for (const child of node.children) this.read(child, place);
+  }
+
+  /** Boxes are found line by line, since one that is typed without its bullet starts no list item. */
+  #paragraph(node: Paragraph, place: Place, kind: Note["kind"] = "prose"): void {
+    let open: Item | null = null;
+    for (const [index, visible] of visibleLines(node, this.#definitions).entries()) {
+      const text = textOf(visible.spans);
+      const box = leadingBox(text);
+      const name = place.quoted ? undefined : SIGNATURE.exec(text)?.groups?.name;
+      if (name !== undefined) {
+        this.checklist.signature = { name: name.trim(), line: visible.line };
+        open = null;
+      } else if (box && place.quoted) {
+        const { ticked, length } = box;
+        this.checklist.ignored.push({
+          text: text.slice(length).trim(),
+          ticked,
+          line: visible.line,
+          within: "quote",
+        });
+      } else if (box) {
+        const { line } = visible;
+        open = {
+          ticked: box.ticked,
+          mark: box.mark,
+          text: "",
+          spans: [],
+          links: [],
+          parent: place.item,
+          notes: [],
+          line,
+          endLine: line,
+        };
+        this.checklist.items.push(open);
+        extend(open, { ...visible, spans: dropCharacters(visible.spans, box.length) });
+      } else if (open) extend(open, { ...visible, spans: [{ text: "\n", struck: false }, ...visible.spans] });
+      else {
+        const label = index === 0 ? (place.label ?? "") : "";
+        const kept = textOf(visible.spans.filter(({ struck }) => !struck));
+        const { links, line } = visible;
+        this.#note({ text: label + kept, links, line, kind: place.quoted ? "quote" : kind }, place);
+      }
+    }
+  }
+
+  #literal(node: Code | Html, place: Place): void {
+    const { start, end } = node.position ?? { start: { line: 1 }, end: { line: 1 } };
+    const lines = node.value.split("\n");
+    const isFenced = node.type === "code" && end.line - start.line >= lines.length;
+    const within: HidingPlace =
+      node.type === "code" ? "code" : /^\s*<!--/.test(node.value) ? "comment" : "html";
+    for (const [index, source] of lines.entries()) {
+      const line = start.line + index + (isFenced ? 1 : 0);
+      const box = boxInSource(source);
+      if (box) this.checklist.ignored.push({ text: box.text, ticked: box.ticked, line, within });
+      else if (within !== "comment") {
+        const text = within === "html" ? source.replace(/<[^<>]*>/g, " ") : source;
+        const kind = within === "html" && !place.quoted ? "prose" : "code";
+        this.#note({ text, links: bareLinks(source), line, kind }, place);
+      }
+    }
+  }
+
+  #note(note: Note, place: Place): void {
+    const text = note.text.trim();
+    const { notes } = this.checklist.items[place.item ?? -1] ?? this.checklist;
+    if (text || note.links.length > 0) notes.push({ ...note, text });
+  }
+}
+
+function extend(item: Item, { spans, links, line }: VisibleLine): void {
+  item.spans.push(...spans);
+  item.links.push(...links);
+  item.endLine = line;
+}
+
+/**
+ * Reads a template, or a filled-in copy of one.
+ * Throws a `MarkdownLimitError` for a text that would take too long to parse.
+ */
+export function parseChecklist(markdown: string): Checklist {
+  const root = parseMarkdown(prepareSource(markdown));
+  const definitions = new Map<string, string>();
+  visit(root, "definition", ({ identifier, url }) => void definitions.set(identifier, url));
+  const reader = new ChecklistReader(definitions);
+  reader.read(root, { item: null, quoted: false });
+  const { items, notes } = reader.checklist;
+  const lead = notes.filter(
+    ({ line, kind }) => line < (items[0]?.line ?? 0) && (kind === "prose" || kind === "heading"),
+  );
+  return {
+    ...reader.checklist,
+    opener: lead.findLast(({ text }) => text.endsWith(":")) ?? lead.at(-1) ?? null,
+    items: items.map((item) => ({ ...item, text: textOf(item.spans).trim() })),
+  };
+}

@@ -1,0 +1,74 @@
+import type { Alignment, Gap } from "./align.ts";
+import { CONTRARY_WORDS, NEGATIONS, OPPOSITES } from "./vocabulary.ts";
+import { isContent, phraseKey, stemOf, type Word } from "./words.ts";
+
+/** How far from a negation the words that it governs can be. */
+const REACH = 4;
+const DOES_NOT_APPLY = / not (?:apply|applicabl|relevant|need|requir) /;
+const OPPOSITE_STEMS = OPPOSITES.map((sides) => sides.map((side) => side.split(" ").map(stemOf)));
+
+function isNegative({ form }: Word): boolean {
+  return NEGATIONS.has(form) || CONTRARY_WORDS.has(form);
+}
+
+/** The added words that belong to the copied sentence itself, and not to a remark that is set off from it. */
+export function wovenIn(
+  { added, removed, next }: Gap,
+  original: readonly Word[],
+  { kept }: Alignment,
+): Word[] {
+  const copyOf = (word: Word | undefined): Word | undefined => word && kept.get(word);
+  const [before, after] = [copyOf(original[next - removed.length - 1]), copyOf(original[next])];
+  const replaced = removed.filter(({ clause }) => clause === original[next - removed.length - 1]?.clause);
+  return added.filter(
+    ({ clause }, index) => clause === after?.clause || (clause === before?.clause && index < replaced.length),
+  );
+}
+
+function addedNegations(gap: Gap, original: readonly Word[], alignment: Alignment): Word[] {
+  const woven = wovenIn(gap, original, alignment);
+  if (gap.next > gap.removed.length) {
+    const isBareAside =
+      gap.added.length === 1 && original[gap.next]?.sentence === original[gap.next - 1]?.sentence;
+    return (isBareAside ? gap.added : woven).filter(isNegative);
+  }
+  // Before the item, "Could not" and "Not verified:" take it back, while "Does not apply:" is a remark.
+  const lead = gap.added.slice(-REACH);
+  if (DOES_NOT_APPLY.test(phraseKey(lead))) return [];
+  const deniesVerb = lead.at(-1)?.stem === original[0]?.stem || lead.length === 1;
+  return (deniesVerb ? lead : woven.slice(-REACH)).filter(isNegative);
+}
+
+/** A negation that went with all that it governs only shortens the item. */
+function removedNegations({ removed }: Gap, original: readonly Word[], { kept }: Alignment): Word[] {
+  return removed.filter(isNegative).filter((negation) => {
+    const index = original.indexOf(negation);
+    const reach = NEGATIONS.has(negation.form) ? REACH : 1;
+    const governed = original.slice(index + 1, index + 1 + reach);
+    return governed.some((word) => word.clause === negation.clause && isContent(word) && kept.has(word));
+  });
+}
+
+function swapsMeaning(removed: readonly Word[], added: readonly Word[]): boolean {
+  const has = (words: readonly Word[], stems: readonly string[] = []): boolean =>
+    words.some(({ stem }) => stems.includes(stem));
+  const numbers = (words: readonly Word[]): string =>
+    phraseKey(words.filter(({ form }) => /^[\d.]+$/.test(form))).trim();
+  return (
+    OPPOSITE_STEMS.some(
+      ([one, other]) => (has(removed, one) && has(added, other)) || (has(removed, other) && has(added, one)),
+    ) ||
+    (numbers(removed) !== "" && numbers(added) !== "" && numbers(removed) !== numbers(added))
+  );
+}
+
+/** Whether a copy says the opposite of the original, or puts another figure in it. */
+export function isReversed(original: readonly Word[], alignment: Alignment): boolean {
+  return alignment.gaps.some((gap) => {
+    const added = addedNegations(gap, original, alignment).length;
+    const removed = removedNegations(gap, original, alignment).length;
+    // One negation may stand for another: "never" for "not".
+    if (added > gap.removed.filter(isNegative).length || removed > added) return true;
+    return gap.removed.length <= REACH && swapsMeaning(gap.removed, wovenIn(gap, original, alignment));
+  });
+}

@@ -1,0 +1,47 @@
+import type { Requirement } from "./requirements.ts";
+import type { Signoff } from "./signoff.ts";
+import type { Standing } from "./standing.ts";
+
+/** A sign-off, with all that decides whether it is preferred to another. */
+export interface Contender {
+  signoff: Signoff;
+  standings: Standing[];
+  /** It keeps the author rule and the rule of approving reviews. */
+  isEligible: boolean;
+  isFresh: boolean;
+  isComplete: boolean;
+}
+
+function flaws({ isEligible, isFresh, isComplete }: Contender): number {
+  return (isEligible ? 0 : 4) + (isFresh ? 0 : 2) + (isComplete ? 0 : 1);
+}
+
+export function isFlawless(contender: Contender): boolean {
+  return flaws(contender) === 0;
+}
+
+export function bestFirst(contenders: readonly Contender[]): Contender[] {
+  const time = ({ signoff }: Contender): number => Date.parse(signoff.post.createdAt);
+  return contenders.toSorted((one, other) => flaws(one) - flaws(other) || time(other) - time(one));
+}
+
+/**
+ * Of one sign-off for each signer, those that count. A flawed one counts only where no better one meets the same
+ * requirement, so that its flaws are reported but spoil nothing. If nobody qualifies, one is kept to be rejected.
+ */
+export function chooseSignoffs(
+  contenders: readonly Contender[],
+  requirements: readonly Requirement[],
+): Contender[] {
+  const ranked = bestFirst(contenders);
+  const eligible = ranked.filter(({ isEligible }) => isEligible);
+  const chosen = new Set(eligible.filter((each) => isFlawless(each) && each.standings.includes(true)));
+  for (const [index, { count }] of requirements.entries()) {
+    const certain = eligible.filter(({ standings }) => standings[index] === true);
+    const possible = eligible.filter(({ standings }) => standings[index] instanceof Error);
+    for (const contender of [...certain, ...possible].slice(0, count)) chosen.add(contender);
+  }
+  if (chosen.size > 0) return contenders.filter((contender) => chosen.has(contender));
+  const nearest = ranked.find(({ standings }) => standings.includes(true)) ?? ranked[0];
+  return nearest ? [nearest] : [];
+}

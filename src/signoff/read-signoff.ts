@@ -1,0 +1,108 @@
+import type { Checklist } from "../checklist/checklist.ts";
+import { MarkdownLimitError } from "../checklist/markdown.ts";
+import { type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
+import { containsPhrase } from "../checklist/words.ts";
+import type { PullContext } from "../checks/context.ts";
+import type { Finding } from "../checks/outcome.ts";
+import type { Post } from "../evidence/facts.ts";
+import { code } from "../text/phrases.ts";
+import { departures } from "./departures.ts";
+import { currentEdition, type Edition, type Form } from "./form.ts";
+import { matchPost, parsePost } from "./parse-post.ts";
+import { hasOpener } from "./recognize.ts";
+import type { Signoff } from "./signoff.ts";
+
+/** A longer box that the template lacks is taken for an item of another version, not for the signer's words. */
+const MAX_OWN_BOX_LENGTH = 200;
+
+type Contents = Pick<Signoff, "links" | "words" | "answers">;
+
+function contentsOf({ items }: Edition, { answers, notes, extra }: ChecklistMatch): Contents {
+  const ids = (index: number): string[] => [...(items[index]?.entries.keys() ?? [])];
+  const ownBoxes = extra.filter(({ text }) => text.length <= MAX_OWN_BOX_LENGTH);
+  const loose = [...ownBoxes, ...extra.flatMap((item) => item.notes), ...notes];
+  return {
+    links: [
+      ...answers.flatMap(({ links }, index) => links.map((url) => ({ url, item: ids(index)[0] ?? null }))),
+      ...loose.flatMap(({ links }) => links.map((url) => ({ url, item: null }))),
+    ],
+    words: [...answers.map(({ words }) => words), ...loose.map(({ text }) => text)]
+      .filter(Boolean)
+      .join("\n"),
+    answers: Object.fromEntries(
+      answers.flatMap((answer, index) =>
+        hasBox(answer)
+          ? ids(index).map((id) => [id, { ticked: answer.state === "ticked", words: answer.words }])
+          : [],
+      ),
+    ),
+  };
+}
+
+/** With no template to tell its words from the signer's, all count, so that the other checks can still report. */
+function rawContents({ checklist }: Form, { items, notes }: Checklist): Contents {
+  const idOf = (text: string): string | null =>
+    Object.entries(checklist.items).find(([, { match }]) =>
+      match.some((each) => containsPhrase(text, each)),
+    )?.[0] ?? null;
+  const boxes = items.map((item) => ({ ...item, id: idOf(item.text) }));
+  const loose = [...items.flatMap((item) => item.notes), ...notes].map((note) => ({ ...note, id: null }));
+  return {
+    links: [...boxes, ...loose].flatMap(({ links, id }) => links.map((url) => ({ url, item: id }))),
+    words: [...boxes, ...loose].map(({ text }) => text).join("\n"),
+    answers: Object.fromEntries(
+      boxes.flatMap(({ id, ticked, text }) => (id ? [[id, { ticked, words: text }]] : [])),
+    ),
+  };
+}
+
+function refusal({ message, line }: MarkdownLimitError): Finding {
+  return {
+    level: "unreadable",
+    message: `The sign-off cannot be read: by its line ${line}, ${message}.`,
+    fix: "Shorten the notes, or move them to another comment.",
+  };
+}
+
+/** Only a sign-off that was handed in can lack its opener. */
+function missingOpener({ checklist: { opener } }: Form, filled: Checklist): Finding[] {
+  if (opener === undefined || filled.items.length === 0 || hasOpener(filled, opener)) return [];
+  const message = `The sign-off lacks the opening phrase ${code(opener)}, without which it is not recognized on GitHub.`;
+  return [{ level: "warn", message }];
+}
+
+/** Reads a post that is known to be a sign-off, and compares it with its template. */
+export async function readSignoff(
+  context: PullContext,
+  form: Form,
+  post: Post,
+  signer: string,
+): Promise<Signoff> {
+  const blank = {
+    post,
+    signer,
+    checklist: form.id,
+    links: [],
+    words: "",
+    answers: {},
+    signedAs: null,
+    departures: [],
+  };
+  const filled = parsePost(post.body);
+  if (filled instanceof MarkdownLimitError) return { ...blank, departures: [refusal(filled)] };
+  const name = filled.signature?.name || null;
+  const current = currentEdition(form);
+  if (!current) return { ...blank, ...rawContents(form, filled), signedAs: name };
+
+  const { findings, edition } = await departures(
+    { context, checklist: form.checklist, filled },
+    current,
+    post.createdAt,
+  );
+  return {
+    ...blank,
+    ...contentsOf(edition, matchPost(edition.template, filled)),
+    signedAs: name === edition.template.signature?.name ? null : name,
+    departures: [...findings, ...missingOpener(form, filled)],
+  };
+}
