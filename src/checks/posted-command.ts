@@ -5,7 +5,7 @@ import { oneOrMany } from "../policy/fields.ts";
 import { code, listed, sameLogin, shortCommit } from "../text/phrases.ts";
 import { spokenLines } from "../text/spoken-lines.ts";
 import type { PullContext } from "./context.ts";
-import type { Finding } from "./outcome.ts";
+import { conclude, type Finding, type Outcome } from "./outcome.ts";
 
 export const MAX_COMMAND_AUTHORS = 50;
 
@@ -28,6 +28,8 @@ export interface PostedCommand {
   author: string;
   line: string;
 }
+
+export type CommandSearch = { posted: PostedCommand } | { missing: Finding };
 
 function fitsWord(expected: string, word: string | undefined): boolean {
   const placeholder = /^(?<bracket>[<[])(?<name>.+)[>\]]$/.exec(expected)?.groups;
@@ -73,10 +75,7 @@ function absence(rule: CommandRule, refusals: string[]): Finding {
 }
 
 /** The newest command that counts, or else a finding that says what is missing. */
-export async function findCommand(
-  context: PullContext,
-  rule: CommandRule,
-): Promise<{ posted: PostedCommand } | { missing: Finding }> {
+export async function findCommand(context: PullContext, rule: CommandRule): Promise<CommandSearch> {
   const newestFirst = (await context.evidence.posts()).flatMap((post) => commandIn(post, rule)).reverse();
   const refusals = new Map<string, string>();
   for (const posted of newestFirst) {
@@ -87,4 +86,9 @@ export async function findCommand(
       throw new EvidenceError("unreadable", `Over ${MAX_COMMAND_AUTHORS} people posted the command in vain.`);
   }
   return { missing: absence(rule, [...refusals.values()].slice(0, 3)) };
+}
+
+export function commandOutcome(search: CommandSearch, remarks: Finding[] = []): Outcome {
+  if ("missing" in search) return conclude([search.missing, ...remarks], "");
+  return conclude(remarks, `${code(search.posted.author)} posted ${code(search.posted.line)}.`);
 }

@@ -13,13 +13,16 @@ function weight({ job }: JobResult): number {
   return job.conclusion === "cancelled" ? 0 : 1;
 }
 
+function byAge(one: Run, other: Run): number {
+  return Date.parse(one.createdAt) - Date.parse(other.createdAt) || Number(one.id) - Number(other.id);
+}
+
+export function newestFirst(runs: readonly Run[]): Run[] {
+  return runs.toSorted((one, other) => byAge(other, one));
+}
+
 function compare(one: JobResult, other: JobResult): number {
-  return (
-    weight(one) - weight(other) ||
-    Date.parse(one.run.createdAt) - Date.parse(other.run.createdAt) ||
-    Number(one.run.id) - Number(other.run.id) ||
-    one.job.attempt - other.job.attempt
-  );
+  return weight(one) - weight(other) || byAge(one.run, other.run) || one.job.attempt - other.job.attempt;
 }
 
 function newestOfEach(results: JobResult[], keyOf: (result: JobResult) => string): JobResult[] {
@@ -43,4 +46,9 @@ export function decidingResults(results: JobResult[], identity: JobIdentity): Jo
   const runKey = ({ run, job }: JobResult): string => `${run.id} ${identity(job.name)}`;
   const deciding = new Set(newestOfEach(lastAttempts, ({ job }) => identity(job.name)).map(runKey));
   return lastAttempts.filter((result) => deciding.has(runKey(result)));
+}
+
+/** The runs that the results came from, newest first. */
+export function runsBehind(results: JobResult[]): Run[] {
+  return newestFirst([...new Map(results.map(({ run }) => [run.id, run])).values()]);
 }

@@ -1,7 +1,8 @@
 import type { Evidence } from "../../evidence/evidence.ts";
 import { EvidenceError } from "../../evidence/evidence-error.ts";
 import type { Run } from "../../evidence/facts.ts";
-import { decidingResults, type JobIdentity, type JobResult } from "./job-results.ts";
+import { groupBy } from "../../text/group-by.ts";
+import { decidingResults, type JobIdentity, type JobResult, newestFirst } from "./job-results.ts";
 
 export const MAX_RUNS_READ = 100;
 
@@ -30,13 +31,6 @@ export interface Trial {
   missing: ExpectedJob[];
 }
 
-function newestFirst(runs: readonly Run[]): Run[] {
-  return runs.toSorted(
-    (one, other) =>
-      Date.parse(other.createdAt) - Date.parse(one.createdAt) || Number(other.id) - Number(one.id),
-  );
-}
-
 function weighJobs(jobs: JobResult[], rules: JobRules, newest: Run): Trial {
   const results = decidingResults(jobs, rules.identity ?? String).filter(rules.matters);
   const failed = results.filter(({ job }) => job.conclusion !== "success");
@@ -47,7 +41,8 @@ function weighJobs(jobs: JobResult[], rules: JobRules, newest: Run): Trial {
 }
 
 /** Reads a commit's runs from the newest back, and stops as soon as they are green or one is still going. */
-async function tryCommit(evidence: Evidence, newest: Run, runs: Run[], rules: JobRules): Promise<Trial> {
+async function tryCommit(evidence: Evidence, runs: [Run, ...Run[]], rules: JobRules): Promise<Trial> {
+  const [newest] = runs;
   let jobs: JobResult[] = [];
   let trial = weighJobs(jobs, rules, newest);
   for (const run of runs) {
@@ -60,25 +55,15 @@ async function tryCommit(evidence: Evidence, newest: Run, runs: Run[], rules: Jo
   return trial;
 }
 
-/** One trial for each commit, the most recently run first. A caller that stops early saves the reads. */
-export async function* trialsOf(evidence: Evidence, runs: Run[], rules: JobRules): AsyncGenerator<Trial> {
-  const byCommit = new Map<string, [Run, ...Run[]]>();
-  for (const run of newestFirst(runs)) {
-    if (!byCommit.get(run.commit)?.push(run)) byCommit.set(run.commit, [run]);
-  }
+/** A trial for each commit, the most recently run first, up to and including the first green one. */
+export async function trialsUntilGreen(evidence: Evidence, runs: Run[], rules: JobRules): Promise<Trial[]> {
+  const trials: Trial[] = [];
   let read = 0;
-  for (const onCommit of byCommit.values()) {
+  for (const onCommit of groupBy(newestFirst(runs), ({ commit }) => commit)) {
     read += onCommit.filter((run) => run.conclusion !== "skipped").length;
     if (read > MAX_RUNS_READ)
       throw new EvidenceError("unreadable", `The search for a green run stopped at ${MAX_RUNS_READ} runs.`);
-    yield await tryCommit(evidence, onCommit[0], onCommit, rules);
-  }
-}
-
-/** The trials up to and including the first green one. */
-export async function trialsUntilGreen(evidence: Evidence, runs: Run[], rules: JobRules): Promise<Trial[]> {
-  const trials: Trial[] = [];
-  for await (const trial of trialsOf(evidence, runs, rules)) {
+    const trial = await tryCommit(evidence, onCommit, rules);
     trials.push(trial);
     if (trial.state === "green") break;
   }
