@@ -1,5 +1,4 @@
 import type { Archive } from "./archive.ts";
-import { decompress } from "./blobs.ts";
 import { digestOf } from "./digest.ts";
 import { ObjectBlobs, type RecordStorage } from "./object-blobs.ts";
 import type { AuditEvent, AuditRecord, EntryOf, PullKey } from "./record.ts";
@@ -50,10 +49,6 @@ export class Chain {
   *newestFirst(): Generator<AuditRecord> {
     for (let link = this.#link(this.length); link; link = this.#link(link.entry.seq - 1))
       yield { digest: link.digest, entry: link.entry };
-  }
-
-  texts(digests: readonly string[]): Map<string, string> {
-    return new Map(digests.map((digest) => [digest, decompress(this.blobs.parts(digest))]));
   }
 
   /** The archive says how far it is, so a write that timed out and a new database both come right. */

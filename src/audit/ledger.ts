@@ -1,21 +1,21 @@
 import { version } from "../../package.json";
 import type { Evidence, Question } from "../evidence/evidence.ts";
-import type { Post } from "../evidence/facts.ts";
 import type { Exchange } from "../evidence/recorded.ts";
 import type { Evaluation } from "../verdict/evaluation.ts";
 import type { Archive } from "./archive.ts";
+import type { BlobReader } from "./blobs.ts";
 import { Chain, type RecordedPull } from "./chain.ts";
 import { sha256 } from "./digest.ts";
 import { exportText } from "./export.ts";
 import { keepEvidence } from "./manifest.ts";
 import type { RecordStorage } from "./object-blobs.ts";
-import { type AuditRecord, type EntryOf, isVerdict, type VerdictRecord } from "./record.ts";
+import { type AuditRecord, isVerdict, type VerdictRecord } from "./record.ts";
+import { type EarlierText, type KnownSignoffs, noteSignoffs } from "./signoff-texts.ts";
 
 interface State {
   /** What the latest verdict said; null once something else was recorded that it should follow. */
   outcome: string | null;
-  /** By post id. */
-  signoffs: Record<string, EntryOf<"signoff">>;
+  signoffs: KnownSignoffs;
   overrides: string[];
   /** The time of the latest sign-off or edit that has had no APPROVED or REJECTED yet. */
   unansweredSince: string | null;
@@ -39,8 +39,9 @@ function answerTo<Q extends Question>(
 }
 
 /** Time passing and the target branch moving on are no news by themselves. */
-function outcomeOf({ at: _at, recheckAt: _recheckAt, rulesCommit, ...said }: Evaluation): string {
-  return JSON.stringify(said).replaceAll(rulesCommit, "");
+function outcomeOf({ at: _at, ...said }: Evaluation): string {
+  const json = JSON.stringify(said, (key, value) => (key === "recheckAt" ? undefined : value));
+  return json.replaceAll(said.rulesCommit, "");
 }
 
 /** Decides what a pull request's chain must be told. Each method may be repeated, and is atomic. */
@@ -54,10 +55,18 @@ export class Ledger {
   }
 
   /** Records new sign-off texts and overrides, then the verdict. With no news, it gives the standing record. */
-  recordVerdict(evaluation: Evaluation, exchanges: readonly Exchange[]): VerdictRecord {
+  recordVerdict(
+    evaluation: Evaluation,
+    exchanges: readonly Exchange[],
+    earlier: readonly EarlierText[] = [],
+  ): VerdictRecord {
     const state = this.#state();
     const posts = answerTo(exchanges, "posts");
-    if (posts) this.#noteSignoffs(state, evaluation, posts);
+    const noted = posts ? noteSignoffs(this.#chain, state.signoffs, { evaluation, posts, earlier }) : [];
+    for (const { action, at } of noted) {
+      state.outcome = null;
+      state.unansweredSince = action === "deleted" ? null : at;
+    }
     this.#noteOverrides(state, evaluation);
 
     const pull = answerTo(exchanges, "pull");
@@ -116,6 +125,10 @@ export class Ledger {
     return record && isVerdict(record) ? record : undefined;
   }
 
+  evaluationOf({ entry }: VerdictRecord): Evaluation {
+    return JSON.parse(this.#chain.blobs.text(entry.evaluation));
+  }
+
   get uncopied(): boolean {
     return this.#chain.uncopied;
   }
@@ -133,34 +146,11 @@ export class Ledger {
   async export(): Promise<string> {
     const records = this.records();
     const head = { seq: this.#chain.length, digest: records.at(-1)?.digest ?? "" };
+    const read: BlobReader = async (digests) =>
+      new Map(digests.map((each) => [each, this.#chain.blobs.text(each)]));
     let text = "";
-    for await (const piece of exportText(head, records, async (digests) => this.#chain.texts(digests)))
-      text += piece;
+    for await (const piece of exportText(head, records, read)) text += piece;
     return text;
-  }
-
-  #noteSignoffs(state: State, { signoffs, at }: Evaluation, posts: Post[]): void {
-    const signers = new Map(Object.values(state.signoffs).map(({ postId, signer }) => [postId, signer]));
-    for (const { postId, signer } of signoffs) signers.set(postId, signer);
-    for (const [postId, signer] of signers) {
-      const known = state.signoffs[postId];
-      const post = posts.find(({ id }) => id === postId);
-      if (post && sha256(post.body) !== known?.text) {
-        const { editors, url, commit } = post;
-        const action = known ? "edited" : "written";
-        const text = this.#chain.blobs.keep(post.body);
-        const { entry } = this.#chain.append(
-          { kind: "signoff", action, postId, signer, editors, url, commit, text },
-          post.editedAt ?? post.createdAt,
-        );
-        Object.assign(state, { outcome: null, unansweredSince: entry.at });
-        state.signoffs[postId] = entry;
-      } else if (!post && known) {
-        this.#chain.append({ ...known, action: "deleted" }, at);
-        state.outcome = null;
-        delete state.signoffs[postId];
-      }
-    }
   }
 
   #noteOverrides(state: State, { overrides }: Evaluation): void {

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type BlobWriter, compress, type Parts } from "./blobs.ts";
+import { type BlobWriter, compress, decompress, type Parts } from "./blobs.ts";
 import { sha256 } from "./digest.ts";
 
 /** The part of a Durable Object's `storage.kv` that records need. Writes with no `await` between them are atomic. */
@@ -40,6 +40,10 @@ export class ObjectBlobs implements BlobWriter {
     return Array.from({ length }).flatMap(
       (_, index) => this.#storage.get<Uint8Array>(`audit:blob:${digest}:${index}`) ?? [],
     );
+  }
+
+  text(digest: string): string {
+    return decompress(this.parts(digest));
   }
 
   #keepFile(text: string, gitId: string): string {

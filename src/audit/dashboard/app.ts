@@ -1,12 +1,61 @@
 import { Hono } from "hono";
+import { etag } from "hono/etag";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+import { gitHubViewer } from "./access/github-viewer.ts";
+import { signInRoutes } from "./access/sign-in.ts";
+import type { DashboardContext, DashboardEnv, Viewer } from "./env.ts";
+import { ICON, STYLES } from "./pages/assets.ts";
+import { ICON_PATH, STYLES_PATH } from "./paths.ts";
+import { refuse } from "./refusal.tsx";
+import { dataRoutes } from "./routes.tsx";
 
-export interface DashboardBindings {
-  DB: D1Database;
-  GITHUB_API_URL?: string;
-  GITHUB_CLIENT_ID?: string;
-  GITHUB_CLIENT_SECRET?: string;
+export type { DashboardBindings } from "./env.ts";
+
+export interface DashboardOptions {
+  /** Says who is asking, or throws. By default, GitHub does. */
+  identify?: (context: DashboardContext) => Viewer;
+  now?: (context: DashboardContext) => number;
 }
 
-export function dashboard(): Hono<{ Bindings: DashboardBindings }> {
-  return new Hono();
+// The pages have no script at all.
+const headers = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    styleSrc: ["'self'"],
+    imgSrc: ["'self'"],
+    formAction: ["'self'"],
+    baseUri: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+  referrerPolicy: "same-origin",
+  xFrameOptions: "DENY",
+});
+
+/** Mount it last: it answers every path. */
+export function dashboard({
+  identify = gitHubViewer,
+  now = Date.now,
+}: DashboardOptions = {}): Hono<DashboardEnv> {
+  const asset = (text: string, type: string) => (context: DashboardContext) =>
+    context.body(text, 200, { "content-type": type, "cache-control": "max-age=600" });
+  return new Hono<DashboardEnv>()
+    .use(headers)
+    .get(STYLES_PATH, etag(), asset(STYLES, "text/css; charset=utf-8"))
+    .get(ICON_PATH, etag(), asset(ICON, "image/svg+xml"))
+    .use((context, next) => {
+      context.header("cache-control", "no-store");
+      context.set("now", new Date(now(context)).toISOString());
+      return next();
+    })
+    .route("/", signInRoutes)
+    .get("*", (context, next) => {
+      context.set("viewer", identify(context));
+      return next();
+    })
+    .route("/", dataRoutes)
+    .all("*", () => {
+      throw new HTTPException(404, { message: "There is no such page." });
+    })
+    .onError(refuse);
 }

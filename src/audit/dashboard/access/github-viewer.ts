@@ -1,0 +1,42 @@
+import { HTTPException } from "hono/http-exception";
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { tokenClient } from "../../../github/client.ts";
+import { onRefusal } from "../../../github/github-error.ts";
+import { ownerAndRepo } from "../../../github/names.ts";
+import { sha256 } from "../../digest.ts";
+import type { DashboardContext, Viewer } from "../env.ts";
+import { oauthApp, sessionCookie } from "./sign-in.ts";
+
+/** Access that GitHub withdraws lasts this much longer here. */
+const ACCESS_MS = 60_000;
+
+const decisions = new LRUCache<string, { allowed: boolean; until: number }>({ max: 20_000 });
+
+/** The holder of a bearer token or of a session, who may read here what their own token reads on GitHub. */
+export function gitHubViewer(context: DashboardContext): Viewer {
+  oauthApp(context);
+  const bearer = /^(?:Bearer|token) (?<token>[!-~]+)$/i.exec(context.req.header("authorization") ?? "")
+    ?.groups?.token;
+  const session = bearer ? { login: null, token: bearer } : sessionCookie.read(context);
+  if (!session)
+    throw new HTTPException(401, { message: "Sign in to see the repositories that you can read on GitHub." });
+
+  const github = tokenClient(session.token, { apiUrl: context.env.GITHUB_API_URL });
+  const holder = sha256(session.token);
+  const now = Date.parse(context.var.now);
+  return {
+    login: session.login,
+    async canRead({ id, name }): Promise<boolean> {
+      const known = decisions.get(`${holder} ${id}`);
+      if (known && known.until > now) return known.allowed;
+      const found = await github
+        .rest("GET /repos/{owner}/{repo}", ownerAndRepo(name), z.object({ id: z.number() }))
+        .catch(onRefusal([403, 404, 451], null));
+      // A name can pass to another repository.
+      const allowed = found?.id === id;
+      decisions.set(`${holder} ${id}`, { allowed, until: now + ACCESS_MS });
+      return allowed;
+    },
+  };
+}
