@@ -30,12 +30,8 @@ export function changelogBlocks(file: SourceFile | null): YamlBlock[] {
   throw new EvidenceError("unreadable", `${code(file.path)} is not a YAML list of entries.`, details);
 }
 
-async function readChange(context: PullContext): Promise<ChangelogChange | null> {
-  const places = changelogPlaces(context);
-  const touched = places.find((place) => context.paths.includes(place));
-  if (touched === undefined) return null;
-  const [old, file] = await Promise.all([context.base.readFirst(places), context.head.readFirst(places)]);
-  const path = file?.path ?? touched;
+export function compareChangelogs(old: SourceFile | null, file: SourceFile | null): ChangelogChange {
+  const path = (file ?? old)?.path ?? "";
   const blocks = differingBlocks(changelogBlocks(old), changelogBlocks(file));
   const gone = blocks.removed.map((block) => readEntry(old?.path ?? path, block.value()));
   const unpaired = new Map(gone.map((entry) => [identityWithoutLink(entry), entry]));
@@ -49,6 +45,13 @@ async function readChange(context: PullContext): Promise<ChangelogChange | null>
   }
   const paired = new Set(change.relinked.map(({ before }) => before));
   return { ...change, removed: gone.filter((entry) => !paired.has(entry)) };
+}
+
+async function readChange(context: PullContext): Promise<ChangelogChange | null> {
+  const places = changelogPlaces(context);
+  if (!places.some((place) => context.paths.includes(place))) return null;
+  const [old, file] = await Promise.all([context.base.readFirst(places), context.head.readFirst(places)]);
+  return compareChangelogs(old, file);
 }
 
 /** Null if the change leaves the changelog alone. Throws an `EvidenceError` if it does not parse. */
