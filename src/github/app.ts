@@ -34,11 +34,11 @@ function asPkcs8(pem: string): string {
 function renewing(mint: () => Promise<Token>, now: () => number): Credentials {
   let held: Token | null = null;
   return {
-    async token() {
+    async token(): Promise<string> {
       if (!held || Date.parse(held.expiresAt) - now() < RENEW_EARLY_MS) held = await mint();
       return held.token;
     },
-    expire() {
+    expire(): void {
       held = null;
     },
   };

@@ -1,5 +1,7 @@
+import { z } from "zod";
 import { markerPrefix } from "../verdict/render/comment.ts";
 import type { GitHubClient } from "./client.ts";
+import { id } from "./fields.ts";
 import { onRefusal } from "./github-error.ts";
 import { ownerAndRepo, type PullRef } from "./names.ts";
 import type { OwnComment, Standing } from "./standing.ts";
@@ -8,6 +10,8 @@ export const MAX_COMMENT_LENGTH = 65_536;
 
 export type CommentResult = "unchanged" | "created" | "updated" | "skipped";
 export type Reaction = "+1" | "-1" | "confused" | "eyes" | "rocket";
+
+const createdSchema = z.object({ id });
 
 /** Whether a text opens with one of our hidden markers, under any check name. */
 export function hasMarker(body: string): boolean {
@@ -24,14 +28,14 @@ function asStored(text: string): string {
   return text.slice(0, MAX_COMMENT_LENGTH).replaceAll("\r\n", "\n").trim();
 }
 
-export async function createComment(
-  github: GitHubClient,
-  pull: PullRef,
-  text: string,
-): Promise<CommentResult> {
+export async function createComment(github: GitHubClient, pull: PullRef, text: string): Promise<OwnComment> {
   const fields = { ...ownerAndRepo(pull.repository), issue: pull.number, body: asStored(text) };
-  await github.send("POST /repos/{owner}/{repo}/issues/{issue}/comments", fields);
-  return "created";
+  const created = await github.rest(
+    "POST /repos/{owner}/{repo}/issues/{issue}/comments",
+    fields,
+    createdSchema,
+  );
+  return { id: created.id, body: fields.body, written: fields.body };
 }
 
 export async function updateComment(
@@ -59,7 +63,9 @@ export async function publishGuide(
   const [existing] = commentsMarked(standing, checkName, "guide ");
   if (!standing.open) return "skipped";
   if (existing) return updateComment(github, pull, existing, text);
-  return standing.draft ? "skipped" : createComment(github, pull, text);
+  if (standing.draft) return "skipped";
+  await createComment(github, pull, text);
+  return "created";
 }
 
 export function hasReplied(standing: Standing, checkName: string, postId: string): boolean {
@@ -75,7 +81,8 @@ export async function replyOnce(
   markdown: string,
 ): Promise<CommentResult> {
   if (hasReplied(standing, checkName, postId)) return "unchanged";
-  return createComment(github, pull, `${markerPrefix(checkName)}reply-to=${postId} -->\n${markdown}`);
+  await createComment(github, pull, `${markerPrefix(checkName)}reply-to=${postId} -->\n${markdown}`);
+  return "created";
 }
 
 const REACTION_ROUTES: Record<string, string> = {

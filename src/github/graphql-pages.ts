@@ -12,12 +12,10 @@ export interface Page<Node> {
 
 export function pageOf<Node>(node: z.ZodType<Node>): z.ZodType<Page<Node>> {
   const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
-  return z
-    .object({ nodes: z.array(node), pageInfo })
-    .transform((page) => ({
-      nodes: page.nodes,
-      next: page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null,
-    }));
+  return z.object({ nodes: z.array(node), pageInfo }).transform((page) => ({
+    nodes: page.nodes,
+    next: page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null,
+  }));
 }
 
 /** The whole of a GraphQL connection, given its first page. */

@@ -3,10 +3,9 @@ import { type CheckRunReport, renderCheckRun } from "../verdict/render/check-run
 import { type RecordLink, renderComment } from "../verdict/render/comment.ts";
 import { type CheckRunResult, cancelCheckRun, publishCheckRun } from "./check-run.ts";
 import type { GitHubClient } from "./client.ts";
-import type { CommentResult } from "./comments.ts";
 import type { PullRef } from "./names.ts";
 import type { Standing } from "./standing.ts";
-import { publishVerdictComment } from "./verdict-comment.ts";
+import { type PublishedComment, publishVerdictComment } from "./verdict-comment.ts";
 
 const NO_CHECKS_PERMISSION =
   "> [!WARNING]\n> The check run could not be written, because the `checks: write` permission is missing. " +
@@ -20,9 +19,8 @@ export interface PublishOptions {
   quiet?: boolean;
 }
 
-export interface Published {
+export interface Published extends PublishedComment {
   checkRun: CheckRunResult;
-  comment: CommentResult;
 }
 
 /** Brings the check run and the verdict comment into line with an evaluation. What already stands is not rewritten. */
@@ -50,6 +48,6 @@ export async function publish(
   const mayPost = !standing.draft && !quiet;
   return {
     checkRun,
-    comment: await publishVerdictComment(github, pull, standing, { evaluation, text, mayPost }),
+    ...(await publishVerdictComment(github, pull, standing, { evaluation, text, mayPost })),
   };
 }

@@ -12,6 +12,12 @@ export interface VerdictComment {
   mayPost: boolean;
 }
 
+export interface PublishedComment {
+  comment: CommentResult;
+  /** The verdict comment as it now stands. */
+  live?: OwnComment;
+}
+
 /** The verdict that people were notified of when the comment was posted. It may show another by now. */
 function announcedIn({ written }: OwnComment): string {
   const announced = /^.*\n<!-- announced=(?<verdict>[A-Z ]+) -->/.exec(written);
@@ -31,7 +37,7 @@ export async function publishVerdictComment(
   pull: PullRef,
   standing: Standing,
   { evaluation, text, mayPost }: VerdictComment,
-): Promise<CommentResult> {
+): Promise<PublishedComment> {
   const { checkName, verdict } = evaluation;
   const live = commentsMarked(standing, checkName, "verdict=");
   const latest = live.at(-1);
@@ -48,7 +54,12 @@ export async function publishVerdictComment(
   ];
   for (const comment of outdated) await updateComment(github, pull, comment, superseded);
 
-  if (!kept) return posts ? createComment(github, pull, text) : "skipped";
+  if (posts) return { comment: "created", live: await createComment(github, pull, text) };
+  if (!kept) return { comment: "skipped" };
   const announced = announcedIn(kept);
-  return updateComment(github, pull, kept, announced === verdict ? text : withAnnounced(text, announced));
+  const body = announced === verdict ? text : withAnnounced(text, announced);
+  return {
+    comment: await updateComment(github, pull, kept, body),
+    live: { id: kept.id, body, written: body },
+  };
 }

@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { id, time } from "../../github/fields.ts";
+import { onRefusal } from "../../github/github-error.ts";
+import type { Evidence } from "../evidence.ts";
+import type { Job, Run } from "../facts.ts";
+import { countedList } from "./counted-list.ts";
+import type { PullNode } from "./pull-query.ts";
+import { readEach } from "./read-each.ts";
+import type { Source } from "./source.ts";
+
+const runSchema = z
+  .object({
+    id,
+    repository: z.object({ full_name: z.string() }),
+    path: z.string(),
+    display_title: z.string(),
+    event: z.string(),
+    head_sha: z.string(),
+    head_branch: z.string().nullable(),
+    status: z.string().nullable(),
+    conclusion: z.string().nullable(),
+    run_attempt: z.number().default(1),
+    created_at: time,
+    html_url: z.string(),
+  })
+  .transform(
+    (run): Run => ({
+      id: run.id,
+      repository: run.repository.full_name,
+      workflowPath: run.path.replace(/(?<=\.ya?ml)@.*/, ""),
+      title: run.display_title,
+      event: run.event,
+      commit: run.head_sha,
+      branch: run.head_branch,
+      completed: run.status === "completed",
+      conclusion: run.conclusion,
+      attempt: run.run_attempt,
+      createdAt: run.created_at,
+      url: run.html_url,
+    }),
+  );
+
+const jobSchema = z
+  .object({
+    name: z.string(),
+    run_attempt: z.number().default(1),
+    status: z.string(),
+    conclusion: z.string().nullable(),
+    started_at: time.nullable(),
+    html_url: z.string().nullable(),
+  })
+  .transform(
+    (job): Job => ({
+      name: job.name,
+      attempt: job.run_attempt,
+      completed: job.status === "completed",
+      conclusion: job.conclusion,
+      startedAt: job.started_at,
+      url: job.html_url,
+    }),
+  );
+
+const ACTIONS = "GET /repos/{owner}/{repo}/actions";
+const listRuns = countedList({
+  route: `${ACTIONS}/workflows/{workflow}/runs`,
+  field: "workflow_runs",
+  item: runSchema,
+  cap: 1000,
+});
+const listJobs = countedList({ route: `${ACTIONS}/runs/{id}/jobs`, field: "jobs", item: jobSchema });
+
+type RunEvidence = Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs">;
+
+export function runEvidence(source: Source, readPull: () => Promise<PullNode>): RunEvidence {
+  const seen = new Map<string, Run>();
+  const searches = new Map<string, Promise<Run[]>>();
+
+  /** A workflow that does not exist is a 404, and has no runs. */
+  function search(workflow: string, filter: Record<string, string>): Promise<Run[]> {
+    const key = JSON.stringify([workflow, filter]);
+    const found =
+      searches.get(key) ??
+      listRuns(source, { workflow, exclude_pull_requests: true, ...filter }).then(
+        (runs) => {
+          for (const run of runs) seen.set(run.id, run);
+          return runs;
+        },
+        onRefusal([404], []),
+      );
+    searches.set(key, found);
+    return found;
+  }
+
+  /** GitHub filters by one commit at a time, so the runs of earlier commits are looked for on the branch. */
+  async function filtersFor(commits: string[]): Promise<Record<string, string>[]> {
+    const { headRefName, headRefOid, headRepository, baseRefName } = await readPull();
+    // A fork's branch may share the target branch's name, and so all of its runs.
+    const byBranch =
+      commits.length > 2 && commits.includes(headRefOid) && headRepository && headRefName !== baseRefName;
+    return byBranch
+      ? [{ head_sha: headRefOid }, { branch: headRefName }]
+      : commits.map((head_sha) => ({ head_sha }));
+  }
+
+  return {
+    async run(runId): Promise<Run | null> {
+      if (!/^\d{1,19}$/.test(runId)) return null;
+      // A run that someone links is most often among those that are being listed.
+      await Promise.allSettled(searches.values());
+      const run =
+        seen.get(runId) ??
+        (await source.github.restOrNull(`${ACTIONS}/runs/{id}`, { ...source.names, id: runId }, runSchema));
+      if (run) seen.set(runId, run);
+      return run;
+    },
+    async runsOn(workflow, commits): Promise<Run[]> {
+      const found = await readEach(await filtersFor(commits), (filter) => search(workflow, filter));
+      const wanted = new Set(commits);
+      return [...new Map(found.flat().map((run) => [run.id, run])).values()].filter((run) =>
+        wanted.has(run.commit),
+      );
+    },
+    async dispatchedRuns(workflow, title): Promise<Run[]> {
+      const since = (await readPull()).createdAt.replace(".000", "");
+      const runs = await search(workflow, { event: "workflow_dispatch", created: `>=${since}` });
+      return runs.filter((run) => run.title.includes(title));
+    },
+    jobs(runId): Promise<Job[]> {
+      const run = seen.get(runId);
+      const read = (): Promise<Job[]> => listJobs(source, { id: runId, filter: "all" });
+      return run?.completed ? source.shelf<Job[]>("jobs").through(`${runId}/${run.attempt}`, read) : read();
+    },
+  };
+}

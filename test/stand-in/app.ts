@@ -1,0 +1,36 @@
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { type Env, refuse } from "./access.ts";
+import { graphql } from "./graphql/endpoint.ts";
+import { registry } from "./registry.ts";
+import { actions, storage } from "./rest/actions.ts";
+import { apps } from "./rest/apps.ts";
+import { repositories } from "./rest/repositories.ts";
+import { writes } from "./rest/writes.ts";
+import { web } from "./web.ts";
+
+const REPOSITORY = "/api/v3/repos/:owner/:repo";
+
+/** Laid out as an Enterprise Server is, with web pages and both APIs on one host. Each request brings its world. */
+export const app = new Hono<Env>()
+  .use("/api/*", (c, next) =>
+    c.req.header("user-agent") ? next() : refuse(403, "A User-Agent header is required."),
+  )
+  .route("/api/v3", apps)
+  .route(REPOSITORY, repositories)
+  .route(REPOSITORY, writes)
+  .route(`${REPOSITORY}/actions`, actions)
+  .route("/", graphql)
+  .route("/", web)
+  .route("/", storage)
+  .route("/", registry)
+  .notFound((c) => {
+    const message = `The stand-in does not serve ${c.req.method} ${c.req.path}.`;
+    c.env.world.unknownRoutes.push(message);
+    return c.json({ message }, 501);
+  })
+  .onError((error, c) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    c.env.world.unknownRoutes.push(`The stand-in broke on ${c.req.method} ${c.req.path}: ${error.stack}`);
+    return c.json({ message: error.message }, 501);
+  });

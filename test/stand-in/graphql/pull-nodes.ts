@@ -1,0 +1,113 @@
+import type { Visit } from "../access.ts";
+import { pullFiles } from "../rest/repositories.ts";
+import { type Editable, GHOST, isBot } from "../world/editable.ts";
+import type { Post } from "../world/post.ts";
+import type { Pull } from "../world/pull.ts";
+import { connection, type Range } from "./connection.ts";
+import { commitNode, refNode } from "./git-objects.ts";
+
+const TYPES = { comment: "IssueComment", review: "PullRequestReview", inline: "PullRequestReviewComment" };
+const CAPS = { commits: 250, files: 3000 };
+
+/** Unlike REST, GraphQL names a bot without `[bot]`. */
+function actorNode(login: string | undefined) {
+  if (!login || login === GHOST) return null;
+  return { __typename: isBot(login) ? "Bot" : "User", login: login.replace("[bot]", "") };
+}
+
+function editableFields(text: Editable) {
+  return {
+    id: `node-${text.id}`,
+    fullDatabaseId: String(text.id),
+    author: actorNode(text.author),
+    body: text.body,
+    createdAt: text.createdAt,
+    editor: actorNode(text.lastEdit?.by),
+    lastEditedAt: text.lastEdit?.at ?? null,
+    viewerDidAuthor: (_: unknown, { caller }: Visit) => caller.login === text.author,
+    // Newest first. The original text is listed too, but only once there has been an edit.
+    userContentEdits: (range: Range) =>
+      connection(text.lastEdit ? text.revisions.toReversed() : [], range, ({ by, at, body }) => ({
+        editor: actorNode(by),
+        editedAt: at,
+        diff: body,
+      })),
+  };
+}
+
+export function postNode(post: Post): object {
+  return {
+    __typename: TYPES[post.kind],
+    ...editableFields(post),
+    url: post.url,
+    state: post.state,
+    submittedAt: post.state === "PENDING" ? null : post.createdAt,
+    commit: () => commitNode(post.repository, post.commit),
+    comments: (range: Range) =>
+      connection(
+        post.pull.posts.filter(({ review }) => review === post),
+        range,
+        postNode,
+      ),
+  };
+}
+
+export function pullNode(pull: Pull) {
+  const { repository } = pull;
+  // Read now, so that one reply shows one state even if the world moves while it is put together.
+  const { head, baseCommit } = pull;
+  const posts =
+    (kind: Post["kind"]) =>
+    (range: Range, { caller }: Visit) =>
+      connection(
+        pull.posts.filter(
+          (post) => post.kind === kind && (post.state !== "PENDING" || post.author === caller.login),
+        ),
+        range,
+        postNode,
+      );
+  return {
+    __typename: "PullRequest",
+    ...editableFields(pull),
+    number: pull.number,
+    url: pull.url,
+    title: pull.title,
+    state: pull.state.toUpperCase(),
+    isDraft: pull.draft,
+    updatedAt: pull.updatedAt,
+    closedAt: pull.closedAt,
+    merged: pull.merged !== null,
+    mergedAt: pull.merged?.at ?? null,
+    mergedBy: actorNode(pull.merged?.by),
+    mergeCommit: pull.merged && commitNode(repository, pull.merged.commit),
+    baseRefName: pull.base,
+    baseRefOid: baseCommit,
+    baseRef: refNode(repository, pull.base),
+    headRefName: pull.branch,
+    headRefOid: head,
+    headRepository: { nameWithOwner: pull.source.name },
+    isCrossRepository: pull.source !== repository,
+    labels: (range: Range) => connection([...pull.labels], range, (name) => ({ name })),
+    comments: posts("comment"),
+    reviews: posts("review"),
+    changedFiles: async () => (await pullFiles(pull)).length,
+    files: async (range: Range) =>
+      connection((await pullFiles(pull)).slice(0, CAPS.files), range, ({ path }) => ({ path })),
+    commits: async (range: Range) =>
+      connection(
+        (await repository.git.commits(baseCommit, head)).slice(0, CAPS.commits),
+        range,
+        ({ id }) => ({
+          commit: commitNode(repository, id),
+        }),
+      ),
+    timelineItems: (range: Range & { itemTypes?: string[] }) =>
+      connection(
+        pull.timeline.filter(
+          ({ type }) => range.itemTypes?.includes(type.replace(/\B[A-Z]/g, "_$&").toUpperCase()) ?? true,
+        ),
+        range,
+        ({ type, at, label }) => ({ __typename: type, createdAt: at, label: { name: label } }),
+      ),
+  };
+}

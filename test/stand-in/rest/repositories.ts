@@ -1,0 +1,118 @@
+import { type Context, Hono } from "hono";
+import type { ChangedFile } from "../../../src/evidence/facts.ts";
+import { type Env, notFound, repositoryFor, visibleRepository } from "../access.ts";
+import { listFolder } from "../git/folders.ts";
+import { pullShape, repositoryShape, type Schema } from "../shapes.ts";
+import type { Pull } from "../world/pull.ts";
+import { NO_COMMIT } from "../world/repository.ts";
+import { paged } from "./paging.ts";
+
+const CAPS = { compareFiles: 300, compareCommits: 250, pullFiles: 3000, treeEntries: 100_000 };
+const PERMISSIONS = {
+  none: "none",
+  read: "read",
+  triage: "read",
+  write: "write",
+  maintain: "write",
+  admin: "admin",
+};
+
+function fileShape({ path, status, previousPath, blob = NO_COMMIT }: ChangedFile) {
+  return {
+    filename: path,
+    status,
+    previous_filename: previousPath,
+    sha: blob,
+  } satisfies Schema<"diff-entry">;
+}
+
+export function pullFor(c: Context<Env>, level: "read" | "write" = "read") {
+  return repositoryFor(c, "pull_requests", level).pulls.get(Number(c.req.param("number"))) ?? notFound();
+}
+
+export async function pullFiles({ repository: { git }, baseCommit, head }: Pull) {
+  return git.changedFiles(await git.mergeBase(baseCommit, head), head);
+}
+
+export const repositories = new Hono<Env>()
+  .get("/", (c) => c.json(repositoryShape(visibleRepository(c))))
+  .get("/collaborators/:login/permission", (c) => {
+    const role = repositoryFor(c, "metadata").roleOf(c.req.param("login"));
+    return c.json({
+      permission: PERMISSIONS[role],
+      role_name: role,
+    } satisfies Schema<"repository-collaborator-permission">);
+  })
+  .get("/activity", (c) => {
+    const pushes = repositoryFor(c, "contents").activity.filter(
+      ({ branch }) => `refs/heads/${branch}` === c.req.query("ref"),
+    );
+    return c.json(
+      paged(c, pushes.reverse(), "after").map(({ branch, before, after, at, forced }): Schema<"activity"> => {
+        const activity_type = before === NO_COMMIT ? "branch_creation" : forced ? "force_push" : "push";
+        return { ref: `refs/heads/${branch}`, before, after, timestamp: at, activity_type };
+      }),
+    );
+  })
+  .get("/compare/:range", async (c) => {
+    const repository = repositoryFor(c, "contents");
+    const [base, head] = await Promise.all(
+      c.req
+        .param("range")
+        .split("...")
+        .map((name) => repository.commitOf(name)),
+    );
+    if (!base || !head) return notFound();
+    const { git } = repository;
+    const mergeBase = await git.mergeBase(base, head).catch(notFound);
+    const commits = await git.commits(base, head);
+    const listed = c.req.query("per_page") ? paged(c, commits) : commits.slice(-CAPS.compareCommits);
+    const files =
+      Number(c.req.query("page") ?? 1) === 1 ? await git.changedFiles(mergeBase, head) : undefined;
+    return c.json({
+      merge_base_commit: { sha: mergeBase },
+      total_commits: commits.length,
+      commits: listed.map(({ id, parents }) => ({ sha: id, parents: parents.map((sha) => ({ sha })) })),
+      files: files?.slice(0, CAPS.compareFiles).map(fileShape),
+    } satisfies Schema<"commit-comparison">);
+  })
+  .get("/git/trees/:sha", async (c) => {
+    const repository = repositoryFor(c, "contents");
+    const sha = c.req.param("sha");
+    const { commit, folder } = repository.trees.get(sha) ?? {
+      commit: (await repository.commitOf(sha)) ?? notFound(),
+      folder: "",
+    };
+    const entries = await listFolder(repository, commit, folder, { recursive: !!c.req.query("recursive") });
+    const tree = entries
+      .slice(0, CAPS.treeEntries)
+      .map((entry) => ({ ...entry, mode: entry.type === "tree" ? "040000" : "100644" }));
+    return c.json({ sha, tree, truncated: tree.length < entries.length } satisfies Schema<"git-tree">);
+  })
+  .get("/git/blobs/:sha", async (c) => {
+    const sha = c.req.param("sha");
+    const content = (await repositoryFor(c, "contents").git.blob(sha)) ?? notFound();
+    return c.json({
+      sha,
+      size: content.length,
+      encoding: "base64",
+      content: content.toString("base64").replace(/.{60}/g, "$&\n"),
+    } satisfies Schema<"blob">);
+  })
+  .get("/pulls", (c) => {
+    const { state = "open", head } = c.req.query();
+    const pulls = [...repositoryFor(c, "pull_requests").pulls.values()]
+      .filter((pull) => !head || head === `${pull.source.owner}:${pull.branch}`)
+      .map(pullShape);
+    return c.json(paged(c, pulls.filter((pull) => state === "all" || pull.state === state).reverse()));
+  })
+  .get("/pulls/:number", async (c) => {
+    const pull = pullFor(c);
+    return c.json({
+      ...pullShape(pull),
+      changed_files: (await pullFiles(pull)).length,
+    } satisfies Schema<"pull-request">);
+  })
+  .get("/pulls/:number/files", async (c) => {
+    return c.json(paged(c, (await pullFiles(pullFor(c))).slice(0, CAPS.pullFiles)).map(fileShape));
+  });

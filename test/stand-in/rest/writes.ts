@@ -1,0 +1,133 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { type Env, notFound, refuse, repositoryFor, type Visit } from "../access.ts";
+import { checkRunShape, commentShape, type Schema } from "../shapes.ts";
+import type { CheckRun, Repository } from "../world/repository.ts";
+import { paged } from "./paging.ts";
+import { pullFor } from "./repositories.ts";
+
+const ACTIONS_APP = { id: 15368, slug: "github-actions" };
+
+const commentSchema = z.strictObject({ body: z.string().min(1).max(65_536) });
+const reactionSchema = z.strictObject({
+  content: z.enum(["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"]),
+});
+const annotationSchema = z.strictObject({
+  path: z.string().min(1),
+  start_line: z.int().min(1),
+  end_line: z.int().min(1),
+  annotation_level: z.enum(["notice", "warning", "failure"]),
+  title: z.string().max(255).optional(),
+  message: z.string().min(1).max(65_536),
+});
+const updateSchema = z.strictObject({
+  status: z.enum(["queued", "in_progress", "completed"]).optional(),
+  conclusion: z.enum(["success", "failure", "cancelled", "neutral", "skipped"]).optional(),
+  external_id: z.string().optional(),
+  details_url: z.url().optional(),
+  output: z
+    .strictObject({
+      title: z.string(),
+      summary: z.string().max(65_535),
+      text: z.string().max(65_535).optional(),
+      annotations: z.array(annotationSchema).max(50).default([]),
+    })
+    .optional(),
+});
+const createSchema = updateSchema.extend({ name: z.string(), head_sha: z.string() });
+
+async function bodyOf<Value>(c: Context, schema: z.ZodType<Value>) {
+  const parsed = schema.safeParse(await c.req.json());
+  return parsed.success ? parsed.data : refuse(422, `Validation Failed: ${z.prettifyError(parsed.error)}`);
+}
+
+function postFor(c: Context<Env>, kind: string) {
+  const posts = [...repositoryFor(c, "pull_requests", "write").pulls.values()].flatMap((pull) => pull.posts);
+  return posts.find((post) => post.kind === kind && String(post.id) === c.req.param("id")) ?? notFound();
+}
+
+const appOf = ({ world, caller }: Visit) =>
+  caller.kind === "actions" ? ACTIONS_APP : { id: world.app.id, slug: world.app.slug };
+
+function update(repository: Repository, run: CheckRun, fields: z.infer<typeof updateSchema>) {
+  if (fields.status === "completed" && !fields.conclusion) refuse(422, "A completed run needs a conclusion.");
+  // A completed run stays completed, whatever status is sent.
+  if (run.status !== "completed")
+    run.status = fields.conclusion ? "completed" : (fields.status ?? run.status);
+  run.conclusion = fields.conclusion ?? run.conclusion;
+  run.externalId = fields.external_id ?? run.externalId;
+  run.detailsUrl = fields.details_url ?? run.detailsUrl;
+  run.output = fields.output ? { title: fields.output.title, summary: fields.output.summary } : run.output;
+  run.annotations.push(...(fields.output?.annotations ?? []));
+  const check_run = checkRunShape(repository, run);
+  if (fields.conclusion)
+    repository.emit("check_run", `${run.app.slug}[bot]`, { action: "completed", check_run });
+  return check_run;
+}
+
+export const latestCheckRuns = (repository: Repository, commit: string) => [
+  ...new Map(
+    repository.checkRuns
+      .filter((run) => run.commit === commit)
+      .map((run) => [`${run.app.id} ${run.name}`, run]),
+  ).values(),
+];
+
+export const writes = new Hono<Env>()
+  .post("/issues/:number/comments", async (c) => {
+    const pull = pullFor(c, "write");
+    return c.json(commentShape(pull.comment(c.env.caller.login, (await bodyOf(c, commentSchema)).body)), 201);
+  })
+  .patch("/issues/comments/:id", async (c) => {
+    const post = postFor(c, "comment");
+    post.edit(c.env.caller.login, (await bodyOf(c, commentSchema)).body);
+    return c.json(commentShape(post));
+  })
+  .post("/:area{issues|pulls}/comments/:id/reactions", async (c) => {
+    const { reactions } = postFor(c, c.req.param("area") === "issues" ? "comment" : "inline");
+    const { content } = await bodyOf(c, reactionSchema);
+    const repeated = reactions.includes(content);
+    if (!repeated) reactions.push(content);
+    return c.json({ content } satisfies Schema<"reaction">, repeated ? 200 : 201);
+  })
+  .get("/commits/:commit/check-runs", (c) => {
+    const repository = repositoryFor(c, "checks");
+    const name = c.req.query("check_name");
+    const runs = latestCheckRuns(repository, c.req.param("commit")).filter(
+      (run) => !name || run.name === name,
+    );
+    return c.json({
+      total_count: runs.length,
+      check_runs: paged(c, runs).map((run) => checkRunShape(repository, run)),
+    });
+  })
+  .post("/check-runs", async (c) => {
+    const repository = repositoryFor(c, "checks", "write");
+    const { name, head_sha: commit, ...fields } = await bodyOf(c, createSchema);
+    if (!(await repository.git.has(commit))) refuse(422, `No commit found for SHA: ${commit}`);
+    const run: CheckRun = {
+      id: c.env.world.nextId(),
+      app: appOf(c.env),
+      name,
+      commit,
+      status: "queued",
+      conclusion: null,
+      externalId: null,
+      detailsUrl: null,
+      output: { title: "", summary: "" },
+      annotations: [],
+    };
+    repository.emit("check_run", c.env.caller.login, {
+      action: "created",
+      check_run: checkRunShape(repository, run),
+    });
+    const reply = update(repository, run, fields);
+    repository.checkRuns.push(run);
+    return c.json(reply, 201);
+  })
+  .patch("/check-runs/:id", async (c) => {
+    const repository = repositoryFor(c, "checks", "write");
+    const run = repository.checkRuns.find(({ id }) => String(id) === c.req.param("id")) ?? notFound();
+    if (run.app.id !== appOf(c.env).id) refuse(403, "Invalid app_id");
+    return c.json(update(repository, run, await bodyOf(c, updateSchema)));
+  });

@@ -1,0 +1,113 @@
+import type { Server } from "node:http";
+import { identify } from "./access.ts";
+import { app } from "./app.ts";
+import { type Call, type Fault, faultyReply, timedOut } from "./faults.ts";
+import { MemoryGit } from "./git/memory-git.ts";
+import { installationShape, userShape } from "./shapes.ts";
+import { Repository, type RepositoryOptions } from "./world/repository.ts";
+import { World, type WorldOptions } from "./world/world.ts";
+
+export interface StandInOptions extends WorldOptions {
+  /** Added to every call. */
+  latencyMs?: number;
+}
+
+/** GitHub, as far as the product uses it: in process through `fetch`, or on loopback after `listen`. */
+export class StandIn extends World {
+  readonly calls: Call[] = [];
+  latencyMs: number;
+  /** Asked before each call. It may also move the world, to stage a race. */
+  fault: ((call: Call) => Fault | undefined | Promise<Fault | undefined>) | undefined;
+  /** Told after each write that took effect. */
+  onWrite: ((call: Call) => unknown) | undefined;
+  #server: Server | undefined;
+
+  constructor(options: StandInOptions = {}) {
+    super(options);
+    this.latencyMs = options.latencyMs ?? 0;
+  }
+
+  readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
+    const request = new Request(input, { ...init, signal: null });
+    const { method } = request;
+    const { pathname } = new URL(request.url);
+    const path = pathname.replace(/^\/api(\/v3)?/, "");
+    const call = {
+      method,
+      path,
+      writes: path.startsWith("/repos/") && method !== "GET",
+      at: this.now(),
+      status: 0,
+    };
+    this.calls.push(call);
+    if (this.latencyMs > 0) await new Promise((resolve) => setTimeout(resolve, this.latencyMs));
+    const fault = await this.fault?.(call);
+    const response =
+      fault && fault !== "timeout-after-write"
+        ? faultyReply(fault, call)
+        : await this.#answer(request, pathname);
+    if (call.writes && response.ok) await this.onWrite?.(call);
+    if (fault === "timeout-after-write") throw timedOut();
+    call.status = response.status;
+    return response;
+  };
+
+  async addRepository(name: string, options: RepositoryOptions = {}) {
+    const git = new MemoryGit();
+    const repository = new Repository(this, name, git, options);
+    // The first commit is long past, so that whatever follows was written against its files.
+    const longAgo = new Date(this.now() - 30 * 86_400_000).toISOString();
+    repository.branches.set(repository.defaultBranch, await git.commit([], options.files ?? {}, longAgo));
+    return repository;
+  }
+
+  /** Serves a real git repository with `main` at one of its commits. It is never written to. */
+  async addClone(name: string, directory: string, options: RepositoryOptions & { main: string }) {
+    const { cloneGit } = await import("./git/clone-git.ts");
+    const git = new MemoryGit(cloneGit(directory));
+    const repository = new Repository(this, name, git, options);
+    const main = await git.resolve(options.main);
+    const tip = options.files ? await git.commit([main], options.files, this.stamp()) : main;
+    repository.branches.set(repository.defaultBranch, tip);
+    return repository;
+  }
+
+  /** Installs the App on repositories that were added with `installed: false`. */
+  install(repositories: Repository[], by = "maintainer") {
+    for (const repository of repositories) repository.installed = true;
+    this.enqueueDelivery("installation", {
+      action: "created",
+      installation: installationShape(this),
+      repositories: repositories.map(({ id, name }) => ({ id, full_name: name })),
+      sender: userShape(by),
+    });
+  }
+
+  async listen(port = 0) {
+    const { serve } = await import("@hono/node-server");
+    const fetch = (request: Request) => this.fetch(request).catch(() => new Response(null, { status: 504 }));
+    await new Promise<void>((resolve, reject) => {
+      this.#server = serve(
+        { fetch, port, hostname: "127.0.0.1", overrideGlobalObjects: false },
+        (address) => {
+          this.serverUrl = `http://127.0.0.1:${address.port}`;
+          resolve();
+        },
+      ).on("error", reject) as Server;
+    });
+    return this.apiUrl;
+  }
+
+  async close() {
+    for (const { git } of this.repositories.values()) git.close();
+    const server = this.#server;
+    server?.closeAllConnections();
+    if (server) await new Promise((resolve) => server.close(resolve));
+  }
+
+  async #answer(request: Request, pathname: string) {
+    const caller = identify(this, pathname.startsWith("/api/") ? request.headers.get("authorization") : null);
+    if (!caller) return Response.json({ message: "Bad credentials" }, { status: 401 });
+    return app.fetch(request, { world: this, caller });
+  }
+}
