@@ -1,5 +1,6 @@
 submission:
   masters: [configs/*-master.yaml, .github/configs/*-master.yaml]
+  changelog: perf-changelog.yaml
   retired: "**/deprecated/**"
   shared: [benchmarks/benchmark_lib.sh, runners/**]
   launchers: runners/launch_
@@ -144,8 +145,127 @@ submission:
       client: benchmark.env
     shared-environment: environment
 
+  speculation:
+    signs:
+      - speculative-algo*
+      - speculative-config
+      - num-speculative-tokens
+      - speculative-config.num-speculative-tokens
+      - with-mtp
+    method: [speculative-algo*, speculative-config.method, speculative-config.decoding-type, method]
+    method-names:
+      mtp: ["*mtp", eagle, nextn]
+    length:
+      - speculative-num-steps
+      - speculative-config.num-speculative-tokens
+      - speculative-config.max-draft-len
+      - speculative-config.num-nextn-predict-layers
+      - num-speculative-tokens
+      - num-mtp
+    length-by-method:
+      dspark: { setting: speculative-dspark-block-size }
+      dflash: { setting: speculative-num-draft-tokens, less: 1 }
+    draft-model:
+      [
+        speculative-draft-model-path,
+        speculative-draft-model,
+        speculative-config.model,
+        speculative-config.speculative-model*,
+        draft-model,
+      ]
+    sampling: speculative-config.draft-sample-method
+
   injector:
     switch: SYNTHETIC_ACCEPTANCE
     variable: SYNTHETIC_ACCEPTANCE_LENGTH
+    setting: injected-acceptance-length
     call: inject_synthetic_acceptance
     backends: runners/synthetic_injectors
+
+checks:
+  architecture:
+    number: 8
+    verifies: architecture
+    with:
+      overrides: [hf-overrides, json-model-override-args, model-override-args, model-kwargs]
+      removes:
+        - use_index_cache
+        - index_topk*
+        - index_skip*
+        - skip_*
+        - "*_layers"
+        - "*_heads"
+        - "*_experts"
+        - num_experts_per_tok*
+        - moe_top*
+        - topk_group
+        - "*intermediate_size"
+        - hidden_size
+        - sliding_window
+      off-values:
+        use_index_cache: false
+        index_topk_freq: 1
+        skip_*: false
+      harmless:
+        - "*rope*"
+        - max_*
+        - "*quant*"
+        - "*dtype"
+        - architectures
+        - model_type
+        - auto_map
+        - transformers_version
+        - "*_token"
+        - "*_token_id*"
+      native:
+        glm5.2: [use_index_cache, index_topk_freq, index_topk_pattern, index_skip*]
+      doubtful:
+        - "*SIMULATE*ROUT*"
+        - "*ROUTING_SIMULATION*"
+        - "*SIMULATE*EXPERT*"
+        - "*PERFECT_ROUTER*"
+        - fake-eplb
+        - "*.sparse-disable-*"
+
+  chat-template:
+    number: 9
+    verifies: chat-template
+    with:
+      switches: [use-chat-template, apply-chat-template, dsv4]
+      chat-values:
+        endpoint: /chat/completions
+        endpoint-type: ^chat$
+        backend: -chat$
+        program: build_replay_cmd
+      on-by-default:
+        type: sa-bench
+      advice: Pass `--use-chat-template` to the client, or set `use_chat_template` in the recipe.
+
+  acceptance-length:
+    number: 11
+    verifies: acceptance-length
+    with:
+      folder: golden_al_distribution
+      curves:
+        dsv4-pro-0813-dspark: { model_prefixes: [dsv4, dsv4dspark, dsv4dsparkprob], method: dspark }
+        kimik2.5_eagle3: { model_prefixes: [kimik2.5, kimik2.6], method: eagle3 }
+        kimik3_dspark: { model_prefixes: kimik3, method: dspark, draft_sample: greedy }
+        kimik3_dspark_probabilistic_sample_method_block_rejection_sample_method:
+          { model_prefixes: kimik3, method: dspark, draft_sample: probabilistic }
+        minimaxm3_eagle3: { model_prefixes: minimaxm3, method: eagle3 }
+        minimaxm3_eagle3_gqa: { model_prefixes: minimaxm3, method: eagle3, draft_family: gqa }
+      pins:
+        injected-acceptance-length: {}
+        SGLANG_SIMULATE_ACC_LEN: { engines: sglang }
+        speculative-config.synthetic-acceptance-length:
+          needs: { speculative-config.rejection-sample-method: synthetic }
+        TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS: { engines: trt, unit: accepted-drafts }
+        spec-decode-acceptance-length: {}
+        spec-decode-acceptance-rate: { unit: rate }
+      sampling-by-engine:
+        atom: unknown
+      thinking-off:
+        DYN_DEFAULT_THINKING_MODE: disabled
+        dyn-default-thinking-mode: disabled
+        SGLANG_*_THINKING: ^(0|false)$
+        default-chat-template-kwargs.*thinking*: ^(false|disabled)$

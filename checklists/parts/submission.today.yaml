@@ -1,5 +1,6 @@
 submission:
   masters: inferencex-e2e/configs/*-master.yaml
+  changelog: inferencex-e2e/perf-changelog.yaml
   shared: [inferencex-e2e/benchmarks/benchmark_lib.sh, inferencex-e2e/runners/**]
   launchers: off
   launch-folder: inferencex-e2e/benchmarks
@@ -27,3 +28,33 @@ submission:
       osl: [OSL, osl]
       prefill.tp: [tensor-parallel-size, tp-size]
       decode.tp: [tensor-parallel-size, tp-size]
+
+checks:
+  chat-template:
+    with:
+      switches: [AIPERF_APPLY_CHAT_TEMPLATE, USE_CHAT_TEMPLATE, use-chat-template, apply-chat-template, dsv4]
+      chat-values:
+        program: off
+      on-by-default:
+        program: build_replay_cmd
+      advice: Set `USE_CHAT_TEMPLATE` (agentic, `AIPERF_APPLY_CHAT_TEMPLATE`) to true in the recipe's `benchmark.env`.
+
+  acceptance-length:
+    with:
+      folder: inferencex-e2e/infx/golden_al_distribution
+      identities: identities.yaml
+      curves: off
+      injected: true
+      pins:
+        injected-acceptance-length: off
+        TILERT_SIMULATE_ACC_LEN: { engines: tilert }
+        synthetic-acceptance-length: { engines: tokenspeed }
+      sampling-by-engine:
+        atom: probabilistic
+        tilert: greedy
+      verifiers:
+        block:
+          speculative-config.rejection-sample-method: ^(block|synthetic)$
+          speculative-use-block-verification: ^true$
+        relaxed:
+          speculative-config.use-relaxed-acceptance-for-thinking: ^true$

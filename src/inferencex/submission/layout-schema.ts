@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { globs, oneOrMany, pattern } from "../../policy/fields.ts";
+import { globs, oneOrMany, pattern, places } from "../../policy/fields.ts";
 
 const names = oneOrMany(z.string().min(1));
 const optionalNames = names.default([]);
@@ -75,14 +75,28 @@ const recipesSchema = z.strictObject({
 
 const injectorSchema = z.strictObject({
   switch: z.string().describe("The row's additional setting that turns it on"),
-  variable: z.string().describe("The additional setting that it hands to the servers"),
+  variable: z.string().describe("The additional setting that holds the value to inject"),
+  setting: z.string().describe("The name under which checks find that value"),
   call: z.string().describe("What a launcher that runs it must call"),
   backends: z.string().describe("A folder in which some file must name the framework"),
+});
+
+const speculationSchema = z.strictObject({
+  signs: optionalNames.describe("Settings that show a server to speculate"),
+  method: optionalNames,
+  "method-names": z.record(z.string(), names).default({}).describe("Each method, and what engines call it"),
+  length: optionalNames.describe("Settings that give the draft length; the first that is set counts"),
+  "length-by-method": z
+    .record(z.string(), z.strictObject({ setting: z.string(), less: z.int().default(0) }))
+    .default({}),
+  "draft-model": optionalNames,
+  sampling: optionalNames,
 });
 
 /** The policy's `submission` section: where benchmark configs live and how they are launched. */
 export const layoutSchema = z.strictObject({
   masters: globs.describe("The master configs; a wildcard may stand in the file's name only"),
+  changelog: places.default(["perf-changelog.yaml"]),
   retired: globs.default([]).describe("Paths that hold nothing active"),
   shared: globs.default([]).describe("Files that any launch may read"),
   launchers: z.string().optional().describe("The path of a runner's launcher, up to the runner's name"),
@@ -93,6 +107,7 @@ export const layoutSchema = z.strictObject({
   scripts: scriptsSchema.prefault({}),
   families: z.record(z.string(), familySchema).default({}),
   recipes: recipesSchema.prefault({}),
+  speculation: speculationSchema.prefault({}),
   injector: injectorSchema.optional().describe("A tool that rewrites a recipe at a row's request"),
 });
 export type Layout = z.infer<typeof layoutSchema>;

@@ -40,8 +40,8 @@ export interface Scenario {
 }
 
 export type ServerRole = "aggregate" | "prefill" | "decode";
-/** `recipe` holds a recipe's remaining fields, such as `frontend.type`. */
-export type Role = ServerRole | "frontend" | "client" | "recipe";
+/** `recipe` holds a recipe's other fields, such as `frontend.type`; `model`, edits to its `config.json`. */
+export type Role = ServerRole | "frontend" | "client" | "recipe" | "model";
 
 export interface Workers {
   role: ServerRole;
@@ -124,6 +124,17 @@ export interface RecipeUse extends Source {
   value: YamlNode;
 }
 
+/** How the role that generates tokens drafts them, at the setting that turns drafting on. */
+export interface Speculation extends Source {
+  role: ServerRole;
+  certain: boolean;
+  /** By the policy's `method-names`, such as `mtp`. Each of these is null where it is not stated or not known. */
+  method: string | null;
+  length: number | null;
+  draftModel: string | null;
+  sampling: string | null;
+}
+
 /** How a point is started for a throughput run, at the concurrencies that share these settings. */
 export interface Launch {
   concurrencies: number[];
@@ -131,6 +142,8 @@ export interface Launch {
   /** The files of this repository that it reads, with its own script or recipe first. */
   files: string[];
   recipe: RecipeUse | null;
+  /** Null if no setting turns it on, whatever the row declares. */
+  speculation: Speculation | null;
   /** Why settings may be missing. With a gap, the absence of a setting proves nothing. */
   gaps: Gap[];
 }

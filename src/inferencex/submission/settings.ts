@@ -20,7 +20,7 @@ export function isNamed(names: string | readonly string[]): (setting: Setting) =
 
 /** By default, in any role. */
 export function settingsNamed(
-  launch: Launch,
+  launch: Pick<Launch, "settings">,
   names: string | readonly string[],
   roles?: readonly Role[],
 ): Setting[] {
@@ -28,7 +28,18 @@ export function settingsNamed(
   return launch.settings.filter((setting) => (roles?.includes(setting.role) ?? true) && matches(setting));
 }
 
-export function serverRolesOf({ settings }: Launch): ServerRole[] {
+/** The settings whose value fits the pattern given for their name. */
+export function settingsMatching(
+  launch: Pick<Launch, "settings">,
+  values: Readonly<Record<string, RegExp>>,
+  roles?: readonly Role[],
+): Setting[] {
+  return Object.entries(values).flatMap(([name, wanted]) =>
+    settingsNamed(launch, name, roles).filter(({ value }) => value !== null && wanted.test(value)),
+  );
+}
+
+export function serverRolesOf({ settings }: Pick<Launch, "settings">): ServerRole[] {
   return SERVER_ROLES.filter((role) => settings.some((setting) => setting.role === role));
 }
 

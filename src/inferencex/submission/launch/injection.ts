@@ -1,7 +1,8 @@
 import { isTrue } from "../entry.ts";
-import type { Launch, Point } from "../model.ts";
+import type { Point } from "../model.ts";
 import type { Repository } from "../repository.ts";
 import { serverRolesOf } from "../settings.ts";
+import type { Plan } from "./plan.ts";
 
 /** A row's request has effect only if its launcher calls the injector, and that knows the framework. */
 async function isInjected(repository: Repository, point: Point): Promise<boolean> {
@@ -19,19 +20,15 @@ async function isInjected(repository: Repository, point: Point): Promise<boolean
   );
 }
 
-/** Gives the servers the injector's variable. Its value is null where the row leaves it to the injector. */
-export async function withInjection(
-  repository: Repository,
-  point: Point,
-  launches: Launch[],
-): Promise<Launch[]> {
+/** Gives the servers the injected value, which is null where the row leaves it to the injector. */
+export async function withInjection(repository: Repository, point: Point, launches: Plan[]): Promise<Plan[]> {
   const { injector } = repository.layout;
   if (!injector || !(await isInjected(repository, point))) return launches;
   const given = point.variables.get(injector.variable);
   const { path, line } = given ?? point.variables.get(injector.switch) ?? point;
   const setting = {
-    kind: "environment",
-    name: injector.variable,
+    kind: "argument",
+    name: injector.setting,
     value: given?.value ?? null,
     certain: true,
   } as const;

@@ -1,9 +1,10 @@
-import { display, isKnown, originAt, type Text, UNKNOWN } from "../../../shell/text.ts";
+import { isKnown, originAt, type Text, UNKNOWN } from "../../../shell/text.ts";
 import { fingerprint, type YamlNode } from "../../../text/yaml-node.ts";
 import { parseYaml } from "../../../text/yaml-parse.ts";
 import { problemFrom } from "../masters.ts";
 import type { Setting, Source } from "../model.ts";
 import { argumentName } from "../settings.ts";
+import { withComputedNumbers } from "./computed-numbers.ts";
 
 /** A setting before its value is looked into. */
 export type Stem = Omit<Setting, "value">;
@@ -67,7 +68,8 @@ export function settingsOfWrittenFile(stem: Stem, contents: Text): Setting[] | n
 }
 
 /** One option or variable of a command, with a setting for each key if its value is JSON. */
-export function settingsOfText(stem: Stem, value: Text): Setting[] {
+export function settingsOfText(stem: Stem, written: Text): Setting[] {
+  const value = withComputedNumbers(written);
   const origin = originAt(value) ?? stem;
   const placed = { ...stem, path: origin.path, line: origin.line };
   if (value.text.trimStart().startsWith("{")) {
@@ -76,5 +78,5 @@ export function settingsOfText(stem: Stem, value: Text): Setting[] {
     if (node?.kind === "map") return settingsOfNode(placed, node, locatorIn(value, placed));
     return [{ ...placed, value: null }];
   }
-  return [{ ...placed, value: isKnown(value) ? display(value) : null }];
+  return [{ ...placed, value: isKnown(value) ? value.text : null }];
 }

@@ -1,9 +1,10 @@
 import { textAt } from "../../../text/yaml-node.ts";
 import { isTrue } from "../entry.ts";
 import type { Layout } from "../layout-schema.ts";
-import type { Launch, Point } from "../model.ts";
+import type { Point } from "../model.ts";
 import { fieldOf } from "../points.ts";
 import { settingsNamed } from "../settings.ts";
+import type { Plan } from "./plan.ts";
 
 function agrees(stated: string, wanted: string): boolean {
   if (/^(?:true|false)$/i.test(wanted)) return isTrue(stated) === isTrue(wanted);
@@ -11,7 +12,7 @@ function agrees(stated: string, wanted: string): boolean {
 }
 
 /** How many fields of the row a variant restates; -1 if it contradicts one. */
-function closeness(variant: Launch, point: Point, concurrency: number, { recipes }: Layout): number {
+function closeness(variant: Plan, point: Point, concurrency: number, { recipes }: Layout): number {
   let matched = 0;
   for (const [rule, names] of Object.entries(recipes.fit)) {
     const [field = "", fallback] = rule.split("|");
@@ -27,11 +28,11 @@ function closeness(variant: Launch, point: Point, concurrency: number, { recipes
 
 /** Gives each concurrency of a row without a selector to the variants that fit it best. */
 export function fitVariants(
-  variants: Launch[],
+  variants: Plan[],
   point: Point,
   layout: Layout,
-): { fitted: Launch[]; unfitted: number[] } {
-  const taken = new Map<Launch, number[]>();
+): { fitted: Plan[]; unfitted: number[] } {
+  const taken = new Map<Plan, number[]>();
   const unfitted: number[] = [];
   for (const concurrency of point.concurrencies) {
     const scores = variants.map((variant) => closeness(variant, point, concurrency, layout));

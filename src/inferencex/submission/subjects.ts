@@ -1,0 +1,120 @@
+import { oncePerEvaluation, type PullContext } from "../../checks/context.ts";
+import type { Finding } from "../../checks/outcome.ts";
+import { code, listed } from "../../text/phrases.ts";
+import type { Gap, Launch, LooseFile, Point, Submission } from "./model.ts";
+import { fileNameOf } from "./paths.ts";
+import { pointLabel } from "./settings.ts";
+import { isEdited, submissionOf } from "./submission.ts";
+
+/** One launch to judge, of a point or of a file that no row reaches. */
+export interface Subject extends Pick<LooseFile, "prefix" | "engine" | "agentic"> {
+  label: string;
+  /** The row, or the file's name, says that it speculates. */
+  declaresSpeculation: boolean;
+  launch: Launch;
+  point: Point | null;
+  /** False where the change reaches it only through a shared helper. */
+  edited: boolean;
+}
+
+/** A finding whose message goes on from the names of the subjects that it is true of. */
+export interface Remark extends Finding {
+  /** The message stands alone. */
+  whole?: boolean;
+}
+
+function subjectsOfPoint(point: Point, launches: Launch[], edited: boolean): Subject[] {
+  const { prefix, engine } = point.entry;
+  const facts = { label: pointLabel(point), prefix, engine, agentic: point.scenario.agentic, point, edited };
+  return launches.map((launch) => ({ ...facts, declaresSpeculation: point.speculation !== "none", launch }));
+}
+
+function subjectsOfFile(
+  { path, prefix, engine, agentic, speculation }: LooseFile,
+  launches: Launch[],
+): Subject[] {
+  const facts = {
+    label: `${code(fileNameOf(path))} (used by no row)`,
+    prefix,
+    engine,
+    agentic,
+    point: null,
+    edited: true,
+  };
+  return launches.map((launch) => ({ ...facts, declaresSpeculation: speculation !== "none", launch }));
+}
+
+/** Every launch that the change edits, or reaches through a helper. A mere rerun changes none. */
+export const changedSubjects = oncePerEvaluation(async (context: PullContext): Promise<Subject[]> => {
+  const { head, points, looseFiles } = await submissionOf(context);
+  const subjects = await Promise.all([
+    ...points
+      .filter(({ causes }) => causes.some(({ kind }) => kind !== "rerun"))
+      .map(async (point) => subjectsOfPoint(point, await head.launchesOf(point), isEdited(point))),
+    ...looseFiles.map(async (file) => subjectsOfFile(file, await head.launchesOfLoose(file))),
+  ]);
+  return subjects.flat();
+});
+
+/** Its settings speculate, or it says so and they cannot all be read. */
+export function mayBeSpeculative({ launch, declaresSpeculation }: Subject): boolean {
+  return launch.speculation !== null || (declaresSpeculation && launch.gaps.length > 0);
+}
+
+/** How the same entry and scenario were launched before the change. */
+export async function formerSubjects({ base }: Submission, { point }: Subject): Promise<Subject[]> {
+  const entry = point && base.entry(point.entry.key);
+  const points = entry
+    ? base.pointsOf(entry).filter(({ scenario }) => scenario.name === point.scenario.name)
+    : [];
+  return (
+    await Promise.all(points.map(async (each) => subjectsOfPoint(each, await base.launchesOf(each), false)))
+  ).flat();
+}
+
+/** Says why a launch could not be read, and what a person should therefore confirm. */
+export function gapRemark({ kind, message, path, line }: Gap, fix: string): Remark {
+  return kind === "unreadable"
+    ? { level: "unreadable", message, path, line, whole: true }
+    : { level: "judgement", message, fix, path, line, whole: true };
+}
+
+export function unreadableRemarks({ launch }: Subject): Remark[] {
+  return launch.gaps.filter(({ kind }) => kind === "unreadable").map((gap) => gapRemark(gap, ""));
+}
+
+function grouped(judged: { subject: Subject; remarks: Remark[] }[]): Finding[] {
+  const groups = new Map<string, { remark: Remark; labels: Set<string> }>();
+  for (const { subject, remarks } of judged) {
+    for (const remark of remarks) {
+      const key = JSON.stringify([remark.message, remark.whole ? "" : remark.path]);
+      const group = groups.get(key) ?? { remark, labels: new Set() };
+      groups.set(key, group);
+      group.labels.add(subject.label);
+    }
+  }
+  return [...groups.values()].map(({ remark: { whole, ...finding }, labels }) =>
+    whole ? finding : { ...finding, message: `${listed([...labels], { most: 2 })}: ${finding.message}` },
+  );
+}
+
+/**
+ * Judges each changed launch, and gives one finding for what is true of several.
+ * A helper serves many owners' points, so of those only what the change brings about is reported.
+ */
+export async function judgeLaunches(
+  context: PullContext,
+  judge: (subject: Subject) => Promise<Remark[]> | Remark[],
+): Promise<Finding[]> {
+  const [submission, subjects] = await Promise.all([submissionOf(context), changedSubjects(context)]);
+  async function remarksOn(subject: Subject): Promise<Remark[]> {
+    const remarks = await judge(subject);
+    if (subject.edited || remarks.length === 0) return remarks;
+    const before = (await Promise.all((await formerSubjects(submission, subject)).map(judge))).flat();
+    return remarks.filter(({ message }) => !before.some((old) => old.message === message));
+  }
+  const judged = await Promise.all(
+    subjects.map(async (subject) => ({ subject, remarks: await remarksOn(subject) })),
+  );
+  return [...submission.problems, ...grouped(judged)];
+}
