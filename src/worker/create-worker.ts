@@ -1,0 +1,92 @@
+import { DurableObject } from "cloudflare:workers";
+import { D1Archive } from "../audit/d1-archive.ts";
+import { ReadCache } from "../evidence/github/read-cache.ts";
+import type { GitHubApp } from "../github/app.ts";
+import { runCron } from "./cron.ts";
+import type { Env, InstallationMethods, PullRequestMethods } from "./env.ts";
+import type { Host, Services } from "./host.ts";
+import { Dispatcher } from "./installation/dispatcher.ts";
+import { consoleLog } from "./log.ts";
+import type { Signal, Summary, Wake } from "./messages.ts";
+import { type Objects, type Peer, type PullAddress, pullKey } from "./messages.ts";
+import { Gate } from "./pull/gate.ts";
+import { routes } from "./routes.ts";
+import { appFor, readSettings, type Settings } from "./settings.ts";
+
+type ObjectClass<Methods> = new (state: DurableObjectState, env: Env) => Methods;
+
+export interface WorkerOptions {
+  /** Milliseconds since 1970. Waits are measured on it, so it must tick. */
+  now?: (env: Env) => number;
+}
+
+export interface WorkerParts {
+  handler: ExportedHandler<Env>;
+  PullRequestObject: ObjectClass<PullRequestMethods>;
+  InstallationObject: ObjectClass<InstallationMethods>;
+}
+
+function objectsOf({ PULL_REQUESTS, INSTALLATIONS }: Env): Objects {
+  return {
+    wake: (wake) => PULL_REQUESTS.getByName(pullKey(wake.pull)).wake(wake),
+    signal: (signal) => INSTALLATIONS.getByName(String(signal.installationId)).signal(signal),
+    report: (pull, summary) => INSTALLATIONS.getByName(String(pull.installationId)).report(pull, summary),
+  };
+}
+
+/** Joins the plain logic to Cloudflare's runtime. */
+export function createWorker({ now: clock = () => Date.now() }: WorkerOptions = {}): WorkerParts {
+  // Tokens, rate limits and file contents are shared by all that runs in one isolate.
+  const cache = new ReadCache();
+  let known: { identity: string; app: GitHubApp } | undefined;
+
+  function servicesFor(env: Env, settings: Settings = readSettings(env)): Services {
+    const now = (): number => clock(env);
+    const identity = `${settings.apiUrl} ${settings.appId} ${settings.privateKey}`;
+    if (known?.identity !== identity) known = { identity, app: appFor(settings, now) };
+    const { publicUrl } = settings;
+    const archive = new D1Archive(env.DB);
+    return { now, app: known.app, cache, archive, objects: objectsOf(env), log: consoleLog, publicUrl };
+  }
+
+  function hostFor({ storage }: DurableObjectState, env: Env): Host {
+    const services = servicesFor(env);
+    const setAlarm = (at: number | null): Promise<void> =>
+      at === null ? storage.deleteAlarm() : storage.setAlarm(Date.now() + Math.max(0, at - services.now()));
+    return { ...services, storage: storage.kv, setAlarm };
+  }
+
+  class PullRequestObject extends DurableObject<Env> {
+    readonly #gate = new Gate(hostFor(this.ctx, this.env));
+
+    wake(wake: Wake): Promise<void> {
+      return this.#gate.wake(wake);
+    }
+
+    override alarm(): Promise<void> {
+      return this.#gate.alarm();
+    }
+  }
+
+  class InstallationObject extends DurableObject<Env> {
+    readonly #dispatcher = new Dispatcher(hostFor(this.ctx, this.env));
+
+    signal(signal: Signal): Promise<void> {
+      return this.#dispatcher.signal(signal);
+    }
+
+    report(pull: PullAddress, summary: Summary | null): Promise<Peer[]> {
+      return this.#dispatcher.report(pull, summary);
+    }
+
+    override alarm(): Promise<void> {
+      return this.#dispatcher.alarm();
+    }
+  }
+
+  const handler: ExportedHandler<Env> = {
+    fetch: routes(servicesFor).fetch,
+    scheduled: (_event, env) => runCron(servicesFor(env)),
+  };
+  return { handler, PullRequestObject, InstallationObject };
+}

@@ -1,0 +1,13 @@
+import type { DurableObject } from "cloudflare:workers";
+import type { DashboardBindings } from "../audit/dashboard/app.ts";
+import type { Objects } from "./messages.ts";
+import type { Variables } from "./settings.ts";
+
+export type PullRequestMethods = DurableObject<Env> & Pick<Objects, "wake">;
+export type InstallationMethods = DurableObject<Env> & Pick<Objects, "signal" | "report">;
+
+/** The bindings of wrangler.toml, and the secrets. */
+export interface Env extends Variables, DashboardBindings {
+  PULL_REQUESTS: DurableObjectNamespace<PullRequestMethods>;
+  INSTALLATIONS: DurableObjectNamespace<InstallationMethods>;
+}

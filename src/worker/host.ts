@@ -1,0 +1,25 @@
+import type { Archive } from "../audit/archive.ts";
+import type { ReadCache } from "../evidence/github/read-cache.ts";
+import type { GitHubApp } from "../github/app.ts";
+import type { Log } from "./log.ts";
+import type { Objects } from "./messages.ts";
+import type { ObjectStorage } from "./stored.ts";
+
+/** All that the Worker's logic uses of the outside world, so that a simulation can stand in for it. */
+export interface Services {
+  /** Milliseconds since 1970. */
+  now(): number;
+  app: GitHubApp;
+  cache: ReadCache;
+  archive: Archive;
+  objects: Objects;
+  log: Log;
+  publicUrl: string | null;
+}
+
+/** What a Durable Object adds to them. */
+export interface Host extends Services {
+  storage: ObjectStorage;
+  /** Replaces the one alarm. Null clears it. */
+  setAlarm(at: number | null): Promise<void>;
+}

@@ -1,0 +1,6 @@
+import { createWorker } from "./create-worker.ts";
+
+const worker = createWorker();
+
+export const { PullRequestObject, InstallationObject } = worker;
+export default worker.handler;

@@ -1,0 +1,94 @@
+import { z } from "zod";
+import type { KeptFacts } from "../evidence/github/kept-facts.ts";
+import { VERDICTS, type Verdict } from "../verdict/evaluation.ts";
+import { type RunNews, watchSchema } from "./watch.ts";
+
+export const addressSchema = z.object({
+  installationId: z.number(),
+  repositoryId: z.number(),
+  /** `owner/name`. Unlike the id, it changes when the repository is renamed. */
+  repository: z.string(),
+  number: z.number(),
+});
+export type PullAddress = z.infer<typeof addressSchema>;
+
+export function pullKey({ repositoryId, number }: Pick<PullAddress, "repositoryId" | "number">): string {
+  return `${repositoryId}:${number}`;
+}
+
+export const reasonSchema = z.object({
+  /** For the log, such as `pull_request.opened`. */
+  cause: z.string(),
+  delivery: z.string().optional(),
+  /** Nobody did anything on this pull request, so it is no occasion to start commenting there. */
+  quiet: z.boolean().optional(),
+  /** The re-run button was pressed, which asks for a new check run even if it says the same. */
+  rerun: z.boolean().optional(),
+});
+export type Reason = z.infer<typeof reasonSchema>;
+
+/** Marks a pull request as due. The rest is what a delivery knows and the API may not tell. */
+export interface Wake extends Reason {
+  pull: PullAddress;
+  /** The head that the delivery names, and when the pull request was so. */
+  named?: { head: string; open: boolean; at: string };
+  facts?: KeptFacts;
+  /** What a post said before an edit. */
+  earlier?: { postId: string; text: string };
+  /** A merge queue asks for the check on this commit, or no longer does. */
+  group?: { commit: string; queued: boolean };
+}
+
+export interface Push {
+  kind: "push";
+  repositoryId: number;
+  branch: string;
+  isDefault: boolean;
+  before: string;
+  after: string;
+  /** Null where the delivery does not list them all. */
+  paths: string[] | null;
+}
+
+/** News that names no pull request. The installation's object knows which ones it concerns. */
+export type Signal = Reason & { installationId: number } & (
+    | Push
+    | { kind: "run"; repositoryId: number; run: RunNews }
+    | { kind: "check"; repositoryId: number; commit: string }
+    | { kind: "survey" }
+    | { kind: "removed" }
+  );
+
+/** What an evaluation tells the installation's object about an open pull request. */
+export const summarySchema = z.object({
+  head: z.string(),
+  verdict: z.enum(VERDICTS),
+  configured: z.boolean(),
+  signed: z.boolean(),
+  baseRef: z.string().nullable(),
+  rulesCommit: z.string(),
+  /** When the evaluation began to read. */
+  readAt: z.number(),
+  recheckAt: z.number().nullable(),
+  watch: watchSchema,
+  /** The merge-queue commits that it answers for, and the pull requests ahead of it in them. */
+  groups: z.array(z.string()),
+  ahead: z.array(z.number()),
+});
+export type Summary = z.infer<typeof summarySchema>;
+
+/** Another open pull request, whose verdict bears on a check run of this one. */
+export interface Peer {
+  number: number;
+  head: string | null;
+  /** Null until that head has been evaluated. */
+  verdict: Verdict | null;
+}
+
+/** How the Worker and its objects reach one another. Each call returns once it is durable. */
+export interface Objects {
+  wake(wake: Wake): Promise<void>;
+  signal(signal: Signal): Promise<void>;
+  /** A null summary says that the pull request is closed. */
+  report(pull: PullAddress, summary: Summary | null): Promise<Peer[]>;
+}

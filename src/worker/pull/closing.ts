@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { time } from "../../github/fields.ts";
+import { ownerAndRepo } from "../../github/names.ts";
+import { readPolicyFile } from "../../verdict/open-context.ts";
+import type { Attempt } from "./attempt.ts";
+import type { Reading } from "./reading.ts";
+import { stopSpinning } from "./spinning.ts";
+
+const endSchema = z.object({
+  head: z.object({ sha: z.string() }),
+  closed_at: time.nullable(),
+  merged_at: time.nullable(),
+  merged_by: z.object({ login: z.string() }).nullable(),
+});
+
+async function recordEnd({ github, pull, ledger }: Attempt): Promise<void> {
+  const route = "GET /repos/{owner}/{repo}/pulls/{number}";
+  const end = await github.rest(route, { ...ownerAndRepo(pull.repository), number: pull.number }, endSchema);
+  if (end.merged_at)
+    ledger.recordMerge({ by: end.merged_by?.login ?? null, at: end.merged_at, head: end.head.sha });
+  else if (end.closed_at) ledger.recordClose(end.closed_at);
+}
+
+/** Records how a pull request ended, and leaves it as it is, except that nothing keeps spinning. */
+export async function wrapUp(attempt: Attempt, { evidence }: Reading): Promise<void> {
+  attempt.memory.update({ last: undefined, groups: [], earlier: [], rerun: false });
+  // A merge that outran the first evaluation is the very thing that the audit must show.
+  if (attempt.ledger.latestVerdict() || (await readPolicyFile(evidence))) await recordEnd(attempt);
+  await attempt.objects.report(attempt.pull, null);
+  await stopSpinning(attempt, []);
+  attempt.log("pull.closed", {});
+}

@@ -1,0 +1,100 @@
+import { EvidenceError } from "../../evidence/evidence-error.ts";
+import { atLeast, type Post } from "../../evidence/facts.ts";
+import { type Reaction, react, replyOnce } from "../../github/comments.ts";
+import type { Command } from "../../signoff/commands.ts";
+import { code, sameLogin } from "../../text/phrases.ts";
+import { draftSignoff } from "../../verdict/draft.ts";
+import type { Evaluation } from "../../verdict/evaluation.ts";
+import { escapeMarkdown } from "../../verdict/render/escape.ts";
+import { renderDraftReply, renderHelp } from "../../verdict/render/replies.ts";
+import type { Attempt } from "./attempt.ts";
+import { findRequests, MAX_COMMANDS_PER_MINUTE, type Request } from "./command-requests.ts";
+import type { Reading } from "./reading.ts";
+
+interface Answer {
+  reaction: Reaction;
+  reply?: string;
+}
+
+const DONE: Answer = { reaction: "+1" };
+const REFUSED: Answer = { reaction: "-1" };
+const TOO_MANY: Answer = {
+  reaction: "confused",
+  reply: `Only ${MAX_COMMANDS_PER_MINUTE} commands a minute from one person get an answer. Try again shortly.`,
+};
+
+async function draftFor({ evidence }: Reading, signer: string): Promise<Answer> {
+  try {
+    return { ...DONE, reply: renderDraftReply(await draftSignoff(evidence, { signer })) };
+  } catch (error) {
+    if (error instanceof EvidenceError && error.kind === "awaited") throw error;
+    const why = error instanceof Error ? error.message : String(error);
+    return { reaction: "confused", reply: `There is nothing to draft. ${escapeMarkdown(why)}` };
+  }
+}
+
+/** `confirm` and `override` take effect in `evaluate`, and `recheck` has by now. What is left is to say so. */
+async function answerTo(
+  command: Command,
+  post: Post & { author: string },
+  reading: Reading,
+  { overrides, signoffs }: Evaluation,
+): Promise<Answer> {
+  switch (command.name) {
+    case "override":
+      return overrides.some(({ postId, check }) => postId === post.id && check === command.check)
+        ? DONE
+        : REFUSED;
+    case "confirm":
+      return signoffs.some(({ signer }) => sameLogin(signer, post.author)) ? DONE : REFUSED;
+    case "recheck":
+      return DONE;
+    case "draft":
+      return draftFor(reading, post.author);
+    case "help":
+      return { ...DONE, reply: renderHelp() };
+    case "unknown":
+      return {
+        reaction: "confused",
+        reply: `There is no command ${code(command.word, 40)}. ${renderHelp()}`,
+      };
+  }
+}
+
+/** One reaction and at most one reply for a post, however many commands it holds. */
+async function answer(request: Request, reading: Reading, evaluation: Evaluation): Promise<Answer> {
+  const { post, commands, overLimit } = request;
+  const [role, pull] = await Promise.all([reading.evidence.role(post.author), reading.evidence.pull()]);
+  const accepted = evaluation.overrides.some(({ postId }) => postId === post.id);
+  if (!accepted && !atLeast(role, "write") && !sameLogin(post.author, pull.author)) return REFUSED;
+  if (overLimit && !accepted) return TOO_MANY;
+  const answers = await Promise.all(commands.map((command) => answerTo(command, post, reading, evaluation)));
+  const replies = new Set(answers.flatMap(({ reply }) => reply ?? []));
+  const { reaction } = answers.find((each) => each.reaction !== DONE.reaction) ?? DONE;
+  return { reaction, reply: [...replies].join("\n\n") };
+}
+
+/** Acknowledges each command once. They are read from the posts, so one whose delivery was lost is found too. */
+export async function answerCommands(
+  attempt: Attempt,
+  reading: Reading,
+  evaluation: Evaluation,
+): Promise<void> {
+  const { github, pull, memory } = attempt;
+  const posts = await reading.evidence.posts().catch(() => null);
+  if (!posts) return;
+  const requests = findRequests(posts, reading.readAt);
+  // A refusal could be wrong while evidence is missing. The attempt is repeated for that anyway.
+  const incomplete = reading.exchanges.some(({ failure }) => failure?.kind === "awaited");
+  for (const request of requests.filter(({ key }) => !memory.value.answered.includes(key))) {
+    const { reaction, reply } = await answer(request, reading, evaluation);
+    if (incomplete && reaction === REFUSED.reaction) continue;
+    const { id, author } = request.post;
+    if (reply)
+      await replyOnce(github, pull, await reading.source.standing(), evaluation.checkName, id, reply);
+    await react(github, pull.repository, id, reaction);
+    const stillListed = memory.value.answered.filter((key) => requests.some((each) => each.key === key));
+    memory.update({ answered: [...stillListed, request.key] });
+    attempt.log("command.answered", { post: id, by: author, reaction });
+  }
+}

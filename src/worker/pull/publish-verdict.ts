@@ -1,0 +1,59 @@
+import { type CheckRunPlace, publishCheckRun } from "../../github/check-run.ts";
+import { publish } from "../../github/publish.ts";
+import type { Standing } from "../../github/standing.ts";
+import { renderCheckRun } from "../../verdict/render/check-run.ts";
+import type { Peer } from "../messages.ts";
+import type { Attempt } from "./attempt.ts";
+import { type Group, verdictsAhead } from "./merge-groups.ts";
+import type { Reading } from "./reading.ts";
+import type { Recorded } from "./record.ts";
+import { reportForAll } from "./shared-commit.ts";
+import { noteCompleted, noteSpinning } from "./spinning.ts";
+
+/** After the re-run button, people expect to see a new run. */
+function withoutCompletedRuns(standing: Standing): Standing {
+  return standing.checkRuns?.every(({ completed }) => completed) ? { ...standing, checkRuns: [] } : standing;
+}
+
+/** Publishes on the head and on merge groups, and gives the check runs that it keeps up. */
+export async function publishVerdict(
+  attempt: Attempt,
+  reading: Reading,
+  { evaluation, link }: Recorded,
+  peers: Peer[],
+  groups: Group[],
+): Promise<CheckRunPlace[]> {
+  const { github, pull, memory } = attempt;
+  const { serverUrl, head, mode, checkName: name, verdict } = evaluation;
+  const own = renderCheckRun(evaluation, link);
+  const sharing = peers.filter((peer) => peer.head === head);
+  const onHead = { name, commit: head, report: reportForAll(own, sharing, "with the same head") };
+  const onGroups = groups.map((group) => {
+    const report = reportForAll(own, verdictsAhead(group, peers), "ahead in the merge queue");
+    return { name, commit: group.commit, report, detailsUrl: link.url };
+  });
+  const runs = mode === "enforce" ? [onHead, ...onGroups] : [];
+  const placesOf = (status: string): CheckRunPlace[] =>
+    runs.filter(({ report }) => report.status === status).map(({ commit }) => ({ name, commit }));
+
+  const { rerun, mayComment, last: before } = memory.value;
+  const last = { serverUrl, head, mode, checkName: name, comment: before?.comment };
+  memory.update({ last, rerun: false });
+  noteSpinning(attempt, placesOf("in_progress"));
+  const standing = await reading.source.standing();
+  const options = { record: link, checkRun: onHead.report, quiet: !mayComment };
+  const published = await publish(
+    github,
+    pull,
+    evaluation,
+    rerun ? withoutCompletedRuns(standing) : standing,
+    options,
+  );
+  memory.update({ last: { ...last, comment: published.live } });
+  for (const run of runs.slice(1)) await publishCheckRun(github, pull.repository, run);
+  noteCompleted(attempt, placesOf("completed"));
+
+  const { checkRun, comment } = published;
+  attempt.log("verdict.published", { verdict, head, mode, record: link.digest, checkRun, comment });
+  return runs;
+}

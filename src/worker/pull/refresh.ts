@@ -1,0 +1,64 @@
+import type { Pull } from "../../evidence/facts.ts";
+import { currentHead } from "../../github/pulls.ts";
+import { evaluate } from "../../verdict/evaluate.ts";
+import type { Evaluation } from "../../verdict/evaluation.ts";
+import { announce } from "./announce.ts";
+import { type Attempt, type Ending, MAX_MISSES } from "./attempt.ts";
+import { wrapUp } from "./closing.ts";
+import { findGroups } from "./merge-groups.ts";
+import { failUnread } from "./outage.ts";
+import { keepFacts, openReading, type Reading } from "./reading.ts";
+import { passes } from "./shared-commit.ts";
+
+/** Whether a delivery named a state that the API does not show yet. It may never, if the delivery was late. */
+function apiLags({ memory }: Attempt, pull: Pull): boolean {
+  const { named } = memory.value;
+  if (!named || named.misses === null) return false;
+  const shown = named.head === pull.head && named.open === (pull.state === "open");
+  const misses = shown || named.misses >= MAX_MISSES ? null : named.misses + 1;
+  memory.update({ named: { ...named, misses } });
+  return misses !== null;
+}
+
+/** An overtaken evaluation is dropped, unless it takes back an approval: no stream of events may hold that off. */
+function isOutdated(attempt: Attempt, { verdict }: Evaluation): boolean {
+  const withdraws = !passes(verdict) && passes(attempt.ledger.latestVerdict()?.entry.verdict ?? null);
+  return attempt.overtaken() && !withdraws;
+}
+
+async function hasMoved({ github, pull }: Attempt, evaluated: Pull): Promise<boolean> {
+  const { head, baseRef, state } = await currentHead(github, pull);
+  return head !== evaluated.head || baseRef !== evaluated.baseRef || state !== "open";
+}
+
+async function refreshOpen(attempt: Attempt, reading: Reading, pull: Pull, lags: boolean): Promise<Ending> {
+  const evaluation = await evaluate(reading.evidence).catch((error: unknown) =>
+    failUnread(attempt, reading, error),
+  );
+  const { verdict, head, configured } = evaluation;
+  keepFacts(attempt, reading);
+  attempt.log("evaluation.finished", { verdict, head, ms: attempt.now() - reading.readAt });
+  if (isOutdated(attempt, evaluation)) return "settled";
+  if (attempt.github.retryAt || (lags && passes(verdict))) return "again";
+
+  const groups = await findGroups(attempt, pull);
+  // An approval needs the head confirmed. Anything else is better published than not.
+  const moved =
+    configured && (await hasMoved(attempt, pull).catch(passes(verdict) ? undefined : () => false));
+  if (moved) return "again";
+  if (isOutdated(attempt, evaluation)) return "settled";
+
+  await announce(attempt, reading, evaluation, groups);
+  const incomplete = reading.exchanges.some(({ failure }) => failure?.kind === "awaited");
+  return lags || incomplete || groups.length < attempt.memory.value.groups.length ? "again" : "settled";
+}
+
+/** Evaluates the pull request as it is now, whatever the event was, and publishes the result if it still holds. */
+export async function refresh(attempt: Attempt): Promise<Ending> {
+  const reading = openReading(attempt);
+  const pull = await reading.evidence.pull().catch((error: unknown) => failUnread(attempt, reading, error));
+  const lags = apiLags(attempt, pull);
+  if (pull.state === "open") return refreshOpen(attempt, reading, pull, lags);
+  await wrapUp(attempt, reading);
+  return lags ? "again" : "settled";
+}
