@@ -1,15 +1,59 @@
+import { z } from "zod";
 import type { Evidence } from "../evidence/evidence.ts";
+import { gitHubPull } from "../evidence/github/github-pull.ts";
+import { apiUrlOf, DEFAULT_API_URL } from "../github/api-url.ts";
+import { type GitHubClient, tokenClient } from "../github/client.ts";
+import type { PullRef } from "../github/names.ts";
+import { publish } from "../github/publish.ts";
+import { shortCommit } from "../text/phrases.ts";
 import type { Evaluation } from "../verdict/evaluation.ts";
 import type { SourceOptions } from "./pull-source.ts";
 
-export async function remoteEvidence(_url: string, _options: SourceOptions): Promise<Evidence> {
-  throw new Error("Not built yet.");
+const PULL_URL =
+  /^(?<scheme>https?:\/\/)?(?<host>[\w.:-]+)\/(?<repository>[\w.-]+\/[\w.-]+)\/pull\/(?<number>[1-9]\d{0,8})(?:[/?#].*)?$/i;
+
+function connect(url: string, options: SourceOptions): { github: GitHubClient; pull: PullRef } {
+  const { scheme = "https://", host, repository, number } = PULL_URL.exec(url.trim())?.groups ?? {};
+  if (!repository)
+    throw new Error(`${url} is not a pull request's URL, such as https://github.com/OWNER/NAME/pull/7.`);
+
+  const usual = apiUrlOf(scheme + host);
+  // The token goes only to a host that was named as the API, never to one that a pasted link happens to have.
+  const apiUrl =
+    options.apiUrl || process.env.GITHUB_API_URL || (usual.endsWith("//api.github.com") && DEFAULT_API_URL);
+  if (!apiUrl)
+    throw new Error(`${host} is not github.com. If it is your GitHub server, add --api-url ${usual}.`);
+  if (!z.url({ protocol: /^https?$/ }).safeParse(apiUrl).success) {
+    throw new Error(`The API's URL must start with https://, and ${apiUrl} does not.`);
+  }
+
+  const token = (process.env.GITHUB_TOKEN || process.env.GH_TOKEN)?.trim();
+  if (!token)
+    throw new Error("Set GITHUB_TOKEN. GitHub's GraphQL API needs a token even for a public repository.");
+  if (/[^!-~]/.test(token))
+    throw new Error("GITHUB_TOKEN holds a space, a line break or another stray character.");
+  return { github: tokenClient(token, { apiUrl }), pull: { repository, number: Number(number) } };
+}
+
+export async function remoteEvidence(url: string, options: SourceOptions): Promise<Evidence> {
+  const { github, pull } = connect(url, options);
+  return gitHubPull(github, pull, { now: options.at ?? new Date().toISOString() }).evidence;
 }
 
 export async function publishRemotely(
-  _url: string,
-  _options: SourceOptions,
-  _evaluation: Evaluation,
+  url: string,
+  options: SourceOptions,
+  evaluation: Evaluation,
 ): Promise<void> {
-  throw new Error("Not built yet.");
+  const { github, pull } = connect(url, options);
+  // Nothing keeps two runs of the CLI apart, so what stands is read again just before writing.
+  const standing = await gitHubPull(github, pull, { now: evaluation.at }).standing();
+  if (standing.head !== evaluation.head) {
+    throw new Error(
+      `Nothing was published: the head moved to ${shortCommit(standing.head)} meanwhile. Run it again.`,
+    );
+  }
+  const { checkRun, comment } = await publish(github, pull, evaluation, standing);
+  const outcome = checkRun === "forbidden" ? "not written, since the token lacks `checks: write`" : checkRun;
+  console.error(`Comment: ${comment}. Check run: ${outcome}.`);
 }

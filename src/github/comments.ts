@@ -100,5 +100,5 @@ export async function react(
   const [kind = "", id] = postId.split("-");
   const route = REACTION_ROUTES[kind];
   if (route)
-    await github.send(route, { ...ownerAndRepo(repository), id, content }).catch(onRefusal([404], null));
+    await github.send(route, { ...ownerAndRepo(repository), id, content }).catch(onRefusal([403, 404], null));
 }

@@ -4,6 +4,7 @@ import type { GitHubClient } from "./client.ts";
 const installationSchema = z.object({
   id: z.number(),
   account: z.object({ login: z.string().optional() }).nullable(),
+  target_type: z.string().optional(),
   permissions: z.record(z.string(), z.string()),
   events: z.array(z.string()),
   suspended_at: z.string().nullish(),

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { apiUrlOf } from "../../github/api-url.ts";
+import { type AppOptions, GitHubApp } from "../../github/app.ts";
+import { tokenClient } from "../../github/client.ts";
+import { listInstallations } from "../../github/installations.ts";
+import { checkInstallation } from "./installation-check.ts";
+import { manifestFor } from "./manifest.ts";
+import { codeFromBrowser } from "./manifest-flow.ts";
+import {
+  type CreatedApp,
+  createdAppSchema,
+  forgetProgress,
+  loadProgress,
+  PROGRESS_FILE,
+  type Progress,
+  saveProgress,
+} from "./progress.ts";
+import { askWrangler, listFromWrangler } from "./wrangler.ts";
+
+const MAX_APP_NAME_LENGTH = 34;
+const POLL_MS = 2000;
+const MAX_POLLS = 300;
+
+export interface SetupOptions {
+  url: string;
+  githubUrl: string;
+  org?: string;
+  name?: string;
+  replace?: boolean;
+  wait: boolean;
+}
+
+async function begin({ url, githubUrl, org, name, replace }: SetupOptions): Promise<Progress> {
+  // Asked first, so that no App is made while its secrets would have nowhere to go.
+  const secrets = await listFromWrangler(
+    ["secret", "list", "--format", "json"],
+    z.object({ name: z.string() }),
+  );
+  if (!replace && secrets.some((secret) => secret.name === "GITHUB_PRIVATE_KEY")) {
+    throw new Error(
+      "The Worker already has an App. Use `signoff setup check` to check it, or --replace for a new one.",
+    );
+  }
+  const owner = org ? `/organizations/${encodeURIComponent(org)}` : "";
+  const manifest = manifestFor(name ?? `signoff-${org ?? "bot"}`.slice(0, MAX_APP_NAME_LENGTH), url);
+  const code = await codeFromBrowser(`${githubUrl}${owner}/settings/apps/new`, manifest);
+  return saveProgress({ apiUrl: apiUrlOf(githubUrl), code });
+}
+
+async function collectApp({ apiUrl, code }: Progress): Promise<CreatedApp> {
+  const app = await tokenClient(undefined, { apiUrl })
+    .restOrNull("POST /app-manifests/{code}/conversions", { code }, createdAppSchema)
+    .catch((error: Error) => {
+      throw new Error(error.message.replaceAll(code, "CODE"));
+    });
+  if (!app)
+    throw new Error(`GitHub's code has expired. Delete the App on GitHub and remove ${PROGRESS_FILE}.`);
+  await saveProgress({ apiUrl, code, app });
+  return app;
+}
+
+async function storeSecrets(app: CreatedApp, apiUrl: string, workerUrl: string): Promise<void> {
+  const secrets = {
+    GITHUB_APP_ID: String(app.id),
+    GITHUB_PRIVATE_KEY: app.pem,
+    GITHUB_WEBHOOK_SECRET: app.webhook_secret,
+    GITHUB_CLIENT_ID: app.client_id,
+    GITHUB_CLIENT_SECRET: app.client_secret,
+    GITHUB_API_URL: apiUrl,
+    PUBLIC_URL: workerUrl,
+  };
+  await askWrangler(["secret", "bulk"], JSON.stringify(secrets));
+  console.log(`Stored in the Worker: ${Object.keys(secrets).join(", ")}.`);
+}
+
+async function waitForInstallation(options: AppOptions): Promise<void> {
+  const { client } = new GitHubApp(options);
+  for (let polls = 0; polls < MAX_POLLS && (await listInstallations(client)).length === 0; polls++)
+    await sleep(POLL_MS);
+}
+
+async function finish(progress: Progress, { url, wait }: SetupOptions): Promise<boolean> {
+  const created = progress.app ?? (await collectApp(progress));
+  await storeSecrets(created, progress.apiUrl, url);
+  console.log(
+    `\nInstall the App on the repositories that it is to guard:\n\n  ${created.html_url}/installations/new\n`,
+  );
+  const app = { appId: created.id, privateKey: created.pem, apiUrl: progress.apiUrl };
+  if (wait) await waitForInstallation(app);
+  return checkInstallation(app, url);
+}
+
+/** Each step can be repeated, and what GitHub shows only once stays on disk until the last has passed. */
+export async function setUpApp(options: SetupOptions): Promise<void> {
+  const resume = `What GitHub handed out is kept in ${PROGRESS_FILE}; run the same command to go on.`;
+  const earlier = await loadProgress();
+  if (earlier) console.log(`Going on from ${PROGRESS_FILE}.`);
+  const passed = await finish(earlier ?? (await begin(options)), options).catch((error: Error) => {
+    throw new Error(`${error.message} ${resume}`);
+  });
+  if (passed) await forgetProgress();
+  console.log(
+    passed ? "\nReady. Next, run `signoff init` in a repository and commit the policy." : `\n${resume}`,
+  );
+  process.exitCode = passed ? 0 : 1;
+}
