@@ -4,12 +4,11 @@ import { decompress, type Parts } from "./blobs.ts";
 import { canonicalJson } from "./digest.ts";
 import type { AuditRecord, PullKey } from "./record.ts";
 
-/** A batch travels as JSON, at several characters for each byte. */
 const BATCH_BYTES = 1_000_000;
 
 // A list goes in as one JSON parameter, since a statement may have only 100.
 const LACKING = "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM blobs WHERE digest = value)";
-// D1 would hand a BLOB back as an array of numbers.
+// Bytes travel as hex both ways, since D1 would send them as a JSON array of numbers.
 const PARTS = `SELECT digest, hex(bytes) AS hex FROM blobs
   WHERE digest IN (SELECT value FROM json_each(?)) ORDER BY digest, part`;
 
@@ -34,12 +33,16 @@ export class D1Archive implements Archive {
   }
 
   async addBlobs(blobs: ReadonlyMap<string, Parts>): Promise<void> {
-    const insert = this.#db.prepare("INSERT OR IGNORE INTO blobs (digest, part, bytes) VALUES (?, ?, ?)");
+    const insert = this.#db.prepare(
+      "INSERT OR IGNORE INTO blobs (digest, part, bytes) VALUES (?, ?, unhex(?))",
+    );
     const batch: D1PreparedStatement[] = [];
     let bytes = 0;
     // A blob's parts stay in one batch, so that it is held whole or not at all.
     for (const [digest, parts] of blobs) {
-      batch.push(...parts.map((part, index) => insert.bind(digest, index, part)));
+      batch.push(
+        ...parts.map((part, index) => insert.bind(digest, index, Buffer.from(part).toString("hex"))),
+      );
       bytes += parts.reduce((sum, part) => sum + part.length, 0);
       if (bytes < BATCH_BYTES) continue;
       await this.#db.batch(batch.splice(0));

@@ -1,0 +1,117 @@
+import "../support/offline.ts";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { Miniflare, type Request as WorkerRequest } from "miniflare";
+import { unstable_getMiniflareWorkerOptions as readWranglerConfig } from "wrangler";
+import { StandIn } from "../stand-in/stand-in.ts";
+import { migrate } from "./migrate.ts";
+
+export interface DeploymentOptions {
+  /** Where the clock starts. */
+  at: string;
+  /** The dashboard asks for GitHub's sign-in, as a deployed one does. */
+  signIn?: boolean;
+  /** By default, a free one. */
+  port?: number;
+  /** Added to each call to the stand-in. */
+  latencyMs?: number;
+}
+
+export type Deployment = Awaited<ReturnType<typeof deployLocally>>;
+
+const PATIENCE_MS = 60_000;
+const POLL_MS = 20;
+
+const pathTo = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+async function bundleWorker() {
+  const { outputFiles } = await build({
+    entryPoints: [pathTo("worker.ts")],
+    bundle: true,
+    write: false,
+    format: "esm",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["node:*", "cloudflare:*"],
+    loader: { ".yaml": "text", ".md": "text" },
+  });
+  return outputFiles[0]?.text ?? "";
+}
+
+/** Whatever host the Worker calls, the stand-in answers, so nothing leaves the machine. */
+function answeredBy(github: StandIn) {
+  return async (request: WorkerRequest) => {
+    const { url, method } = request;
+    const body = request.body && (await request.arrayBuffer());
+    return github.fetch(url, { method, body, headers: [...request.headers] });
+  };
+}
+
+/** The Worker in workerd, with wrangler.toml's D1 and Durable Objects, wired to a GitHub stand-in on loopback. */
+export async function deployLocally({ at, signIn = false, port = 0, latencyMs }: DeploymentOptions) {
+  let clockOffset = Date.parse(at) - Date.now();
+  const github = new StandIn({ now: () => Date.now() + clockOffset, webhook: fetch, latencyMs });
+  const contents = await bundleWorker();
+  await github.listen();
+  const { compatibilityDate, compatibilityFlags, d1Databases, durableObjects } = readWranglerConfig(
+    pathTo("../../wrangler.toml"),
+  ).workerOptions;
+
+  /** The Worker's log. */
+  const log: string[] = [];
+  const miniflare = new Miniflare({
+    host: "127.0.0.1",
+    port,
+    modules: [{ type: "ESModule", path: "worker.js", contents }],
+    compatibilityDate,
+    compatibilityFlags,
+    d1Databases,
+    durableObjects,
+    outboundService: answeredBy(github),
+    handleRuntimeStdio: (...streams) => {
+      for (const input of streams) createInterface({ input }).on("line", (line) => log.push(line));
+    },
+    bindings: {
+      GITHUB_APP_ID: String(github.app.id),
+      GITHUB_PRIVATE_KEY: github.app.privateKey,
+      GITHUB_WEBHOOK_SECRET: github.app.webhookSecret,
+      GITHUB_CLIENT_ID: github.app.clientId,
+      GITHUB_CLIENT_SECRET: github.app.clientSecret,
+      GITHUB_API_URL: github.apiUrl,
+      ...(signIn && { DEMO_SIGN_IN: "yes" }),
+    },
+  });
+
+  async function close() {
+    await miniflare.dispose().catch(() => {});
+    await github.close();
+  }
+
+  /** Moves the clocks of the Worker and the stand-in, which tick on from there. */
+  async function setClock(time: string) {
+    clockOffset = Date.parse(time) - Date.now();
+    await fetch(new URL("/demo/clock", await miniflare.ready), { method: "PUT", body: String(clockOffset) });
+  }
+
+  /** Delivers the webhooks that are due, until `look` finds something. */
+  async function until<Found>(what: string, look: () => Found | Promise<Found>) {
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+      await github.deliverAll();
+      const found = await look();
+      if (found) return found;
+    }
+    throw new Error(`Gave up waiting for ${what}. The Worker's log ends:\n${log.slice(-10).join("\n")}`);
+  }
+
+  try {
+    const url = (await miniflare.ready).origin;
+    const db = await miniflare.getD1Database("DB");
+    github.webhookUrl = `${url}/webhook`;
+    await Promise.all([migrate(db), setClock(at)]);
+    return { url, github, db, log, setClock, until, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,34 @@
+import { Command } from "commander";
+import colors from "picocolors";
+import { numberArgument } from "../../src/cli/arguments.ts";
+import { deployLocally } from "./local-deployment.ts";
+import { playStories, STORIES_START } from "./play-stories.ts";
+import { forTerminal } from "./posted-verdict.ts";
+
+const { once, port } = new Command("npm start --")
+  .description(
+    "Runs the Worker beside a GitHub stand-in, and signs off pull requests of a sample repository.",
+  )
+  .option("--once", "exit after the last verdict; with 1 if one was not as expected")
+  .option("--port <port>", "the Worker's port (default: a free one)", numberArgument)
+  .parse()
+  .opts();
+
+console.log("Starting the Worker in workerd, beside a GitHub stand-in with a made-up repository.");
+const deployment = await deployLocally({ at: STORIES_START, port });
+
+try {
+  for await (const { step, pull, body, surprise } of playStories(deployment)) {
+    console.log(
+      `\n${colors.bold(step.name)} ${colors.dim(`· #${pull.number} ${pull.title}`)}\n${forTerminal(body)}`,
+    );
+    if (surprise) console.error(colors.red(`  ${surprise}`));
+    if (surprise) process.exitCode = 1;
+  }
+} catch (error) {
+  await deployment.close();
+  throw error;
+}
+
+if (once) await deployment.close();
+else console.log(`\nDashboard: ${colors.bold(colors.cyan(`${deployment.url}/`))}\nPress Ctrl-C to stop.`);

@@ -1,0 +1,64 @@
+import { pullPath } from "../../src/audit/dashboard/paths.ts";
+import { PEOPLE } from "../sample/files.ts";
+import { SAMPLE_TIME, Sample } from "../sample/sample.ts";
+import { STORIES, type Step } from "../sample/stories.ts";
+import type { Pull } from "../stand-in/world/pull.ts";
+import type { Deployment } from "./local-deployment.ts";
+import { postedVerdict, settledVerdict } from "./posted-verdict.ts";
+
+export interface Played {
+  step: Step;
+  pull: Pull;
+  /** The verdict comment. */
+  body: string;
+  /** How it is not what the step expects, if it is not. */
+  surprise: string | null;
+}
+
+const timeOf = (daysAgo: number) => new Date(Date.parse(SAMPLE_TIME) - daysAgo * 86_400_000).toISOString();
+
+export const STORIES_START = timeOf(7);
+
+/** Waits until D1 has a record of the pull request that `matches`, and gives its entry. */
+export function archived(
+  { db, until }: Deployment,
+  pull: Pull,
+  matches: (record: { digest: string; kind: string }) => boolean,
+) {
+  const query = db.prepare("SELECT digest, kind, entry FROM records WHERE repository_id = ? AND pr = ?");
+  return until(`a record of ${pullPath(pull.repository.name, pull.number)}`, async () => {
+    const record = (await query.bind(pull.repository.id, pull.number).all()).results.find(matches);
+    return record && JSON.parse(record.entry);
+  });
+}
+
+async function playStep(deployment: Deployment, sample: Sample, pull: Pull, step: Step): Promise<Played> {
+  const before = postedVerdict(pull)?.verdict;
+  await step.act(sample, pull);
+  // The stand-in spaces acts a second apart, which puts them ahead of the clock.
+  await deployment.setClock(deployment.github.stamp({ act: false }));
+  const { verdict, body } = await deployment.until(`the verdict on "${step.name}"`, () => {
+    const settled = settledVerdict(pull);
+    return settled?.verdict === before ? null : settled;
+  });
+  const { blocking } = await archived(deployment, pull, ({ digest }) => body.includes(digest));
+  const [expected, got] = [
+    [step.verdict, ...(step.blocking ?? [])],
+    [verdict, ...blocking],
+  ].map((each) => each.join(" "));
+  return { step, pull, body, surprise: expected === got ? null : `Expected ${expected}, but got ${got}.` };
+}
+
+/** A week in the sample repository, told to the Worker by signed webhooks. */
+export async function* playStories(deployment: Deployment): AsyncGenerator<Played> {
+  const sample = await Sample.addTo(deployment.github);
+  for (const [index, { daysAgo, proposal, steps, merged }] of STORIES.entries()) {
+    await deployment.setClock(timeOf(daysAgo - index / 100));
+    const pull = await sample.propose(proposal);
+    await archived(deployment, pull, ({ kind }) => kind === "verdict");
+    for (const step of steps) yield await playStep(deployment, sample, pull, step);
+    if (!merged) continue;
+    await pull.merge(PEOPLE.maintainer);
+    await archived(deployment, pull, ({ kind }) => kind === "merge");
+  }
+}
