@@ -63,11 +63,7 @@ async function withLocalEvidence<Result>(
   const clone = new Clone(repo);
   const upstreams = new Map(options.upstream?.map(([name, directory]) => [name, new Clone(directory)]));
   try {
-    const branch =
-      /^(?:refs\/heads\/|(?:refs\/remotes\/)?origin\/)?(?<name>(?![0-9a-f]{7,}$|.*HEAD|refs\/)[^~^@]+)$/.exec(
-        base,
-      );
-    const pull = { number: options.pr ?? null, baseRef: branch?.groups?.name ?? null };
+    const pull = { number: options.pr ?? null };
     return await use(
       await gitEvidence(clone, {
         base,

@@ -1,3 +1,137 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import colors from "picocolors";
+import type { Finding } from "../checks/outcome.ts";
+import { CODEOWNERS_PLACES } from "../evidence/codeowners.ts";
+import { policyJsonSchema } from "../policy/json-schema.ts";
+import { type LoadedPolicy, loadPolicy } from "../policy/load.ts";
+import { PolicyError } from "../policy/policy-error.ts";
+import { POLICY_PATH } from "../policy/schema.ts";
+import { counted } from "../text/phrases.ts";
+import { type Coverage, coverageOf } from "../verdict/coverage.ts";
+import { oneLine } from "../verdict/render/escape.ts";
+import { clip } from "../verdict/render/standing.ts";
+import { policyArgument } from "./arguments.ts";
+import { type WorkTree, workTreeAt } from "./work-tree.ts";
 
-export function register(_program: Command): void {}
+interface ValidateOptions {
+  repo: string;
+  policy?: string;
+  format: "text" | "json";
+  schema?: boolean;
+}
+
+interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  path: string;
+  line?: number;
+  column?: number;
+}
+
+interface Report {
+  valid: boolean;
+  problems: Problem[];
+  checklists: Omit<Coverage, "findings">[];
+  checks: string[];
+}
+
+async function readPolicy(tree: WorkTree, given: string | undefined): Promise<LoadedPolicy> {
+  if (given) return policyArgument(given);
+  const file = await tree.readFirst([POLICY_PATH]);
+  if (!file) throw new Error(`There is no ${POLICY_PATH} in ${tree.root}. Run \`signoff init\`.`);
+  return loadPolicy(file.text);
+}
+
+async function missingCodeowners(tree: WorkTree, policy: LoadedPolicy): Promise<Finding[]> {
+  if (
+    !policy.checks.some(({ check }) => check.meta.id === "codeowner") ||
+    (await tree.readFirst(CODEOWNERS_PLACES))
+  )
+    return [];
+  return [{ level: "fail", message: "The `codeowner` check needs a CODEOWNERS file, and there is none." }];
+}
+
+async function inspect(tree: WorkTree, given: string | undefined): Promise<Report> {
+  try {
+    const policy = await readPolicy(tree, given);
+    const coverage = await coverageOf(tree, policy);
+    const findings = [
+      ...coverage.flatMap((each) => each.findings),
+      ...(await missingCodeowners(tree, policy)),
+    ];
+    const problems = findings.map(
+      ({ level, message, fix, path = given ?? POLICY_PATH, line }): Problem => ({
+        severity: level === "warn" ? "warning" : "error",
+        message: fix ? `${message} ${fix}` : message,
+        path,
+        line,
+      }),
+    );
+    return {
+      valid: problems.every(({ severity }) => severity === "warning"),
+      problems,
+      checklists: coverage.map(({ checklist, items }) => ({ checklist, items })),
+      checks: policy.checks.map(({ id }) => id),
+    };
+  } catch (error) {
+    if (!(error instanceof PolicyError)) throw error;
+    const problems = error.problems.map(
+      (problem): Problem => ({ severity: "error", path: error.path, ...problem }),
+    );
+    return { valid: false, problems, checklists: [], checks: [] };
+  }
+}
+
+function renderProblem({ severity, message, path, line, column }: Problem): string {
+  const paint = severity === "error" ? colors.red : colors.yellow;
+  return `${[path, line, column].filter(Boolean).join(":")}: ${paint(severity)}: ${oneLine(message)}`;
+}
+
+function renderTable({ checklist, items }: Report["checklists"][number]): string {
+  const rows = items.map(({ line, ids, checks, text }) => [
+    String(line),
+    ids.join(", "),
+    checks.join(", ") || "attested only",
+    clip(oneLine(text), 64),
+  ]);
+  const table = [["Line", "Item id", "Verified by", "Item"], ...rows];
+  const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));
+  const [titles = "", ...lines] = table.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(width(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+  return [colors.bold(`Checklist ${checklist} (${items[0]?.path})`), colors.dim(titles), ...lines].join("\n");
+}
+
+function renderReport({ valid, problems, checklists, checks }: Report): string {
+  const errors = problems.filter(({ severity }) => severity === "error").length;
+  const closing = valid
+    ? `${colors.green("The policy is valid.")} Checks: ${checks.join(", ")}.`
+    : colors.red(`${counted(errors, "error")}.`);
+  const tables = checklists.filter(({ items }) => items.length > 0).map(renderTable);
+  return [...tables, problems.map(renderProblem).join("\n"), closing].filter(Boolean).join("\n\n");
+}
+
+async function validate(file: string | undefined, options: ValidateOptions): Promise<void> {
+  if (options.schema) return console.log(JSON.stringify(policyJsonSchema(), null, 2));
+  const report = await inspect(await workTreeAt(options.repo), file ?? options.policy);
+  console.log(options.format === "json" ? JSON.stringify(report, null, 2) : renderReport(report));
+  process.exitCode = report.valid ? 0 : 1;
+}
+
+export function register(program: Command): void {
+  program
+    .command("validate")
+    .description("check the policy and its templates, and show which items are verified")
+    .argument("[file]", "the same as --policy")
+    .option("--repo <dir>", "the checkout, read as it is on disk", ".")
+    .option("--policy <name|file>", `a built-in policy or a file (default: ${POLICY_PATH})`)
+    .addOption(
+      new Option("--format <format>", "how to print the result").choices(["text", "json"]).default("text"),
+    )
+    .option("--schema", "print the policy's JSON Schema, for editors")
+    .addHelpText("after", "\nExits 1 if there is an error, 2 if it could not look, else 0.")
+    .action(validate);
+}

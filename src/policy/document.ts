@@ -23,10 +23,12 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
   if (text.length > MAX_POLICY_LENGTH)
     throw refusal(`A policy may have ${MAX_POLICY_LENGTH} characters at most.`);
 
+  const source = normalizeText(text);
   const lineCounter = new LineCounter();
-  const document = parseDocument(normalizeText(text), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
+  // After an empty value, the library places the next key at the white space before it.
   function problemAtOffset(offset: number, message: string): PolicyProblem {
-    const { line, col } = lineCounter.linePos(offset);
+    const { line, col } = lineCounter.linePos(offset + Math.max(source.slice(offset).search(/\S/), 0));
     return { line: Math.max(line, 1), column: Math.max(col, 1), message };
   }
   const [error] = document.errors;

@@ -34,10 +34,11 @@ function withEmptyEntries(fields: Fields): Fields {
 function impliedChecks({ checks, checklists }: Policy): [string, CheckEntry][] {
   const used = Object.entries(checks).map(([id, { uses }]) => uses ?? id);
   const hasGroups = Object.values(checklists).some(({ signers }) => Object.keys(signers).length > 0);
-  const implied = ["template", "freshness", ...(hasGroups || !used.includes("codeowner") ? ["signers"] : [])];
-  return implied
-    .filter((id) => !used.includes(id) && CHECKS.has(id))
-    .map((id) => [id, checkEntrySchema.parse({})]);
+  const ownersAlwaysSign = Object.entries(checks).some(
+    ([id, { uses = id, advisory, paths, since }]) => uses === "codeowner" && !advisory && !paths && !since,
+  );
+  const implied = ["template", "freshness", ...(hasGroups || !ownersAlwaysSign ? ["signers"] : [])];
+  return implied.filter((id) => !used.includes(id)).map((id) => [id, checkEntrySchema.parse({})]);
 }
 
 function configure(policy: Policy, id: string, entry: CheckEntry): ConfiguredCheck | FieldProblem[] {

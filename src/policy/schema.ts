@@ -2,7 +2,7 @@ import { z } from "zod";
 import { roleSchema } from "../evidence/facts.ts";
 import { layoutSchema } from "../inferencex/submission/layout-schema.ts";
 import { checklistSchema } from "./checklist-schema.ts";
-import { day, globs, oneOrMany } from "./fields.ts";
+import { day, globs, oneOrMany, pattern } from "./fields.ts";
 
 const id = z.string().regex(/^[a-z][a-z0-9-]*$/, "expected an id of small letters, digits and dashes");
 const repository = z.string().regex(/^[\w.-]+\/[\w.-]+$/, "expected owner/name");
@@ -33,8 +33,11 @@ const guideSchema = z.strictObject({
   welcome: z.string().describe("Markdown that opens the guide comment"),
   label: z.string().optional().describe("The label that starts the workflow"),
   workflow: z.string().optional().describe("The workflow file whose latest run is linked"),
+  artifact: pattern.optional().describe("Link only a run that left an artifact of this name"),
   links: z.record(z.string(), z.string()).default({}).describe("Link titles and URLs, with {run} for its id"),
 });
+
+export type Guide = z.infer<typeof guideSchema>;
 
 export const policySchema = z.strictObject({
   extends: oneOrMany(z.string()).optional().describe("A built-in policy to start from"),

@@ -21,6 +21,12 @@ function offline(what: string): () => Promise<never> {
   return () => Promise.reject(new EvidenceError("awaited", `A local run cannot look up ${what}.`));
 }
 
+/** The branch that a ref names; null for a commit id or an expression, and then the branch counts as guarded. */
+function branchOf(ref: string): string | null {
+  const name = ref.replace(/^refs\/heads\/|^(?:refs\/remotes\/)?(?:origin|upstream)\//, "");
+  return /^[0-9a-f]{4,}$|^refs\/|HEAD$|[~^@]/.test(name) ? null : name;
+}
+
 function declaredSignoff({ signoff, at }: LocalChange, head: string): Post[] {
   if (!signoff) return [];
   return [
@@ -61,7 +67,7 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     state: "open",
     draft: false,
     labels: [],
-    baseRef: null,
+    baseRef: branchOf(change.base),
     headRef: null,
     headRepository: null,
     head,

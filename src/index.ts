@@ -1,0 +1,44 @@
+// The library entry. Whatever is exported here keeps working in later releases.
+import { Clone } from "./evidence/git/clone.ts";
+import { gitEvidence } from "./evidence/git/git-evidence.ts";
+import { loadPolicy } from "./policy/load.ts";
+import { evaluate as evaluateEvidence } from "./verdict/evaluate.ts";
+import type { Evaluation } from "./verdict/evaluation.ts";
+
+export type { Checklist } from "./checklist/checklist.ts";
+export { parseChecklist } from "./checklist/parse-checklist.ts";
+export type { Evaluation };
+
+/** A change in a local clone. The fields are the flags of `signoff check`. */
+export interface EvaluateInput {
+  repo: string;
+  base: string;
+  head: string;
+  rules?: string;
+  pr?: number;
+  at?: Date;
+  signoff?: { signer: string; body: string };
+  /** The policy's YAML, such as `extends: starter`. By default, the repository's own. */
+  policy?: string;
+  only?: readonly string[];
+}
+
+/** Gives what `signoff check --format json` prints, with no network. */
+export async function evaluate(input: EvaluateInput): Promise<Evaluation> {
+  const { repo, base, head, rules, pr = null, at = new Date(), signoff, only } = input;
+  const policy = input.policy === undefined ? undefined : loadPolicy(input.policy, "policy");
+  const clone = new Clone(repo);
+  try {
+    const evidence = await gitEvidence(clone, {
+      base,
+      head,
+      rules,
+      signoff,
+      at: at.toISOString(),
+      pull: { number: pr },
+    });
+    return await evaluateEvidence(evidence, { policy, only });
+  } finally {
+    clone.close();
+  }
+}
