@@ -25,19 +25,20 @@ function expectedJob(pattern: string): ExpectedJob {
   const forms = ["", " (*", " / *"].map((suffix) => pattern.toLowerCase() + suffix);
   return {
     label: code(pattern),
-    matches: (name) => forms.some((form) => fitsWildcard(form, name.toLowerCase())),
+    matches: ({ job }) => forms.some((form) => fitsWildcard(form, job.name.toLowerCase())),
   };
 }
 
-function jobRules(patterns: string[]): JobRules {
-  const expected = patterns.map(expectedJob);
-  if (expected.length > 0)
-    return { expected, matters: ({ job }) => expected.some(({ matches }) => matches(job.name)) };
+const WHOLE_RUN: JobRules = {
+  expected: [{ label: "to a successful end", matches: ({ run }) => run.conclusion === "success" }],
   // A job that is not green in a green run is one that the workflow allows to fail.
-  return {
-    expected,
-    matters: ({ job, run }) => job.conclusion === "success" || run.conclusion !== "success",
-  };
+  matters: ({ job, run }) => job.conclusion === "success" || run.conclusion !== "success",
+};
+
+function jobRules(patterns: string[]): JobRules {
+  if (patterns.length === 0) return WHOLE_RUN;
+  const expected = patterns.map(expectedJob);
+  return { expected, matters: (result) => expected.some(({ matches }) => matches(result)) };
 }
 
 async function pullCommits({ evidence }: CheckContext): Promise<string[]> {

@@ -9,7 +9,7 @@ export const MAX_RUNS_READ = 100;
 export interface ExpectedJob {
   /** Names it in a message. */
   label: string;
-  matches(name: string): boolean;
+  matches(result: JobResult): boolean;
 }
 
 export interface JobRules {
@@ -34,7 +34,7 @@ export interface Trial {
 function weighJobs(jobs: JobResult[], rules: JobRules, newest: Run): Trial {
   const results = decidingResults(jobs, rules.identity ?? String).filter(rules.matters);
   const failed = results.filter(({ job }) => job.conclusion !== "success");
-  const missing = rules.expected.filter(({ matches }) => !results.some(({ job }) => matches(job.name)));
+  const missing = rules.expected.filter(({ matches }) => !results.some(matches));
   const shown = failed[0] ?? results[0];
   const state = !shown ? "idle" : failed.length > 0 ? "failed" : missing.length > 0 ? "incomplete" : "green";
   return { commit: newest.commit, state, run: shown?.run ?? newest, results, failed, missing };

@@ -75,7 +75,7 @@ export function upstreamClones(clones: ReadonlyMap<string, Clone>, at: string): 
   }
 
   return {
-    async linkedPull(repository, number) {
+    async linkedPull(repository, number): Promise<LinkedPull> {
       const pull = await pullAt(cloneOf(repository), number, at);
       if (pull) return pull;
       const message = `The clone of ${code(repository)} does not hold pull request ${number}. Fetch its \`refs/pull/*\`.`;

@@ -38,7 +38,7 @@ export function sweepJobRules(plan: SweepPlan, rules: SweepRules, now: string): 
   };
   const expect = ({ entry }: Point, groups: string[]): ExpectedJob => ({
     label: `${code(groups[0] ?? "")} for ${seriesLabel(entry)}`,
-    matches: (name) => isInGroups(parse(name), groups) && namesSeries(parse(name), entry, rules),
+    matches: ({ job }) => isInGroups(parse(job.name), groups) && namesSeries(parse(job.name), entry, rules),
   });
   const swept = [rules["benchmark-groups"], rules["eval-groups"]].flatMap(Object.keys);
   const everyGroup = [...swept, ...rules["canary-groups"]];
