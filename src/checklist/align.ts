@@ -22,8 +22,9 @@ function pairUp(original: readonly Word[], copy: readonly Word[]): [number, numb
   const width = copy.length + 1;
   const best = new Uint16Array((original.length + 1) * width);
   const score = (row: number, column: number): number => best[row * width + column] ?? 0;
+  const [rows, columns] = [original.map(({ stem }) => stem), copy.map(({ stem }) => stem)];
   const same = (row: number, column: number): boolean =>
-    original[row] !== undefined && original[row].stem === copy[column]?.stem;
+    row >= 0 && column >= 0 && row < rows.length && rows[row] === columns[column];
   const gain = (row: number, column: number): number =>
     2 + Number(same(row - 1, column - 1)) + Number(same(row + 1, column + 1));
 

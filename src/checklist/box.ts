@@ -1,5 +1,5 @@
 const TICK = String.raw`[✓✔✅☑☒√🗹]\uFE0F?|:(?:white_check_mark|heavy_check_mark|ballot_box_with_check):`;
-const TICKED = new RegExp(String.raw`^(?:x+|v|y|yes|ok|done|×|${TICK})$`, "iu");
+const TICKED = new RegExp(`^(?:x+|v|y|yes|ok|done|×|${TICK})$`, "iu");
 const MARK = String.raw`x{1,2}|[vyno×?~/_.–-]|yes|no|ok|done|n/?a|n\.a\.?|${TICK}|[❌✗✘]`;
 const BULLET = String.raw`(?:[-*+•–]|\d{1,3}[.)])`;
 const BOX = new RegExp(

@@ -15,8 +15,13 @@ export interface Note {
   text: string;
   links: string[];
   line: number;
-  /** Where it stands. Only `prose` is surely the writer's own statement. */
+
   kind: "prose" | "heading" | "quote" | "code";
+}
+
+/** What is quoted, or pasted as code, need not be the writer's own statement. */
+export function isSpoken({ kind }: Note): boolean {
+  return kind === "prose" || kind === "heading";
 }
 
 export interface Item extends Position {

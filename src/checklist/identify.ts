@@ -7,19 +7,21 @@ import { type ItemWording, MAX_ITEM_WORDS, respeller, type Wording, weightOf } f
 import { isContent, phraseKey, type Word, wordsOf } from "./words.ts";
 
 /** The share of a claim's weight that a copy must keep, if it puts words of its own in, or only leaves some out. */
-const KEPT_IF_REWORDED = 0.75;
+const KEPT_IF_REWORDED = 0.85;
 const KEPT_IF_SHORTENED = 0.6;
-/** A long claim may be cut off sooner: once its opening words have this much weight. */
-const TELLING_WEIGHT = 1.5;
-const TELLING_WORDS = 4;
+/** A long claim may be cut further, down to this many of its words and this much weight. */
+const GIST_WORDS = 4;
+const GIST_WEIGHT = 1;
 /** Only the likeliest items are aligned with a line, and only so many word pairs are compared for one post. */
 const MAX_CANDIDATES = 3;
-export const MAX_COMPARISONS = 4_000_000;
+export const MAX_COMPARISONS = 2_000_000;
 
 /** Which item a line is a copy of. */
 export interface Identity {
   /** Several, if the template has the same text more than once. */
   items: number[];
+  /** It starts with the item's claim, and has all of that. */
+  isFaithful: boolean;
   reversed: boolean;
   struck: boolean;
   /** The remarks that the writer put before, inside and after it. */
@@ -36,6 +38,18 @@ interface Fit {
   isCopy: boolean;
 }
 
+/** "Checked in the catalogue" does not stand for "Checked in the catalogue that the model is not retired". */
+function stopsShortOfNegation(claim: readonly Word[], last: Word | undefined): boolean {
+  const negation = claim.findIndex(({ form }) => NEGATIONS.has(form));
+  const dropped = last && negation >= 0 ? claim.slice(claim.indexOf(last) + 1, negation + 1) : [];
+  return dropped.length > 0 && dropped.every(({ clause, form }) => clause === last?.clause && form !== "and");
+}
+
+function keepsGist(wording: Wording, claim: readonly Word[], kept: readonly Word[]): boolean {
+  const isEnough = kept.filter(isContent).length >= GIST_WORDS && weightOf(wording, kept) >= GIST_WEIGHT;
+  return isEnough && !stopsShortOfNegation(claim, kept.at(-1));
+}
+
 function fit(wording: Wording, index: number, item: ItemWording, typed: Word[]): Fit {
   const alignment = align(item.words, typed, item.claimLength);
   const claim = item.words.slice(0, item.claimLength);
@@ -46,11 +60,9 @@ function fit(wording: Wording, index: number, item: ItemWording, typed: Word[]):
       gap.removed.some((word) => claim.includes(word) && isContent(word)) &&
       wovenIn(gap, item.words, alignment).some(isContent),
   );
-  const opening = claim.slice(0, claim.findLastIndex((word) => alignment.kept.has(word)) + 1);
-  const isCutOff =
-    kept.length >= TELLING_WORDS &&
-    weightOf(wording, kept) >= Math.max(TELLING_WEIGHT, KEPT_IF_REWORDED * weightOf(wording, opening));
-  const isCopy = isReworded ? share >= KEPT_IF_REWORDED : share >= KEPT_IF_SHORTENED || isCutOff;
+  const isCopy = isReworded
+    ? share >= KEPT_IF_REWORDED
+    : share >= KEPT_IF_SHORTENED || keepsGist(wording, claim, kept);
   return { index, item, alignment, weight: weightOf(wording, [...alignment.kept.keys()]), share, isCopy };
 }
 
@@ -101,6 +113,9 @@ function identityOf(
   const copied = [...alignment.kept.values(), ...rewording].sort((one, other) => one.start - other.start);
   return {
     items: wording.items.flatMap(({ key }, index) => (key === item.key ? [index] : [])),
+    isFaithful:
+      item.words.slice(0, item.claimLength).every((word) => !isContent(word) || alignment.kept.has(word)) &&
+      !alignment.gaps.some(({ next, removed, added }) => next === removed.length && added.some(isContent)),
     reversed: isReversed(item.words, alignment),
     struck: item.words.some(
       (word, index) =>

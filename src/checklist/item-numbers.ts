@@ -22,12 +22,14 @@ const BARE = new RegExp(
   "gi",
 );
 
+/** Without such words, a bare number may only number the notes. */
+const SETS_ASIDE =
+  /\bn\/?a\b|(?:not|n['’]t) (?:appl|need|requir|relevant)|\b(?:skipped|waived|exempt|un(?:check|tick)ed)/i;
+
 interface Setting {
   template: Checklist;
   match: ChecklistMatch;
   names: readonly { checkNumbers: readonly number[] }[];
-  /** Without it, a bare number may only number the notes. */
-  hasExcuse: boolean;
 }
 
 function numbersIn(statement: string, pattern: RegExp, last: number): number[] {
@@ -44,7 +46,7 @@ function numbersIn(statement: string, pattern: RegExp, last: number): number[] {
 }
 
 /** The indexes of the items that a statement names by number. */
-export function itemNumbers(statement: string, { template, match, names, hasExcuse }: Setting): number[] {
+export function itemNumbers(statement: string, { template, match, names }: Setting): number[] {
   const all = [...template.items.keys()];
   const outer = all.filter((index) => template.items[index]?.parent === null);
   const isEmpty = (index: number | undefined): boolean =>
@@ -59,7 +61,9 @@ export function itemNumbers(statement: string, { template, match, names, hasExcu
     return verified.length > 0 ? verified : placed(number);
   };
   return [
-    ...[...found(BY_NOUN), ...found(BY_ORDINAL), ...(hasExcuse ? found(BARE) : [])].flatMap(placed),
+    ...[...found(BY_NOUN), ...found(BY_ORDINAL), ...(SETS_ASIDE.test(statement) ? found(BARE) : [])].flatMap(
+      placed,
+    ),
     ...found(BY_CHECK).flatMap(checked),
   ];
 }

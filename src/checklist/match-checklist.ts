@@ -4,6 +4,9 @@ import { ownNotes } from "./own-notes.ts";
 import { URL_PATTERN } from "./visible-lines.ts";
 import { wordingOf } from "./wording.ts";
 
+/** How far into a post an item without a live box is looked for. It only changes what the finding says. */
+const MAX_LINES_SEARCHED = 150;
+
 /** From worst to best. Of two copies of one item the worse counts, so that a box cannot be both. */
 const BOX_STATES = ["reversed", "struck", "unticked", "ticked"] as const;
 export type AnswerState = (typeof BOX_STATES)[number] | "missing" | "no-box" | HidingPlace;
@@ -54,10 +57,14 @@ export function matchChecklist(template: Checklist, filled: Checklist): Checklis
   const firstMissing = (identity: Identity | null): number | undefined =>
     identity?.items.find((index) => answers[index]?.state === "missing");
 
+  // Faithful copies go first. A box that only resembles an item which is already answered is the reviewer's own.
+  const boxes = filled.items
+    .map((item) => ({ item, identity: identify(item.spans) }))
+    .sort((one, other) => Number(other.identity?.isFaithful ?? 0) - Number(one.identity?.isFaithful ?? 0));
   const extra: Item[] = [];
-  for (const item of filled.items) {
-    const identity = identify(item.spans);
-    const index = firstMissing(identity) ?? identity?.items[0];
+  for (const { item, identity } of boxes) {
+    const isCopy = identity?.isFaithful || identity?.reversed;
+    const index = firstMissing(identity) ?? (isCopy ? identity?.items[0] : undefined);
     const earlier = answers[index ?? -1];
     if (!identity || index === undefined || !earlier) {
       extra.push(item);
@@ -77,7 +84,7 @@ export function matchChecklist(template: Checklist, filled: Checklist): Checklis
 
   /** Records why an item that seems to be missing does not count. */
   function explainsAbsence(text: string, line: number, state: AnswerState): boolean {
-    if (answers.every((answer) => answer.state !== "missing")) return false;
+    if (line > MAX_LINES_SEARCHED || answers.every((answer) => answer.state !== "missing")) return false;
     const index = firstMissing(identify([{ text, struck: false }]));
     if (index !== undefined) answers[index] = { state, line, words: "", links: [] };
     return index !== undefined;

@@ -1,4 +1,5 @@
 import type { Checklist, Note } from "./checklist.ts";
+import { bareLinks, URL_PATTERN } from "./visible-lines.ts";
 import { phraseKey, wordsOf } from "./words.ts";
 
 /** Starts each line that a draft fills in. Its links count as the reviewer's, and its words never do. */
@@ -33,9 +34,10 @@ export function ownNotes(template: Checklist): OwnParts {
     links,
     words: (added) =>
       added
+        .replace(URL_PATTERN, (url) => (links(bareLinks(url)).length > 0 ? url : ""))
         .split("\n")
         .filter((line) => !isGenerated(line))
-        .map(afterPrinted)
+        .map((line) => afterPrinted(line.trim()))
         .filter(Boolean)
         .join("\n"),
     notes: (notes) =>

@@ -1,7 +1,7 @@
 import type { Code, Html, Nodes, Paragraph } from "mdast";
 import { visit } from "unist-util-visit";
 import { boxInSource, leadingBox } from "./box.ts";
-import type { Checklist, HidingPlace, Item, Note, Span } from "./checklist.ts";
+import { type Checklist, type HidingPlace, type Item, isSpoken, type Note, type Span } from "./checklist.ts";
 import { parseMarkdown } from "./markdown.ts";
 import { prepareSource } from "./prepare-source.ts";
 import { bareLinks, textOf, type VisibleLine, visibleLines } from "./visible-lines.ts";
@@ -140,9 +140,7 @@ export function parseChecklist(markdown: string): Checklist {
   const reader = new ChecklistReader(definitions);
   reader.read(root, { item: null, quoted: false });
   const { items, notes } = reader.checklist;
-  const lead = notes.filter(
-    ({ line, kind }) => line < (items[0]?.line ?? 0) && (kind === "prose" || kind === "heading"),
-  );
+  const lead = notes.filter((note) => isSpoken(note) && note.line < (items[0]?.line ?? 0));
   return {
     ...reader.checklist,
     opener: lead.findLast(({ text }) => text.endsWith(":")) ?? lead.at(-1) ?? null,

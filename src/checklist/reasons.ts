@@ -1,7 +1,7 @@
-import type { Checklist, Note } from "./checklist.ts";
+import { type Checklist, isSpoken, type Note } from "./checklist.ts";
 import { itemNumbers } from "./item-numbers.ts";
 import type { ChecklistMatch } from "./match-checklist.ts";
-import { URL_PATTERN } from "./visible-lines.ts";
+import { bareLinks, URL_PATTERN } from "./visible-lines.ts";
 import { type Wording, wordingOf } from "./wording.ts";
 import { isContent, phraseKey, stemOf, type Word, wordsOf } from "./words.ts";
 
@@ -16,32 +16,46 @@ export interface ItemNames {
 }
 
 const EXCUSE =
-  /\b(?:n\/?a|no|not|none|nothing|never|cannot|without|because|since|only|due to|except(?:ion|ed)?|exempt(?:ed)?|waive[dr]|skip(?:s|ped)?|irrelevant|inapplicable|unnecessary|un(?:checked|ticked|changed|affected|verified|related))\b|n['’]t\b|不|无|没/i;
-const ALL_EMPTY_BOXES =
-  /\b(?:un-?(?:checked|ticked)|empty|blank|remaining|other) (?:ones?|items?|(?:check)?box(?:es)?|criteria)\b|\b(?:items?|(?:check)?box(?:es)?|anything|everything) (?:(?:i|is|are|that|left|above) ){0,4}(?:un-?(?:checked|ticked)|empty|blank|not (?:checked|ticked))\b|\bthe rest (?:is|are|do)/i;
+  /\b(?:n\/?a|no|not|none|nothing|never|cannot|without|because|since|only|already|non|due to|except(?:ion|ed)?|exempt(?:ed)?|waive[dr]|skip(?:s|ped)?|irrelevant|inapplicable|unnecessary|un(?:checked|ticked|changed|affected|verified|related))\b|n['’]t\b|不|无|没/i;
+const EMPTY = "un-?(?:checked|ticked)|empty|blank";
+const BOXES = "ones|items|(?:check)?boxes|criteria";
+const ALL_EMPTY_BOXES = new RegExp(
+  String.raw`\b(?:(?:${EMPTY}|remaining|other) (?:${BOXES})|(?:${BOXES}|anything) (?:\w+ ){0,3}(?:${EMPTY})|the rest (?:is|are|do))\b`,
+  "i",
+);
+const SOME_EMPTY_BOX =
+  /\b(?:un-?|not )(?:checked|ticked)\b|\b(?:empty|blank|remaining) (?:item|box)|\bleft (?:empty|blank)/i;
 /** They point, or put off, and explain nothing. */
 const FILLERS = new Set(
   "link see below above run item box checkbox note todo tbd wip pending later unchecked unticked left additional detail section verify thanks lgtm"
     .split(" ")
     .map(stemOf),
 );
-/** Without a word such as "because", a statement needs this many words to be more than a label on a link. */
-const STATEMENT_WORDS = 4;
+/** The words that a note needs to be a reason. Beside a link it takes more to be other than its label. */
+const LEAST_WORDS = { excuse: 1, statement: 2, besideLink: 4 };
 const ELABORATION_WEIGHT = 0.3;
+
+type Statement = Pick<Note, "text" | "links">;
 
 function saysSomething(words: readonly Word[], least: number): boolean {
   return words.filter((word) => isContent(word) && !FILLERS.has(word.stem)).length >= least;
 }
 
 /** Each line of the notes, with the next one if it is only a label. */
-function statements(notes: readonly Note[]): string[] {
-  const own = notes.filter(({ kind }) => kind === "prose" || kind === "heading");
-  return own.map(({ text, links, kind }, index) => {
-    const isLabel =
-      links.length === 0 && (kind === "heading" || text.endsWith(":") || !saysSomething(wordsOf(text), 3));
-    const next = isLabel && !EXCUSE.test(text) ? (own[index + 1]?.text ?? "") : "";
-    return `${text} ${next}`.replace(URL_PATTERN, "");
+function statements(notes: readonly Note[]): Statement[] {
+  const own = notes.filter(isSpoken);
+  return own.map((note, index) => {
+    const { text, links, kind } = note;
+    const looksLikeLabel =
+      kind === "heading" || text.endsWith(":") || !saysSomething(wordsOf(text), LEAST_WORDS.statement);
+    const next = looksLikeLabel && links.length === 0 && !EXCUSE.test(text) ? own[index + 1] : undefined;
+    return next ? { text: `${text} ${next.text}`, links: next.links } : note;
   });
+}
+
+function givesReason({ text, links }: Statement, words: readonly Word[]): boolean {
+  if (EXCUSE.test(text.replace(URL_PATTERN, ""))) return saysSomething(words, LEAST_WORDS.excuse);
+  return saysSomething(words, links.length > 0 ? LEAST_WORDS.besideLink : LEAST_WORDS.statement);
 }
 
 /** How much of what sets each item apart occurs in a statement. */
@@ -83,20 +97,20 @@ export function explainedItems(
   const explained = new Set<number>();
   // Notes that follow the list with no blank line belong, in Markdown, to its last item.
   const strayNotes = match.answers.flatMap(({ words }, index) =>
-    names[index]?.optional || index === names.length - 1 ? words.split("\n") : [],
+    names[index]?.optional || index === names.length - 1
+      ? words.split("\n").map((text) => ({ text, links: bareLinks(text) }))
+      : [],
   );
 
   for (const statement of [...statements(match.notes), ...strayNotes]) {
-    const words = wordsOf(statement);
-    const hasExcuse = EXCUSE.test(statement);
-    if (hasExcuse ? !saysSomething(words, 1) : !saysSomething(words, STATEMENT_WORDS)) continue;
+    const { text } = statement;
+    const words = wordsOf(text);
+    if (!givesReason(statement, words)) continue;
     const named = [
-      ...itemNumbers(statement, { template, match, names, hasExcuse }),
+      ...itemNumbers(text, { template, match, names }),
       ...itemsByTopic(wording, words, topicKeys),
     ];
-    const isAboutAll =
-      ALL_EMPTY_BOXES.test(statement) &&
-      (named.length === 0 || !/\b(?:item|box|checkbox)\b/i.test(statement));
+    const isAboutAll = ALL_EMPTY_BOXES.test(text) || (named.length === 0 && SOME_EMPTY_BOX.test(text));
     for (const index of isAboutAll ? template.items.keys() : named) explained.add(index);
   }
   for (const [index, { words }] of match.answers.entries()) {

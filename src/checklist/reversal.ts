@@ -32,9 +32,10 @@ function addedNegations(gap: Gap, original: readonly Word[], alignment: Alignmen
       gap.added.length === 1 && original[gap.next]?.sentence === original[gap.next - 1]?.sentence;
     return (isBareAside ? gap.added : woven).filter(isNegative);
   }
-  // Before the item, "Could not" and "Not verified:" take it back, while "Does not apply:" is a remark.
+  // Before the item, "Could not", "Will" and "Not verified:" take it back, while "Does not apply:" is a remark.
   const lead = gap.added.slice(-REACH);
   if (DOES_NOT_APPLY.test(phraseKey(lead))) return [];
+  if (woven.at(-1)?.form === "will") return woven.slice(-1);
   const deniesVerb = lead.at(-1)?.stem === original[0]?.stem || lead.length === 1;
   return (deniesVerb ? lead : woven.slice(-REACH)).filter(isNegative);
 }
@@ -62,10 +63,18 @@ function swapsMeaning(removed: readonly Word[], added: readonly Word[]): boolean
   );
 }
 
+/** A remark in place of a later sentence may share a word or two with it. */
+function isWithinRemark({ next }: Gap, original: readonly Word[], { kept }: Alignment): boolean {
+  const sentence = original.filter((word) => word.sentence > 0 && word.sentence === original[next]?.sentence);
+  return sentence.filter((word) => kept.has(word)).length < sentence.length / 3;
+}
+
 /** Whether a copy says the opposite of the original, or puts another figure in it. */
 export function isReversed(original: readonly Word[], alignment: Alignment): boolean {
   return alignment.gaps.some((gap) => {
-    const added = addedNegations(gap, original, alignment).length;
+    const added = isWithinRemark(gap, original, alignment)
+      ? 0
+      : addedNegations(gap, original, alignment).length;
     const removed = removedNegations(gap, original, alignment).length;
     // One negation may stand for another: "never" for "not".
     if (added > gap.removed.filter(isNegative).length || removed > added) return true;

@@ -3,6 +3,7 @@ import { toString as plainText } from "mdast-util-to-string";
 import { boxInSource } from "./box.ts";
 import type { Checklist } from "./checklist.ts";
 import { parseMarkdown } from "./markdown.ts";
+import { lettersOf } from "./opener.ts";
 import { parseChecklist } from "./parse-checklist.ts";
 
 export interface Template extends Checklist {
@@ -14,10 +15,6 @@ export interface Template extends Checklist {
 
 type Extract = Pick<Template, "source" | "lineOffset">;
 
-function headingKey(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
-}
-
 function firstLine(node: RootContent): number {
   return node.position?.start.line ?? 1;
 }
@@ -27,7 +24,7 @@ function section(text: string, heading: string | undefined): (Extract & { blocks
   const blocks = parseMarkdown(text).children;
   if (heading === undefined) return { source: text, lineOffset: 0, blocks };
   const headings = blocks.filter((block): block is Heading => block.type === "heading");
-  const start = headings.find((each) => headingKey(plainText(each)) === headingKey(heading));
+  const start = headings.find((each) => lettersOf(plainText(each)) === lettersOf(heading));
   if (!start) return null;
   const end = headings.find((each) => firstLine(each) > firstLine(start) && each.depth <= start.depth);
   const lineOffset = start.position?.end.line ?? 0;

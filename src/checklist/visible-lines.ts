@@ -1,4 +1,5 @@
 import type { Heading, Paragraph, PhrasingContent } from "mdast";
+import { leadingBox } from "./box.ts";
 import type { Span } from "./checklist.ts";
 
 /** One line of a paragraph as a reader sees it. */
@@ -18,6 +19,12 @@ export function bareLinks(text: string): string[] {
 
 export function textOf(spans: readonly Span[]): string {
   return spans.map(({ text }) => text).join("");
+}
+
+/** A whole item in a code span keeps its backticks, so that it does not start with a box. */
+function shownCode(value: string): string {
+  const text = value.replaceAll("\n", " ");
+  return (leadingBox(text)?.length ?? text.length) < text.length ? `\`${text}\`` : text;
 }
 
 /** `definitions` gives the URL of each reference link by its identifier. */
@@ -51,7 +58,7 @@ export function visibleLines(
     const struck = withinDelete || withinStrikeTag;
     const { start, end } = node.position ?? { start: current, end: current };
     if (node.type === "text") write(node.value, struck, start.line);
-    else if (node.type === "inlineCode") write(node.value.replaceAll("\n", " "), struck, start.line);
+    else if (node.type === "inlineCode") write(shownCode(node.value), struck, start.line);
     else if (node.type === "break") startLine(end.line);
     else if (node.type === "html") {
       const strike = STRIKE_TAG.exec(node.value);

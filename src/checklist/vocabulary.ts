@@ -14,7 +14,7 @@ export const NEGATIONS = wordSet("not no never none neither nor without unable n
 /** Added to a claim, each of these turns it round or takes it back. */
 export const CONTRARY_WORDS = wordSet(`
   fail fails failed failing skip skips skipped skipping lack lacks lacking miss misses missing break breaks broke
-  broken violate violates violated ignore ignores ignored omit omits omitted refuse refused forgot false hardly
+  broken violate violates violated ignore ignores ignored omit omits omitted avoid avoids avoided refuse refused forgot false hardly
   barely partly partially mostly almost maybe probably assume assumed assuming except pending todo
 `);
 

@@ -7,7 +7,7 @@ import { isContent, phraseKey, type Word, wordsOf } from "./words.ts";
 export const MAX_ITEM_WORDS = 400;
 /** How many distinct words of one post are tried as misspellings. */
 const MAX_RESPELLINGS = 500;
-const NEGATIVE_PREFIX = /^(?:un|non|dis|in)(?<rest>.{4,})/;
+const NEGATIVE_PREFIX = /^(?:un|non|dis|i[lmnr])(?<rest>.{4,})/;
 
 export interface ItemWording {
   words: Word[];
@@ -59,9 +59,11 @@ function isMisspelling(typed: string, stem: string): boolean {
   if (typed[0] !== stem[0] || Math.abs(typed.length - stem.length) > 2 || /\d/.test(typed + stem))
     return false;
   const longer = Math.max(typed.length, stem.length);
-  const edits = longer < 5 ? 0 : distance(typed, stem);
+  const edits = distance(typed, stem);
+  // Among short words, one letter for another makes another word: "test" and "text".
+  if (edits === 1) return longer >= (typed.length === stem.length ? 5 : 4);
   const isSwap = (): boolean => [...typed].sort().join("") === [...stem].sort().join("");
-  return longer >= 4 && (edits === 1 || (edits === 2 && longer >= 9) || (edits <= 2 && isSwap()));
+  return edits === 2 && (longer >= 9 || (longer >= 4 && isSwap()));
 }
 
 /** Gives a function that reads slips of the finger as the template's words, and "unchanged" as "not changed". */

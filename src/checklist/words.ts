@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Span } from "./checklist.ts";
 import { URL_PATTERN } from "./visible-lines.ts";
 import { FUNCTION_WORDS, NEGATIONS, SYNONYMS } from "./vocabulary.ts";
@@ -39,7 +40,8 @@ export function stemOf(form: string): string {
   return (CANONICAL.get(form) ?? form)
     .replace(/(?<=..)ie[sd]$/, "y")
     .replace(/(?<=.[^s])s$/, "")
-    .replace(/(?<=...)(?:ing|ed|e)$/, "");
+    .replace(/(?<=...)(?:ing|ed|e)$/, "")
+    .replace(/(?<=(?<doubled>[gnpt]))\k<doubled>$/, "");
 }
 
 function formsOf(typed: string): string[] {
@@ -48,6 +50,13 @@ function formsOf(typed: string): string[] {
   if (verb) return [{ ca: "can", wo: "will" }[verb] ?? verb, "not"];
   return Object.hasOwn(SPELT_OUT, form) ? (SPELT_OUT[form] ?? []) : [form.replace(/'.*/, "")];
 }
+
+/** Most words recur, and stemming is the larger part of reading a text. */
+const readings = new LRUCache<string, Pick<Word, "form" | "stem">[]>({
+  maxSize: 2 ** 16,
+  sizeCalculation: (_, typed) => typed.length,
+  memoMethod: (typed) => formsOf(typed).map((form) => ({ form, stem: stemOf(form) })),
+});
 
 /** The words of a text. URLs and punctuation are left out, but they end a clause. */
 export function wordsOf(source: string | readonly Span[]): Word[] {
@@ -59,8 +68,8 @@ export function wordsOf(source: string | readonly Span[]): Word[] {
       if (groups?.stop) sentence++;
       if (!groups?.word) clause++;
       const [start, end] = [offset + index, offset + index + typed.length];
-      for (const form of groups?.word ? formsOf(typed) : [])
-        words.push({ form, stem: stemOf(form), start, end, clause, sentence, struck });
+      for (const { form, stem } of groups?.word ? readings.memo(typed) : [])
+        words.push({ form, stem, start, end, clause, sentence, struck });
     }
     offset += text.length;
   }

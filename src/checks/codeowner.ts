@@ -4,8 +4,9 @@ import {
   ownerRequirements,
   ownershipSchema,
   type Requirement,
-} from "../signoff/requirements.ts";
-import { signedChecklists, unmet } from "../signoff/signed-checklists.ts";
+} from "../signoff/signers/requirements.ts";
+import { signedChecklists } from "../signoff/signers/signed-checklists.ts";
+import { unmet } from "../signoff/signers/unmet.ts";
 import type { Signoff } from "../signoff/signoff.ts";
 import { code, listed } from "../text/phrases.ts";
 import { defineCheck } from "./check.ts";

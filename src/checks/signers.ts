@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { describeSigners, type Requirement, signerRequirements } from "../signoff/requirements.ts";
-import { signedChecklists, unmet } from "../signoff/signed-checklists.ts";
+import { describeSigners, type Requirement, signerRequirements } from "../signoff/signers/requirements.ts";
+import { signedChecklists } from "../signoff/signers/signed-checklists.ts";
+import { unmet } from "../signoff/signers/unmet.ts";
 import type { Signoff } from "../signoff/signoff.ts";
 import { code, counted, listed } from "../text/phrases.ts";
 import { defineCheck } from "./check.ts";

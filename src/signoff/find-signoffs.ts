@@ -2,9 +2,9 @@ import { MarkdownLimitError } from "../checklist/markdown.ts";
 import { hasBox } from "../checklist/match-checklist.ts";
 import type { PullContext } from "../checks/context.ts";
 import { currentEdition, type Form, neededChecklists, openForms } from "./form.ts";
-import { matchPost, parsePost } from "./parse-post.ts";
 import { dayOf, templateHistory } from "./read-template.ts";
-import { searchForm } from "./search-form.ts";
+import { matchPost, parsePost } from "./reading/parse-post.ts";
+import { searchForm } from "./search/search-form.ts";
 import type { ItemReport, Signoff, SignoffSearch } from "./signoff.ts";
 
 function reportItems(form: Form, signoffs: readonly Signoff[]): ItemReport[] {

@@ -1,5 +1,5 @@
+import { mentions } from "../checklist/opener.ts";
 import { GENERATED_PREFIX } from "../checklist/own-notes.ts";
-import { containsPhrase } from "../checklist/words.ts";
 import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
 import type { Edition } from "./form.ts";
 
@@ -36,6 +36,6 @@ export function renderDraft(
       (text) => `${SIGNED_LINE.exec(text)?.groups?.label ?? "Signed:"} \`${signer}\``,
     );
   const { opener } = checklist;
-  const lead = opener === undefined || containsPhrase(template.source, opener) ? [] : [opener, ""];
+  const lead = opener === undefined || mentions(template.source, opener) ? [] : [opener, ""];
   return `${[...lead, ...lines].join("\n")}\n`;
 }

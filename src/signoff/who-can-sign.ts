@@ -1,7 +1,7 @@
 import type { PullContext } from "../checks/context.ts";
 import { code, listed } from "../text/phrases.ts";
 import { neededChecklists } from "./form.ts";
-import { describeSigners, type Requirement, requirementsOf } from "./requirements.ts";
+import { describeSigners, type Requirement, requirementsOf } from "./signers/requirements.ts";
 
 function describe(requirement: Requirement): string {
   const { group, count, paths = [] } = requirement;

@@ -1,9 +1,10 @@
-import type { PullContext } from "../checks/context.ts";
-import type { Post } from "../evidence/facts.ts";
-import type { Form } from "./form.ts";
+import type { PullContext } from "../../checks/context.ts";
+import type { Post } from "../../evidence/facts.ts";
+import { sameLogin } from "../../text/phrases.ts";
+import type { Form } from "../form.ts";
+import type { Requirement } from "../signers/requirements.ts";
+import { isNamedOutright, type Standing, standingOf } from "../signers/standing.ts";
 import { mayBeSignoff } from "./recognize.ts";
-import type { Requirement } from "./requirements.ts";
-import { isNamedOutright, type Standing, standingOf } from "./standing.ts";
 import { otherEditors } from "./withdrawal.ts";
 
 /** People whose teams or role are looked up for one checklist, in the order in which they posted. */
@@ -18,18 +19,17 @@ export interface Candidate {
   standings: Standing[];
 }
 
-function isRightPlace(
+/** Gives a test for whether a post stands where a checklist belongs. */
+function placeTest(
   { checklist }: Form,
-  post: Post,
-  context: PullContext,
-  description: Post | undefined,
-): boolean {
-  if (post.declaredSignoff) return true;
-  if (!checklist["in-description"]) return post.kind !== "description";
-  // A group cannot write in the description, and its author needs another place once someone else has edited it.
-  const isSpoilt = description !== undefined && otherEditors(description).length > 0;
-  const hasGroups = Object.keys(checklist.signers).length > 0;
-  return post.kind === "description" || hasGroups || (isSpoilt && post.author === context.pull.author);
+  posts: readonly Post[],
+  needsOthers: boolean,
+): (post: Post) => boolean {
+  if (!checklist["in-description"]) return ({ kind }) => kind !== "description";
+  // Others cannot write in the description, and its author needs another place once someone else has edited it.
+  const spoilt = posts.find((post) => post.kind === "description" && otherEditors(post).length > 0);
+  return ({ kind, author }) =>
+    kind === "description" || needsOthers || sameLogin(author, spoilt?.author ?? null);
 }
 
 /** Sorts out who posted what, with no parsing, so that the work spent on a post can depend on its author. */
@@ -39,12 +39,12 @@ export async function findCandidates(
   posts: readonly Post[],
   requirements: readonly Requirement[],
 ): Promise<{ candidates: Candidate[]; passedOver: number }> {
-  const description = posts.find(({ kind }) => kind === "description");
+  const isInPlace = placeTest(form, posts, requirements.length > 0);
   const people = new Map<string, Omit<Candidate, "standings">>();
   for (const post of posts) {
     const { author: login } = post;
     if (login === null || post.authorIsBot) continue;
-    if (!isRightPlace(form, post, context, description) || !mayBeSignoff(post, form)) continue;
+    if (!(post.declaredSignoff || isInPlace(post)) || !mayBeSignoff(post, form)) continue;
     const known = people.get(login.toLowerCase());
     if (known) known.posts.unshift(post);
     else people.set(login.toLowerCase(), { login, posts: [post] });

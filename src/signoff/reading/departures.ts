@@ -1,18 +1,19 @@
-import type { Checklist } from "../checklist/checklist.ts";
-import { hasBox } from "../checklist/match-checklist.ts";
-import type { PullContext } from "../checks/context.ts";
-import type { Finding } from "../checks/outcome.ts";
-import type { Revision } from "../evidence/facts.ts";
-import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
-import { shortCommit } from "../text/phrases.ts";
+import type { Checklist } from "../../checklist/checklist.ts";
+import { hasBox, matchChecklist } from "../../checklist/match-checklist.ts";
+import type { PullContext } from "../../checks/context.ts";
+import type { Finding } from "../../checks/outcome.ts";
+import type { Revision } from "../../evidence/facts.ts";
+import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import { shortCommit } from "../../text/phrases.ts";
+import { type Edition, editionOf } from "../form.ts";
+import { dayOf, readRevision, templateHistory } from "../read-template.ts";
 import { describeShortfalls, nameItems, pasteOf } from "./describe-shortfalls.ts";
-import { type Edition, editionOf } from "./form.ts";
-import { matchPost } from "./parse-post.ts";
-import { dayOf, readRevision, templateHistory } from "./read-template.ts";
 import { type Shortfall, shortfalls } from "./shortfalls.ts";
 
 /** How many earlier versions are read to name the one that a stale copy was made from. */
 export const MAX_VERSIONS_TRIED = 12;
+/** A copy of a version has at most this many boxes of its own. */
+const MAX_EXTRA_BOXES = 2;
 
 interface Comparison {
   context: PullContext;
@@ -37,7 +38,13 @@ async function staleness({ context, checklist, filled }: Comparison, revisions: 
   const files = await Promise.all(
     earlier.map((each) => readRevision(context, checklist, each).catch(() => null)),
   );
-  const index = files.findIndex((file) => file && matchPost(file.template, filled).answers.every(hasBox));
+  const boxes = { ...filled, notes: [], ignored: [] };
+  const index = files.findIndex(
+    (file) =>
+      file !== null &&
+      Math.abs(file.template.items.length - filled.items.length) <= MAX_EXTRA_BOXES &&
+      matchChecklist(file.template, boxes).answers.every(hasBox),
+  );
   if (!inForce || index < 0) return "";
   const source = files[index]?.template.source;
   const changedAt = files.findIndex((file, at) => at > index && file?.template.source !== source);

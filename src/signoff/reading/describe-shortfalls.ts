@@ -1,8 +1,8 @@
-import { itemSource } from "../checklist/template.ts";
-import type { Finding } from "../checks/outcome.ts";
-import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
-import { code, listed } from "../text/phrases.ts";
-import type { Edition } from "./form.ts";
+import { itemSource } from "../../checklist/template.ts";
+import type { Finding } from "../../checks/outcome.ts";
+import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import { code, listed } from "../../text/phrases.ts";
+import type { Edition } from "../form.ts";
 import type { Shortfall } from "./shortfalls.ts";
 
 const QUOTED_LENGTH = 110;

@@ -1,16 +1,16 @@
-import type { PullContext } from "../checks/context.ts";
-import { EvidenceError } from "../evidence/evidence-error.ts";
-import type { Post } from "../evidence/facts.ts";
-import { code, counted } from "../text/phrases.ts";
+import type { PullContext } from "../../checks/context.ts";
+import { EvidenceError } from "../../evidence/evidence-error.ts";
+import type { Post } from "../../evidence/facts.ts";
+import { code, counted } from "../../text/phrases.ts";
+import type { Form } from "../form.ts";
+import { readSignoff } from "../reading/read-signoff.ts";
+import { changeSinceSigned } from "../same-change.ts";
+import { type Requirement, requirementsOf } from "../signers/requirements.ts";
+import { ineligibility } from "../signers/standing.ts";
+import type { Signoff } from "../signoff.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
 import { bestFirst, type Contender, chooseSignoffs, isFlawless } from "./choose-signoffs.ts";
-import type { Form } from "./form.ts";
-import { readSignoff } from "./read-signoff.ts";
 import { recognize } from "./recognize.ts";
-import { type Requirement, requirementsOf } from "./requirements.ts";
-import { changeSinceSigned } from "./same-change.ts";
-import type { Signoff } from "./signoff.ts";
-import { ineligibility } from "./standing.ts";
 import { withdrawal } from "./withdrawal.ts";
 
 /** The newest posts that are parsed: of each person who may sign, and of all others together. */

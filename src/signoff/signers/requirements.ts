@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { PullContext } from "../checks/context.ts";
-import { touches } from "../checks/context.ts";
-import type { Place } from "../checks/outcome.ts";
-import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../evidence/codeowners.ts";
-import { EvidenceError } from "../evidence/evidence-error.ts";
-import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
-import { globMatcher } from "../text/globs.ts";
-import { code, listed } from "../text/phrases.ts";
+import type { PullContext } from "../../checks/context.ts";
+import { touches } from "../../checks/context.ts";
+import type { Place } from "../../checks/outcome.ts";
+import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../../evidence/codeowners.ts";
+import { EvidenceError } from "../../evidence/evidence-error.ts";
+import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import { globMatcher } from "../../text/globs.ts";
+import { code, listed } from "../../text/phrases.ts";
 
 export const ownershipSchema = z.strictObject({
   "catch-all": z
@@ -33,7 +33,7 @@ export interface Requirement {
 
 const ANY_WRITER: Requirement = { names: [], count: 1, writeAccess: "enough" };
 
-function hasGroups({ signers }: ChecklistPolicy): boolean {
+export function hasGroups({ signers }: ChecklistPolicy): boolean {
   return Object.keys(signers).length > 0;
 }
 

@@ -1,16 +1,16 @@
-import type { Checklist } from "../checklist/checklist.ts";
-import { MarkdownLimitError } from "../checklist/markdown.ts";
-import { type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
-import { containsPhrase } from "../checklist/words.ts";
-import type { PullContext } from "../checks/context.ts";
-import type { Finding } from "../checks/outcome.ts";
-import type { Post } from "../evidence/facts.ts";
-import { code } from "../text/phrases.ts";
+import { type Checklist, isSpoken } from "../../checklist/checklist.ts";
+import { MarkdownLimitError } from "../../checklist/markdown.ts";
+import { type ChecklistMatch, hasBox } from "../../checklist/match-checklist.ts";
+import { hasOpener } from "../../checklist/opener.ts";
+import { containsPhrase } from "../../checklist/words.ts";
+import type { PullContext } from "../../checks/context.ts";
+import type { Finding } from "../../checks/outcome.ts";
+import type { Post } from "../../evidence/facts.ts";
+import { code } from "../../text/phrases.ts";
+import { currentEdition, type Edition, type Form } from "../form.ts";
+import type { Signoff } from "../signoff.ts";
 import { departures } from "./departures.ts";
-import { currentEdition, type Edition, type Form } from "./form.ts";
 import { matchPost, parsePost } from "./parse-post.ts";
-import { hasOpener } from "./recognize.ts";
-import type { Signoff } from "./signoff.ts";
 
 /** A longer box that the template lacks is taken for an item of another version, not for the signer's words. */
 const MAX_OWN_BOX_LENGTH = 200;
@@ -20,15 +20,15 @@ type Contents = Pick<Signoff, "links" | "words" | "answers">;
 function contentsOf({ items }: Edition, { answers, notes, extra }: ChecklistMatch): Contents {
   const ids = (index: number): string[] => [...(items[index]?.entries.keys() ?? [])];
   const ownBoxes = extra.filter(({ text }) => text.length <= MAX_OWN_BOX_LENGTH);
-  const loose = [...ownBoxes, ...extra.flatMap((item) => item.notes), ...notes];
+  const allNotes = [...extra.flatMap((item) => item.notes), ...notes];
+  const loose = [...ownBoxes, ...allNotes];
+  const said = [...ownBoxes, ...allNotes.filter(isSpoken)].map(({ text }) => text);
   return {
     links: [
       ...answers.flatMap(({ links }, index) => links.map((url) => ({ url, item: ids(index)[0] ?? null }))),
       ...loose.flatMap(({ links }) => links.map((url) => ({ url, item: null }))),
     ],
-    words: [...answers.map(({ words }) => words), ...loose.map(({ text }) => text)]
-      .filter(Boolean)
-      .join("\n"),
+    words: [...answers.map(({ words }) => words), ...said].filter(Boolean).join("\n"),
     answers: Object.fromEntries(
       answers.flatMap((answer, index) =>
         hasBox(answer)

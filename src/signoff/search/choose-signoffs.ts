@@ -1,6 +1,6 @@
-import type { Requirement } from "./requirements.ts";
-import type { Signoff } from "./signoff.ts";
-import type { Standing } from "./standing.ts";
+import type { Requirement } from "../signers/requirements.ts";
+import type { Standing } from "../signers/standing.ts";
+import type { Signoff } from "../signoff.ts";
 
 /** A sign-off, with all that decides whether it is preferred to another. */
 export interface Contender {
@@ -42,6 +42,10 @@ export function chooseSignoffs(
     for (const contender of [...certain, ...possible].slice(0, count)) chosen.add(contender);
   }
   if (chosen.size > 0) return contenders.filter((contender) => chosen.has(contender));
-  const nearest = ranked.find(({ standings }) => standings.includes(true)) ?? ranked[0];
+  // Groups sign one after another, so for them an outsider's post is no reason to reject.
+  const onlyGroups = requirements.length > 0 && requirements.every(({ group }) => group !== undefined);
+  const nearest =
+    ranked.find(({ standings }) => standings.includes(true)) ??
+    ranked.find(({ signoff }) => !onlyGroups || signoff.post.declaredSignoff);
   return nearest ? [nearest] : [];
 }

@@ -1,11 +1,11 @@
-import type { Checklist } from "../checklist/checklist.ts";
-import type { AnswerState } from "../checklist/match-checklist.ts";
-import { explainedItems } from "../checklist/reasons.ts";
-import { type PullContext, touches } from "../checks/context.ts";
-import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
-import type { Edition } from "./form.ts";
+import type { Checklist } from "../../checklist/checklist.ts";
+import type { AnswerState } from "../../checklist/match-checklist.ts";
+import { explainedItems } from "../../checklist/reasons.ts";
+import { type PullContext, touches } from "../../checks/context.ts";
+import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import type { Edition } from "../form.ts";
+import type { OutlinedItem } from "../template-outline.ts";
 import { matchPost } from "./parse-post.ts";
-import type { OutlinedItem } from "./template-outline.ts";
 
 /** An item that a sign-off does not attest as it must. */
 export interface Shortfall {

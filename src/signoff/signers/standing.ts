@@ -1,9 +1,9 @@
-import type { PullContext } from "../checks/context.ts";
-import { EvidenceError } from "../evidence/evidence-error.ts";
-import { atLeast, type Post } from "../evidence/facts.ts";
-import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
-import { code, sameLogin } from "../text/phrases.ts";
-import type { Requirement } from "./requirements.ts";
+import type { PullContext } from "../../checks/context.ts";
+import { EvidenceError } from "../../evidence/evidence-error.ts";
+import { atLeast, type Post } from "../../evidence/facts.ts";
+import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import { code, sameLogin } from "../../text/phrases.ts";
+import { hasGroups, type Requirement } from "./requirements.ts";
 
 /** Whether someone meets a requirement, or the reason why that cannot be told. */
 export type Standing = boolean | EvidenceError;
@@ -60,7 +60,8 @@ export function ineligibility(
   checklist: ChecklistPolicy,
   post: Post,
 ): { reason: string; fix: string } | null {
-  const authorMaySign = checklist["author-may-sign"] || post.kind === "description";
+  const authorMaySign =
+    checklist["author-may-sign"] || (checklist["in-description"] && !hasGroups(checklist));
   if (!authorMaySign && sameLogin(post.author, pull.author))
     return { reason: "the author of a pull request may not sign it", fix: "Ask someone else to sign." };
   if (checklist["approving-review"] && post.reviewState !== "approved")

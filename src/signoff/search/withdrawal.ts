@@ -1,5 +1,5 @@
-import type { Post } from "../evidence/facts.ts";
-import { code, listed, sameLogin } from "../text/phrases.ts";
+import type { Post } from "../../evidence/facts.ts";
+import { code, listed, sameLogin } from "../../text/phrases.ts";
 
 export function otherEditors({ author, editors }: Post): string[] {
   return [...new Set(editors.filter((editor) => !sameLogin(editor, author)))];

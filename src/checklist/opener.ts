@@ -1,0 +1,16 @@
+import { type Checklist, isSpoken } from "./checklist.ts";
+
+export function lettersOf(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+/** Whether a text has a phrase, whatever its spacing, markup and letter case. It needs no parsing. */
+export function mentions(text: string, phrase: string): boolean {
+  return lettersOf(text).includes(lettersOf(phrase));
+}
+
+/** Whether the writer says the phrase, and does not just quote it. */
+export function hasOpener({ notes, items }: Checklist, opener: string): boolean {
+  const spoken = notes.filter(isSpoken);
+  return mentions([...spoken, ...items].map(({ text }) => text).join(" "), opener);
+}

@@ -1,0 +1,68 @@
+import { boxInSource } from "../../checklist/box.ts";
+import type { Checklist } from "../../checklist/checklist.ts";
+import { MarkdownLimitError } from "../../checklist/markdown.ts";
+import type { Answer } from "../../checklist/match-checklist.ts";
+import { hasOpener, mentions } from "../../checklist/opener.ts";
+import type { Post } from "../../evidence/facts.ts";
+import { code } from "../../text/phrases.ts";
+import { currentEdition, type Form } from "../form.ts";
+import { matchPost, parsePost } from "../reading/parse-post.ts";
+
+/** A sign-off; or nothing of the kind; or a near miss, with a clause that says why it is none. */
+export type Recognition = "signoff" | "unrelated" | { nearMiss: string };
+
+/** How many of a template's items mark a post as a copy of it. */
+function itemsToRecognize(form: Form): number {
+  return Math.min(2, Math.ceil((currentEdition(form)?.items.length ?? 1) / 2));
+}
+
+/** A quick test, with no parsing, that every sign-off and near miss passes. */
+export function mayBeSignoff({ body, declaredSignoff }: Post, form: Form): boolean {
+  const { opener } = form.checklist;
+  if (declaredSignoff || (opener !== undefined && mentions(body, opener))) return true;
+  return body.split(/[\r\n]+/).filter(boxInSource).length >= itemsToRecognize(form);
+}
+
+/** The items of a form that a post has in any shape. */
+function found(filled: Checklist, form: Form): Answer[] {
+  const template = currentEdition(form)?.template;
+  return template ? matchPost(template, filled).answers.filter(({ state }) => state !== "missing") : [];
+}
+
+/** Checklists may share items. A post is not for this one if another that it fills better has all that it shares. */
+function belongsToAnother(filled: Checklist, form: Form, forms: readonly Form[]): boolean {
+  const share = (each: Form): number =>
+    found(filled, each).length / (currentEdition(each)?.items.length ?? 1);
+  return forms.some((other) => {
+    const lines = new Set(found(filled, other).map(({ line }) => line));
+    return share(other) > share(form) && found(filled, form).every(({ line }) => lines.has(line));
+  });
+}
+
+function recognizeParsed(post: Post, filled: Checklist, form: Form): Recognition {
+  const { opener } = form.checklist;
+  const answers = found(filled, form);
+  const unquoted = answers.filter(({ state }) => state !== "quote");
+  const isCopy = unquoted.length >= itemsToRecognize(form);
+  const hasTick = [...filled.items, ...filled.ignored].some(({ ticked }) => ticked);
+  // A description starts out as the blank template, and people paste that to show what is wanted.
+  if (!hasTick && post.kind === "description") return "unrelated";
+  if (opener !== undefined && hasOpener(filled, opener) && (isCopy || filled.items.length > 0))
+    return "signoff";
+  if (!hasTick || answers.length < itemsToRecognize(form)) return "unrelated";
+  if (!isCopy) return { nearMiss: "its boxes are inside a quote. To sign, post them without the `>` marks" };
+  // One that is wholly in a fence is judged, so that its signer learns why it counts for nothing.
+  if (opener === undefined || (filled.items.length === 0 && mentions(post.body, opener))) return "signoff";
+  return { nearMiss: `it lacks the opening phrase ${code(opener)}. Add that as its first line` };
+}
+
+/** Whether a post that passed `mayBeSignoff` fills in `form`, one of the `forms` that the change needs. */
+export function recognize(post: Post, form: Form, forms: readonly Form[]): Recognition {
+  const filled = parsePost(post.body);
+  if (filled instanceof MarkdownLimitError) {
+    const { opener = "" } = form.checklist;
+    return post.declaredSignoff || mentions(post.body, opener) ? "signoff" : "unrelated";
+  }
+  if (belongsToAnother(filled, form, forms)) return "unrelated";
+  return post.declaredSignoff ? "signoff" : recognizeParsed(post, filled, form);
+}
