@@ -1,12 +1,10 @@
 import { z } from "zod";
-import type { GitHubClient } from "../../github/client.ts";
 import { type InstalledRepository, installationRepositories } from "../../github/installations.ts";
-import { ownerAndRepo } from "../../github/names.ts";
 import { type OpenPull, openPulls } from "../../github/pulls.ts";
-import { POLICY_PATH } from "../../policy/schema.ts";
 import { HOUR, SECOND } from "../durations.ts";
 import type { Host } from "../host.ts";
 import type { PullAddress } from "../messages.ts";
+import { readPolicyBlob } from "../policy-blob.ts";
 import { Shelf } from "../stored.ts";
 import { type Entry, type Lane, laneOf, type Roster } from "./roster.ts";
 
@@ -44,15 +42,6 @@ function needOf(entry: Entry | undefined, open: OpenPull, policyChanged: boolean
   if (summary?.rulesCommit !== open.baseTip) return { lane, cause: "survey.rules", quiet: true };
   const isOld = now - summary.readAt > MAX_VERDICT_AGE[summary.signed ? "signed" : "other"];
   return isOld ? { lane, cause: "survey.age", quiet: true } : null;
-}
-
-function readPolicyBlob(github: GitHubClient, repository: string): Promise<string | null> {
-  const blob = z.object({ sha: z.string() }).transform(({ sha }) => sha);
-  return github.restOrNull(
-    `GET /repos/{owner}/{repo}/contents/${POLICY_PATH}`,
-    ownerAndRepo(repository),
-    blob,
-  );
 }
 
 /** Compares GitHub's list of open pull requests with ours, to find what no delivery told. */

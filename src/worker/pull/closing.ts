@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { time } from "../../github/fields.ts";
 import { ownerAndRepo } from "../../github/names.ts";
-import { readPolicyFile } from "../../verdict/open-context.ts";
+import { readPolicyBlob } from "../policy-blob.ts";
 import type { Attempt } from "./attempt.ts";
-import type { Reading } from "./reading.ts";
 import { stopSpinning } from "./spinning.ts";
 
 const endSchema = z.object({
@@ -22,11 +21,12 @@ async function recordEnd({ github, pull, ledger }: Attempt): Promise<void> {
 }
 
 /** Records how a pull request ended, and leaves it as it is, except that nothing keeps spinning. */
-export async function wrapUp(attempt: Attempt, { evidence }: Reading): Promise<void> {
-  attempt.memory.update({ last: undefined, groups: [], earlier: [], rerun: false });
+export async function wrapUp(attempt: Attempt): Promise<void> {
+  const { github, pull, ledger, memory, objects } = attempt;
+  memory.update({ last: undefined, groups: [], earlier: [], rerun: false });
   // A merge that outran the first evaluation is the very thing that the audit must show.
-  if (attempt.ledger.latestVerdict() || (await readPolicyFile(evidence))) await recordEnd(attempt);
-  await attempt.objects.report(attempt.pull, null);
+  if (ledger.latestVerdict() || (await readPolicyBlob(github, pull.repository))) await recordEnd(attempt);
+  await objects.report(pull, null);
   await stopSpinning(attempt, []);
   attempt.log("pull.closed", {});
 }

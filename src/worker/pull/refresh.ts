@@ -1,5 +1,6 @@
 import type { Pull } from "../../evidence/facts.ts";
 import { currentHead } from "../../github/pulls.ts";
+import type { Standing } from "../../github/standing.ts";
 import { evaluate } from "../../verdict/evaluate.ts";
 import type { Evaluation } from "../../verdict/evaluation.ts";
 import { announce } from "./announce.ts";
@@ -11,10 +12,10 @@ import { keepFacts, openReading, type Reading } from "./reading.ts";
 import { passes } from "./shared-commit.ts";
 
 /** Whether a delivery named a state that the API does not show yet. It may never, if the delivery was late. */
-function apiLags({ memory }: Attempt, pull: Pull): boolean {
+function apiLags({ memory }: Attempt, standing: Standing): boolean {
   const { named } = memory.value;
   if (!named || named.misses === null) return false;
-  const shown = named.head === pull.head && named.open === (pull.state === "open");
+  const shown = named.head === standing.head && named.open === standing.open;
   const misses = shown || named.misses >= MAX_MISSES ? null : named.misses + 1;
   memory.update({ named: { ...named, misses } });
   return misses !== null;
@@ -31,7 +32,7 @@ async function hasMoved({ github, pull }: Attempt, evaluated: Pull): Promise<boo
   return head !== evaluated.head || baseRef !== evaluated.baseRef || state !== "open";
 }
 
-async function refreshOpen(attempt: Attempt, reading: Reading, pull: Pull, lags: boolean): Promise<Ending> {
+async function refreshOpen(attempt: Attempt, reading: Reading, lags: boolean): Promise<Ending> {
   const evaluation = await evaluate(reading.evidence).catch((error: unknown) =>
     failUnread(attempt, reading, error),
   );
@@ -41,6 +42,8 @@ async function refreshOpen(attempt: Attempt, reading: Reading, pull: Pull, lags:
   if (isOutdated(attempt, evaluation)) return "settled";
   if (attempt.github.retryAt || (lags && passes(verdict))) return "again";
 
+  // Nothing is recorded that cannot be published.
+  const [pull] = await Promise.all([reading.evidence.pull(), reading.source.standing()]);
   const groups = await findGroups(attempt, pull);
   // An approval needs the head confirmed. Anything else is better published than not.
   const moved =
@@ -56,9 +59,10 @@ async function refreshOpen(attempt: Attempt, reading: Reading, pull: Pull, lags:
 /** Evaluates the pull request as it is now, whatever the event was, and publishes the result if it still holds. */
 export async function refresh(attempt: Attempt): Promise<Ending> {
   const reading = openReading(attempt);
-  const pull = await reading.evidence.pull().catch((error: unknown) => failUnread(attempt, reading, error));
-  const lags = apiLags(attempt, pull);
-  if (pull.state === "open") return refreshOpen(attempt, reading, pull, lags);
-  await wrapUp(attempt, reading);
+  // If this read fails, so does `evaluate`, which also records why.
+  const standing = await reading.source.standing().catch(() => null);
+  const lags = standing !== null && apiLags(attempt, standing);
+  if (standing?.open !== false) return refreshOpen(attempt, reading, lags);
+  await wrapUp(attempt);
   return lags ? "again" : "settled";
 }
