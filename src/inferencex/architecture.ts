@@ -39,7 +39,7 @@ type Options = z.infer<typeof options>;
 function overriddenKey(setting: Setting, { overrides }: Options): string | null {
   if (setting.role === "model") return setting.name;
   const parts = setting.name.split(".");
-  const at = parts.findIndex((part) => overrides.some((option) => argumentName(option) === part));
+  const at = parts.findIndex((part) => overrides.map(argumentName).includes(part));
   if (setting.kind !== "argument" || at < 0 || setting.value === "") return null;
   return parts.slice(at + 1).join(".");
 }

@@ -35,9 +35,9 @@ export function policyJsonSchema(): Fields {
   const withOptions = (id: string): Fields => ({ properties: { with: reference(`${id}-options`) } });
 
   fieldsAt(entry, "properties", "uses").enum = ids;
-  // biome-ignore lint/suspicious/noThenProperty: `then` is JSON Schema's keyword.
   entry.allOf = ids.map((id) => ({
     if: { properties: { uses: { const: id } }, required: ["uses"] },
+    // biome-ignore lint/suspicious/noThenProperty: `then` is JSON Schema's keyword.
     then: withOptions(id),
   }));
   checks.additionalProperties = orOff(reference("check"));

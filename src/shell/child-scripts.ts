@@ -25,6 +25,8 @@ const LAUNCHERS = new Set([
   "xargs",
 ]);
 const SCRIPT_NAME = /\.(?:sh|bash|slurm|sbatch)$/;
+/** A script that is already this often in the call chain is calling itself. */
+const MAX_CALLS_FROM_A_FILE = 2;
 const CHARACTERS_PARSED_IN_A_STEP = 32;
 
 function findInRepository(shell: Shell, path: Text): SourceFile | undefined {
@@ -66,7 +68,9 @@ function runOneFile(shell: Shell, name: string, path: Text): Status {
     shell.unfollowed.push({ ...shell.origin, target: path });
     return undefined;
   }
-  if (shell.frame.calls.filter((call) => call.path === file.path).length > 2) return undefined;
+  const isRecursive =
+    shell.frame.calls.filter((call) => call.path === file.path).length > MAX_CALLS_FROM_A_FILE;
+  if (isRecursive || shell.options.skips?.(file.path)) return undefined;
   shell.scripts.add(file.path);
   const { source, tree } = parseFile(file);
   const frame: Partial<Frame> = { source, file: file.path, calls: shell.callsThrough(name) };

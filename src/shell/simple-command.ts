@@ -71,7 +71,8 @@ function runProgram(shell: Shell, command: Command): Status {
   const args = words.slice(1);
   if (command.isFunction) {
     const active = shell.frame.calls.filter((call) => call.name === name).length;
-    if (active >= MAX_RECURSION || shell.options.isOpaque?.(name)) return printUnknown(shell, command);
+    if (active >= MAX_RECURSION || shell.options.isOpaque?.(name, shell.functions.get(name)?.file ?? ""))
+      return printUnknown(shell, command);
     return callFunction(shell, name, args, shell.callsThrough(name));
   }
   if (name === "source" || name === ".") return sourceFile(shell, args);

@@ -63,7 +63,9 @@ export interface TraceOptions {
   /** Whether any other variable that nothing sets is unset. By default it is unknown. */
   isUnset?: (name: string) => boolean;
   /** Functions whose calls are listed but not entered. */
-  isOpaque?: (name: string) => boolean;
+  isOpaque?: (name: string, definedIn: string) => boolean;
+  /** Repository scripts that are not entered. */
+  skips?: (path: string) => boolean;
   /** The absolute paths at which scripts see the repository. The first is where they start. */
   roots?: readonly string[];
   /** Also enter, at the end and as uncertain, the script's own functions that nothing called. */

@@ -26,7 +26,7 @@ function prepare(shell: Shell): void {
 function enterUncalled(shell: Shell): void {
   shell.openBranches++;
   for (const [name, { file, source, node }] of [...shell.functions]) {
-    if (file !== shell.frame.file || shell.called.has(name) || shell.options.isOpaque?.(name)) continue;
+    if (file !== shell.frame.file || shell.called.has(name) || shell.options.isOpaque?.(name, file)) continue;
     const origin = source.origin(node.pos);
     const calls = [UNCALLED, name].map((link) => ({ name: link, ...origin }));
     subshell(shell, () => callFunction(shell, name, [optional(shell.unknown("$@"))], calls));

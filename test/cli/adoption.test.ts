@@ -12,7 +12,7 @@ test("from an unrelated repository to a right REJECTED and a right APPROVED", ()
   const read = (path: string) => readFileSync(join(cwd, path), "utf8");
   expect(signoff(["init", "--owner", "lead"], { cwd }).stdout).toContain("Next:");
 
-  const uncommented = read(POLICY).replace(/ {2}# changelog:[^]*?CHANGELOG\.md/, (rule) =>
+  const uncommented = read(POLICY).replace(/ {2}# changelog:[\s\S]*?CHANGELOG\.md/, (rule) =>
     rule.replaceAll("  # ", "  "),
   );
   commit({ [POLICY]: uncommented });
@@ -29,7 +29,7 @@ test("from an unrelated repository to a right REJECTED and a right APPROVED", ()
     signoff(["check", ...change, "--signoff", "-", "--signer", signer], { cwd, input });
   expect(check("lead")).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/^REJECTED[^]*`CHANGELOG.md` does not/),
+    stdout: expect.stringMatching(/^REJECTED[\s\S]*`CHANGELOG.md` does not/),
   });
 
   commit({ "CHANGELOG.md": "Two.\n" });

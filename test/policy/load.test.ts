@@ -6,12 +6,9 @@ import { SMALL_POLICY } from "../support/small-gate.ts";
 
 const idsOf = (text: string) => loadPolicy(text).checks.map(({ id }) => id);
 
-test.each([...BUILT_IN_POLICIES.keys()].filter((name) => !name.includes(".")))(
-  "one line extends %s",
-  (name) => {
-    expect(idsOf(`extends: ${name}`)).toEqual(expect.arrayContaining(["template", "codeowner", "freshness"]));
-  },
-);
+test.each([...BUILT_IN_POLICIES.keys()])("one line extends %s", (name) => {
+  expect(idsOf(`extends: ${name}`)).toEqual(expect.arrayContaining(["template", "codeowner", "freshness"]));
+});
 
 test("maps merge, lists replace, and `off` removes", () => {
   const policy = loadPolicy(

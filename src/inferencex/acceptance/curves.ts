@@ -7,7 +7,7 @@ import type { Source, Speculation } from "../submission/model.ts";
 import { type AcceptanceOptions, type Selection, selectionSchema } from "./options.ts";
 
 /** What a curve is chosen by. Null stands for "not known", which any curve fits. */
-export interface Drafting extends Pick<Speculation, "method" | "draftModel" | "sampling"> {
+export interface Drafting extends Pick<Speculation, "method" | "draftModels" | "sampling"> {
   prefix: string;
   verify: string | null;
 }
@@ -47,11 +47,12 @@ function closeness(selection: Selection, drafting: Drafting): number {
     [selection.draft_sample, drafting.sampling],
     [selection.verify, drafting.verify],
   ].filter(([wanted, actual]) => wanted !== undefined && actual !== null);
-  const isOfFamily = family === "default" || drafting.draftModel?.toLowerCase().includes(family);
+  const isNamed =
+    family !== "default" && drafting.draftModels.some((name) => name.toLowerCase().includes(family));
+  const isOfFamily =
+    family === "default" || isNamed || drafting.draftModels.some((name) => name.endsWith("…"));
   if (!selection.model_prefixes.includes(drafting.prefix) || !isOfFamily) return -1;
-  return stated.every(([wanted, actual]) => wanted === actual)
-    ? stated.length + Number(family !== "default")
-    : -1;
+  return stated.every(([wanted, actual]) => wanted === actual) ? stated.length + Number(isNamed) : -1;
 }
 
 /** The curves on the target branch that fit best: one, unless something about the launch is not known. */

@@ -1,3 +1,4 @@
+import { hasBegun } from "../../text/dates.ts";
 import type { Catalogue, Retirement } from "./catalogue.ts";
 
 /** What is benchmarked, as far as the catalogue cares. */
@@ -59,4 +60,14 @@ export function rulingsOn(catalogue: Catalogue, subject: Subject): Ruling[] {
       retirement,
       contradictedAt: contradiction(catalogue, retirement, covering, subject),
     }));
+}
+
+/** One ruling that speaks for the rest: a plain one before a doubtful one, and one in force before one to come. */
+export function foremost(rulings: Ruling[], now: string): Ruling | undefined {
+  const begun = rulings.filter(({ retirement }) => hasBegun(retirement.from, now));
+  const plain = begun.find(
+    ({ retirement, contradictedAt }) => retirement.standing === "binding" && !contradictedAt,
+  );
+  const start = ({ retirement }: Ruling): number => Date.parse(retirement.from ?? now);
+  return plain ?? begun[0] ?? [...rulings].sort((one, other) => start(one) - start(other))[0];
 }

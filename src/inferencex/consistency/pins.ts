@@ -58,6 +58,9 @@ function refOf(command: Command, next: Command | undefined): Text | undefined {
     const at = words.findIndex(({ text }) => text === "--branch" || text === "-b");
     return joined ? slice(joined, "--branch=".length) : at < 0 ? undefined : words[at + 1];
   }
+  const fetches = name === "git" && words.some(({ text }) => text === "fetch");
+  if (fetches && next && checkedOut(next)?.text === "FETCH_HEAD")
+    return words.findLast(({ text }) => !text.startsWith("-"));
   const [required] = words.flatMap((word) => {
     const span = GIT_REQUIREMENT.exec(word.text)?.indices?.groups?.ref;
     return span ? [slice(word, ...span)] : [];

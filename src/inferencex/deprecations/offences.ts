@@ -1,12 +1,15 @@
 import type { PullContext } from "../../checks/context.ts";
 import type { Place } from "../../checks/outcome.ts";
 import { hasBegun } from "../../text/dates.ts";
-import { type Catalogue, scenarioId } from "../catalogue/catalogue.ts";
-import { type Ruling, rulingsOn } from "../catalogue/standing.ts";
+import { code } from "../../text/phrases.ts";
+import type { Catalogue } from "../catalogue/catalogue.ts";
+import { foremost, type Ruling, rulingsOn } from "../catalogue/standing.ts";
 import { scenariosIn } from "../catalogue/wording.ts";
-import type { AffectedPoint, LooseFile, Point, Submission } from "../submission/model.ts";
+import type { AffectedPoint, Cause, CauseKind, LooseFile, Submission } from "../submission/model.ts";
+import { fileNameOf } from "../submission/paths.ts";
+import { pointLabel } from "../submission/settings.ts";
 import { configsAt } from "../submission/submission.ts";
-import { speculates } from "./speculation.ts";
+import { rulingOnPoint, scenarioOf } from "./point-ruling.ts";
 
 /**
  * How the change meets something retired.
@@ -17,108 +20,87 @@ export type Contact = "adds" | "changes" | "reruns" | "shares" | "outdated" | "l
 
 export interface Offence extends Ruling {
   prefix: string;
-  /** The config's key, or a loose file's name. */
+  /** The config's key, or a loose file's name, ready for a message. */
   name: string;
   contact: Contact;
   place: Place;
 }
 
-function idOf({ scenario }: Point): string {
-  return scenarioId(scenario.type, scenario.isl, scenario.osl);
+const ADDING: CauseKind[] = ["new-entry", "new-scenario"];
+
+/** Taking a file away submits nothing, and a helper serves far more than what is retired. */
+function ownCauses({ causes }: AffectedPoint, gone: Set<string>): Cause[] {
+  return causes.filter(({ kind, path }) => kind !== "helper" && !gone.has(path));
 }
 
-/** One ruling that speaks for the rest: a plain one before a doubtful one, and one in force before one to come. */
-function foremost(rulings: Ruling[], now: string): Ruling | undefined {
-  const begun = rulings.filter(({ retirement }) => hasBegun(retirement.from, now));
-  const plain = begun.find(
-    ({ retirement, contradictedAt }) => retirement.standing === "binding" && !contradictedAt,
-  );
-  const start = ({ retirement }: Ruling): number => Date.parse(retirement.from ?? now);
-  return plain ?? begun[0] ?? [...rulings].sort((one, other) => start(one) - start(other))[0];
-}
-
-async function offenceOf(
-  context: PullContext,
-  catalogue: Catalogue,
-  submission: Submission,
-  point: AffectedPoint,
-): Promise<Offence | null> {
-  const { prefix, precision, key } = point.entry;
-  const cause = point.causes.find(({ kind }) => kind !== "helper");
-  if (!cause) return null;
-  const all = rulingsOn(catalogue, { prefix, precision, scenario: idOf(point) });
-  const byArm = foremost(all, context.now)?.retirement.withoutSpeculation;
-  const speculative = byArm ? await speculates(submission.head, point) : false;
-  const whicheverArm = all.filter(({ retirement }) => !retirement.withoutSpeculation);
-  const ruling = foremost(speculative === false ? all : whicheverArm, context.now);
-  const isDue = ruling !== undefined && hasBegun(ruling.retirement.from, context.now);
-  const found = { prefix, name: key, place: { path: cause.path, line: cause.line } };
-  const perhaps = speculative === null && !isDue ? foremost(all, context.now) : undefined;
-  if (perhaps) return { ...found, ...perhaps, contact: "undecided" };
-  const isNew = cause.kind === "new-entry" || cause.kind === "new-scenario";
-  return ruling
-    ? { ...found, ...ruling, contact: cause.kind === "rerun" ? "reruns" : isNew ? "adds" : "changes" }
-    : null;
-}
-
-/** A field of an old branch's entry seems to reach a scenario that the merge will drop. */
+/** On an old branch, a change to an entry seems to reach a scenario that the merge will drop. */
 async function isOutdated(context: PullContext, point: AffectedPoint): Promise<boolean> {
-  if (point.causes.some(({ kind }) => kind === "new-entry" || kind === "new-scenario" || kind === "row"))
-    return false;
+  if (point.causes.some(({ kind }) => kind === "row")) return false;
   const tip = await configsAt(context, context.rules.commit);
   const entry = tip.entry(point.entry.key);
-  return entry !== null && !tip.pointsOf(entry).some((other) => idOf(other) === idOf(point));
+  return entry !== null && !tip.pointsOf(entry).some((other) => scenarioOf(other) === scenarioOf(point));
+}
+
+function contactOf(causes: Cause[], activeFiles: Set<string>): Contact {
+  const edits = causes.filter(({ kind }) => kind !== "rerun");
+  if (edits.length === 0) return "reruns";
+  if (edits.some(({ kind }) => ADDING.includes(kind))) return "adds";
+  return edits.every(({ path }) => activeFiles.has(path)) ? "shares" : "changes";
 }
 
 export async function pointOffences(
   context: PullContext,
   catalogue: Catalogue,
-  submission: Submission,
+  { points, head }: Submission,
 ): Promise<Offence[]> {
+  const kept = new Set(context.files.filter(({ status }) => status !== "removed").map(({ path }) => path));
+  const gone = new Set(context.paths.filter((path) => !kept.has(path)));
   const judged = await Promise.all(
-    submission.points.map(async (point) => ({
-      point,
-      offence: await offenceOf(context, catalogue, submission, point),
-    })),
+    points.map(async (point) => {
+      const causes = ownCauses(point, gone);
+      const ruling = causes.length > 0 ? await rulingOnPoint(catalogue, head, point, context.now) : undefined;
+      return {
+        point,
+        causes,
+        ruling,
+        due: ruling !== undefined && hasBegun(ruling.retirement.from, context.now),
+      };
+    }),
   );
-  const active = judged.filter(({ offence }) => !offence || !hasBegun(offence.retirement.from, context.now));
+  const activeCauses = judged.filter(({ due }) => !due).flatMap(({ causes }) => causes);
   const activeFiles = new Set(
-    active.flatMap(({ point }) =>
-      point.causes.filter(({ kind }) => kind === "script" || kind === "recipe").map(({ path }) => path),
-    ),
+    activeCauses.filter(({ kind }) => kind === "script" || kind === "recipe").map(({ path }) => path),
   );
-  const offences = judged.map(async ({ point, offence }): Promise<Offence[]> => {
-    if (offence?.contact !== "changes" || !hasBegun(offence.retirement.from, context.now))
-      return offence ? [offence] : [];
-    const edits = point.causes.filter(({ kind }) => kind !== "helper" && kind !== "rerun");
-    if (edits.every(({ path }) => activeFiles.has(path))) return [{ ...offence, contact: "shares" }];
-    return [(await isOutdated(context, point)) ? { ...offence, contact: "outdated" } : offence];
+  const offences = judged.map(async ({ point, causes, ruling, due }): Promise<Offence[]> => {
+    if (!ruling || !causes[0]) return [];
+    let contact = ruling.certain ? contactOf(causes, activeFiles) : "undecided";
+    if (due && contact === "changes" && (await isOutdated(context, point))) contact = "outdated";
+    const name = ruling.retirement.scenario === null ? pointLabel(point) : code(point.entry.key);
+    return [
+      {
+        ...ruling,
+        prefix: point.entry.prefix,
+        name,
+        contact,
+        place: { path: causes[0].path, line: causes[0].line },
+      },
+    ];
   });
   return (await Promise.all(offences)).flat();
 }
 
 /** A file that no row reaches is judged by what its path says. */
 export function looseOffences(context: PullContext, catalogue: Catalogue, file: LooseFile): Offence[] {
-  const types = file.agentic ? (context.policy.submission?.["agentic-scenarios"] ?? []) : [];
-  const scenario = types[0] ?? scenariosIn(file.path, new Map())[0] ?? null;
-  const rulings = rulingsOn(catalogue, {
-    prefix: file.prefix ?? "",
-    precision: file.precision ?? "",
-    scenario,
-  });
+  const [agentic] = file.agentic ? (context.policy.submission?.["agentic-scenarios"] ?? []) : [];
+  const scenario = agentic ?? scenariosIn(file.path, new Map())[0] ?? null;
+  const prefix = file.prefix ?? "";
+  const rulings = rulingsOn(catalogue, { prefix, precision: file.precision ?? "", scenario });
   const ruling = foremost(
     rulings.filter(({ retirement }) => !retirement.withoutSpeculation),
     context.now,
   );
-  if (!ruling) return [];
   const contact = file.added && file.kind === "script" ? "adds" : "leftover";
-  return [
-    {
-      ...ruling,
-      prefix: file.prefix ?? "",
-      name: file.path.split("/").at(-1) ?? "",
-      contact,
-      place: { path: file.path },
-    },
-  ];
+  return ruling
+    ? [{ ...ruling, prefix, name: code(fileNameOf(file.path)), contact, place: { path: file.path } }]
+    : [];
 }

@@ -10,8 +10,8 @@ const CONTACTS: Record<Contact, { level: Level; says: (names: string) => string;
   changes: { level: "fail", says: (names) => `this pull request changes it in ${names}` },
   undecided: {
     level: "judgement",
-    says: (names) => `whether ${names} speculates could not be told`,
-    fix: "Confirm that it does, and say so with `spec-decoding` in its rows.",
+    says: (names) => `it could not be told whether speculation is on in ${names}`,
+    fix: "Confirm that it is, and say so with `spec-decoding` in its rows.",
   },
   reruns: {
     level: "warn",
@@ -20,12 +20,12 @@ const CONTACTS: Record<Contact, { level: Level; says: (names: string) => string;
   },
   shares: {
     level: "warn",
-    says: (names) => `${names} still runs it from a changed file that active points use too`,
+    says: (names) => `a changed file serves both active points and ${names}`,
     fix: "Remove the retired rows.",
   },
   outdated: {
     level: "warn",
-    says: (names) => `${names} still has it only because this branch is behind`,
+    says: (names) => `it is still in ${names} only because this branch is behind`,
     fix: "Merge the target branch.",
   },
   leftover: {
@@ -55,7 +55,7 @@ function endOf({ from, namesLastDay, scenario, precision }: Retirement): string 
 function describe(offences: Offence[], first: Offence, catalogue: Catalogue, file: SourceFile): Finding {
   const { retirement, contradictedAt, place } = first;
   const { level, says, fix } = CONTACTS[first.contact];
-  const contact = says(listed([...new Set(offences.map(({ name }) => code(name)))]));
+  const contact = says(listed([...new Set(offences.map(({ name }) => name))]));
   const lines = contradictedAt ? [retirement.line, contradictedAt] : [retirement.line];
   const cited = { ...place, related: lines.map((line) => ({ path: file.path, line, commit: file.commit })) };
   const subject = subjectOf(first, catalogue);
@@ -68,7 +68,7 @@ function describe(offences: Offence[], first: Offence, catalogue: Catalogue, fil
       fix: "Read that line, and confirm that it does not.",
     };
   }
-  const message = `${subject} ${endOf(retirement)}, and ${contact}.`;
+  const message = `${subject.replace(/^[a-z]/, (letter) => letter.toUpperCase())} ${endOf(retirement)}, and ${contact}.`;
   if (contradictedAt) {
     return {
       level: "warn",

@@ -41,7 +41,7 @@ export function openConfigs(repository: Repository, masters: Masters): Configs {
       [...masters.blocks]
         .filter(([, { block }]) => words.every((word) => block.text.includes(word)))
         .flatMap(([key]) => entry(key) ?? []),
-    pointsOf(owner) {
+    pointsOf(owner: Entry): Point[] {
       const found = points.get(owner) ?? readPoints(owner, repository.layout);
       points.set(owner, found);
       return found;

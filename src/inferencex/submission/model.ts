@@ -113,6 +113,8 @@ export interface Setting extends Source {
   name: string;
   /** Null if it cannot be told. A bare flag is "true"; a map is "" and has a setting for each key. */
   value: string | null;
+  /** Of a value that cannot be told, the parts that can, with `…` for the rest. */
+  partly?: string;
   /** False if it is made only on a branch that could not be decided. */
   certain: boolean;
 }
@@ -131,8 +133,9 @@ export interface Speculation extends Source {
   /** By the policy's `method-names`, such as `mtp`. Each of these is null where it is not stated or not known. */
   method: string | null;
   length: number | null;
-  draftModel: string | null;
   sampling: string | null;
+  /** The draft model's name or path on each undecided branch, as far as it is known. */
+  draftModels: string[];
 }
 
 /** How a point is started for a throughput run, at the concurrencies that share these settings. */

@@ -1,4 +1,4 @@
-import { isKnown, originAt, type Text, UNKNOWN } from "../../../shell/text.ts";
+import { originAt, type Text, UNKNOWN } from "../../../shell/text.ts";
 import { fingerprint, type YamlNode } from "../../../text/yaml-node.ts";
 import { parseYaml } from "../../../text/yaml-parse.ts";
 import { problemFrom } from "../masters.ts";
@@ -21,6 +21,11 @@ function parseQuietly(text: string): YamlNode | null {
   }
 }
 
+function withValue(stem: Stem, text: string): Setting {
+  if (!text.includes(UNKNOWN)) return { ...stem, value: text };
+  return { ...stem, value: null, partly: text.replaceAll(UNKNOWN, "…") };
+}
+
 function childSettings(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
   if (node.kind !== "map") return [];
   return [...node.entries].flatMap(([key, child]) => {
@@ -35,7 +40,7 @@ function settingsOfNode(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
   const text = node.kind === "list" ? fingerprint(node) : node.text;
   const inner = text.trimStart().startsWith("{") && node.kind === "scalar" ? parseQuietly(text) : null;
   if (inner?.kind === "map") return settingsOfNode(stem, inner, () => ({ path: stem.path, line: stem.line }));
-  return [{ ...stem, value: text.includes(UNKNOWN) ? null : text }];
+  return [withValue(stem, text)];
 }
 
 /** A setting for each key of a YAML map, at any depth and inside JSON strings. */
@@ -76,7 +81,7 @@ export function settingsOfText(stem: Stem, written: Text): Setting[] {
     // JSON needs no space after a colon, where YAML wants one after a key that has lost its quotes.
     const node = parseQuietly(value.text.replace(/(?<=[{,]\s?[\w.-]{1,80}):(?=\S)/g, ": "));
     if (node?.kind === "map") return settingsOfNode(placed, node, locatorIn(value, placed));
-    return [{ ...placed, value: null }];
+    return [{ ...placed, value: null, partly: value.text.replaceAll(UNKNOWN, "…") }];
   }
-  return [{ ...placed, value: isKnown(value) ? value.text : null }];
+  return [withValue(placed, value.text)];
 }

@@ -45,18 +45,10 @@ export function speculationOf(plan: Plan, layout: Layout): Speculation | null {
   const method = written === undefined ? null : methodName(written, layout);
   const length = draftLength(plan, role, method, layout);
   if (length === 0) return null;
-  const [draftModel, sampling] = [layout.speculation["draft-model"], layout.speculation.sampling].map(
-    (names) => valueAt(plan, names, role),
+  const sampling = valueAt(plan, layout.speculation.sampling, role);
+  const draftModels = settingsNamed(plan, layout.speculation["draft-model"], [role]).map(
+    ({ value, partly }) => value ?? partly ?? "…",
   );
   const { path, line, certain } = sign;
-  return {
-    role,
-    path,
-    line,
-    certain,
-    method,
-    length,
-    draftModel: draftModel ?? null,
-    sampling: sampling ?? null,
-  };
+  return { role, path, line, certain, method, length, sampling, draftModels };
 }

@@ -1,0 +1,76 @@
+/** A waiver is free-form: a topic may stand under a heading, after a label, or in a plain paragraph. */
+
+const MIN_WORDS_UNDER_HEADING = 3;
+const MIN_WORDS_IN_PARAGRAPH = 6;
+const MAX_LABEL_LENGTH = 80;
+const HEADING = /^(?<marks>#{1,6})\s+(?<title>.*)/;
+const BOLD_LINE = /^(?:\*\*|__)[^*_]{1,120}(?:\*\*|__):?$/;
+const PLACEHOLDER =
+  /<[^<>:]{1,200}>|\b(?:TODO|TBD|FIXME|XXX|N\/A)\b.*|\bto be (?:filled|written|added|determined|decided)\b.*/gi;
+
+interface Passage {
+  /** The depth of a heading; undefined for a paragraph or a list item. */
+  depth: number | undefined;
+  text: string;
+}
+
+function passagesOf(markdown: string): Passage[] {
+  const passages: Passage[] = [];
+  let open: Passage | undefined;
+  let fenced = false;
+  for (const line of markdown.split("\n").map((each) => each.trim())) {
+    if (/^(?:```|~~~)/.test(line)) fenced = !fenced;
+    const heading = fenced ? undefined : HEADING.exec(line)?.groups;
+    if (open && /^(?:=+|-{2,})$/.test(line)) open.depth = line.startsWith("=") ? 1 : 2;
+    else if (heading) passages.push({ depth: heading.marks?.length, text: heading.title ?? "" });
+    else if (BOLD_LINE.test(line)) passages.push({ depth: 7, text: line });
+    else if (line !== "") {
+      if (open && !/^(?:[-*+|]|\d+\.)/.test(line)) open.text += ` ${line}`;
+      else passages.push({ depth: undefined, text: line });
+      open = passages.at(-1);
+      continue;
+    }
+    open = undefined;
+  }
+  return passages;
+}
+
+/** Scripts without spaces count a word for each character. */
+function wordsIn(text: string): number {
+  return text.replace(PLACEHOLDER, "").match(/\p{Script=Han}|[\p{L}\p{N}]+/gu)?.length ?? 0;
+}
+
+function wordsUnder(passages: readonly Passage[], index: number, depth: number): number {
+  let words = 0;
+  for (let at = index + 1; words < MIN_WORDS_UNDER_HEADING; at++) {
+    const passage = passages[at];
+    if (!passage || (passage.depth !== undefined && passage.depth <= depth)) break;
+    if (passage.depth === undefined) words += wordsIn(passage.text);
+  }
+  return words;
+}
+
+function treats(passages: readonly Passage[], topic: RegExp): boolean {
+  const headed = passages.flatMap(({ depth, text }, index) =>
+    depth !== undefined && topic.test(text) ? [{ index, depth }] : [],
+  );
+  if (headed.length > 0)
+    return headed.some(({ index, depth }) => wordsUnder(passages, index, depth) >= MIN_WORDS_UNDER_HEADING);
+  return passages.some(({ text }, index) => {
+    const colon = text.slice(0, MAX_LABEL_LENGTH).search(/[:：|](?!\/\/)(?<!^.)/);
+    if (colon < 0 || !topic.test(text.slice(0, colon)))
+      return topic.test(text) && wordsIn(text) >= MIN_WORDS_IN_PARAGRAPH;
+    const answer = text.slice(colon + 1).replace(/^[*_\s]+/, "") || (passages[index + 1]?.text ?? "");
+    return wordsIn(answer) >= MIN_WORDS_UNDER_HEADING;
+  });
+}
+
+export function withoutComments(markdown: string): string {
+  return markdown.replace(/<!--[\s\S]*?(?:-->|$)/g, "");
+}
+
+/** The names of the topics that a waiver leaves out, or leaves as a placeholder. */
+export function missingTopics(markdown: string, topics: Readonly<Record<string, RegExp>>): string[] {
+  const passages = passagesOf(withoutComments(markdown));
+  return Object.entries(topics).flatMap(([name, topic]) => (treats(passages, topic) ? [] : [name]));
+}

@@ -1,0 +1,89 @@
+import { Chain } from "../../src/audit/chain.ts";
+import { canonicalJson } from "../../src/audit/digest.ts";
+import type { EntryOf } from "../../src/audit/record.ts";
+import { MemoryStorage } from "../audit/memory.ts";
+
+const REPOSITORIES = 10;
+const RECORDS_PER_PULL = 10;
+const RECORDS_PER_INSERT = 1000;
+const YEAR_MS = 365 * 86_400_000;
+const CHECKS = [
+  "runs",
+  "runs",
+  "runs",
+  "template",
+  "template",
+  "reuse",
+  "reuse",
+  "evals",
+  "recipes",
+  "deprecations",
+  "patches",
+];
+
+/** One pull request's ten records. They borrow their blobs from `model`, a real verdict. */
+function chainOf(pr: number, end: number, model: EntryOf<"verdict">) {
+  // Half are in the first repository, as when one is busy and the others are not.
+  const index = pr % 2 === 0 ? 0 : ((pr % (2 * REPOSITORIES - 2)) + 1) / 2;
+  const chain = new Chain(new MemoryStorage(), {
+    repositoryId: 1 + index,
+    repository: `example/busy-${index}`,
+    pr,
+  });
+  const signer = `sample-signer-${pr % 37}`;
+  const check = CHECKS[pr % CHECKS.length] ?? "";
+  const at = () => new Date(end - (RECORDS_PER_PULL - chain.length) * 600_000).toISOString();
+  const verdict = (verdict: typeof model.verdict, secondsToVerdict: number | null = null) => {
+    const signers = verdict === "PENDING" ? [] : [signer];
+    chain.append(
+      { ...model, verdict, signers, blocking: verdict === "REJECTED" ? [check] : [], secondsToVerdict },
+      at(),
+    );
+  };
+  const post = {
+    postId: `review-${pr}`,
+    url: `${model.serverUrl}/example/busy-${index}/pull/${pr}#pullrequestreview-${pr}`,
+  };
+
+  for (let push = 0; push < 5; push++) verdict("PENDING");
+  chain.append(
+    {
+      kind: "signoff",
+      action: "written",
+      signer,
+      editors: [],
+      commit: model.head,
+      text: model.evidence,
+      ...post,
+    },
+    at(),
+  );
+  verdict("REJECTED", 1.5 ** (pr % 7));
+  if (pr % 23 === 0)
+    chain.append({ kind: "override", check, by: "sample-maintainer", reason: "Urgent", ...post }, at());
+  else verdict("REJECTED");
+  const last = pr % 41 === 0 ? "REJECTED" : "APPROVED";
+  verdict(last);
+  if (pr % 29 === 0) verdict("PENDING");
+  else
+    chain.append(
+      { kind: "merge", by: "sample-maintainer", head: model.head, verdict: last, blocking: [] },
+      at(),
+    );
+  return [...chain.newestFirst()].reverse();
+}
+
+/** Adds made-up records, spread over the year up to `now`. */
+export async function addManyRecords(db: D1Database, count: number, now: string, model: EntryOf<"verdict">) {
+  const insert = db.prepare(
+    "INSERT INTO records (digest, entry) SELECT value ->> 0, value ->> 1 FROM json_each(?)",
+  );
+  const pulls = count / RECORDS_PER_PULL;
+  const rows: string[][] = [];
+  for (let pr = 1; pr <= pulls; pr++) {
+    const records = chainOf(pr, Date.parse(now) - YEAR_MS * (1 - pr / pulls), model);
+    rows.push(...records.map(({ digest, entry }) => [digest, canonicalJson(entry)]));
+    if (rows.length >= RECORDS_PER_INSERT || pr === pulls)
+      await insert.bind(JSON.stringify(rows.splice(0))).run();
+  }
+}

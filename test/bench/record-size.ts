@@ -1,0 +1,36 @@
+import { findMerges } from "../../src/audit/history/merges.ts";
+import { Ledger } from "../../src/audit/ledger.ts";
+import { Clone } from "../../src/evidence/git/clone.ts";
+import { gitEvidence } from "../../src/evidence/git/git-evidence.ts";
+import { recording } from "../../src/evidence/recorded.ts";
+import { loadPolicy } from "../../src/policy/load.ts";
+import { evaluate } from "../../src/verdict/evaluate.ts";
+import { MemoryArchive, MemoryStorage } from "../audit/memory.ts";
+
+/** Records one verdict for each merge of a clone, and measures the compressed evidence that they leave together. */
+export async function benchRecordSize(directory: string, since: string, policyName = "inferencex-2026-08") {
+  const clone = new Clone(directory);
+  const policy = loadPolicy(`extends: ${policyName}`);
+  const archive = new MemoryArchive();
+  let bytesRead = 0;
+  try {
+    const { merges } = await findMerges(clone, await clone.resolve("HEAD"), { since });
+    for (const { pr, parent, commit, mergedAt } of merges) {
+      const change = { base: parent, head: commit, at: mergedAt, pull: { number: pr } };
+      const { evidence, exchanges } = recording(await gitEvidence(clone, change));
+      const ledger = new Ledger(new MemoryStorage(), { repositoryId: 1, repository: "example/clone", pr });
+      ledger.recordVerdict(await evaluate(evidence, { policy }), exchanges);
+      await ledger.copyTo(archive);
+      bytesRead += Buffer.byteLength(JSON.stringify(exchanges));
+    }
+    const stored = [...archive.blobs.values()].flat().reduce((sum, part) => sum + part.length, 0);
+    const perVerdict = (bytes: number) => Math.round(bytes / merges.length);
+    return {
+      verdicts: merges.length,
+      bytesReadPerVerdict: perVerdict(bytesRead),
+      bytesStoredPerVerdict: perVerdict(stored),
+    };
+  } finally {
+    clone.close();
+  }
+}

@@ -1,0 +1,18 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+export function launchChromium() {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!executablePath)
+    throw new Error(`Found none of ${NAMES.join(", ")} on PATH. Install one, or set CHROMIUM.`);
+  // Only loopback resolves, so the browser calls nobody.
+  return chromium.launch({
+    executablePath,
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+}
