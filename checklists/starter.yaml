@@ -52,6 +52,7 @@ checks:
     paths: src/**
     with:
       file: docs/deprecations.md
+      columns: { name: Name, last-day: Last day, replacement: Use instead }
 
   skipped-tests:
     uses: waiver

@@ -7,8 +7,9 @@ import { type ItemWording, MAX_ITEM_WORDS, respeller, type Wording, weightOf } f
 import { isContent, phraseKey, type Word, wordsOf } from "./words.ts";
 
 /** The share of a claim's weight that a copy must keep, if it puts words of its own in, or only leaves some out. */
-const KEPT_IF_REWORDED = 0.85;
+const KEPT_IF_REWORDED = 0.9;
 const KEPT_IF_SHORTENED = 0.6;
+const KEPT_IF_REVERSED = 0.75;
 /** A long claim may be cut further, down to this many of its words and this much weight. */
 const GIST_WORDS = 4;
 const GIST_WEIGHT = 1;
@@ -60,8 +61,9 @@ function fit(wording: Wording, index: number, item: ItemWording, typed: Word[]):
       gap.removed.some((word) => claim.includes(word) && isContent(word)) &&
       wovenIn(gap, item.words, alignment).some(isContent),
   );
+  // A reversed copy never counts, so recognizing it only makes the finding more exact.
   const isCopy = isReworded
-    ? share >= KEPT_IF_REWORDED
+    ? share >= KEPT_IF_REWORDED || (share >= KEPT_IF_REVERSED && isReversed(item.words, alignment))
     : share >= KEPT_IF_SHORTENED || keepsGist(wording, claim, kept);
   return { index, item, alignment, weight: weightOf(wording, [...alignment.kept.keys()]), share, isCopy };
 }

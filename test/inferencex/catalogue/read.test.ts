@@ -184,7 +184,7 @@ describe("properties", () => {
   const habits: ((text: string) => string)[] = [
     (text) => text.replaceAll("\n", "\r\n"),
     (text) => `\uFEFF${text}`,
-    (text) => text.replace(/(?=\r?\n)/g, "  "),
+    (text) => text.replace(/\r?\n/g, "  $&"),
     (text) => text.toUpperCase(),
     (text) => text.replaceAll(" | ", "|"),
     (text) => text.replaceAll("---", ":---:"),
