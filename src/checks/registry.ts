@@ -10,7 +10,7 @@ import { engineOrder } from "../inferencex/engine-order.ts";
 import { evals } from "../inferencex/evals.ts";
 import { images } from "../inferencex/images.ts";
 import { pareto } from "../inferencex/pareto.ts";
-import { patches } from "../inferencex/patches/check.ts";
+import { patches } from "../inferencex/patches.ts";
 import { recipes } from "../inferencex/recipes.ts";
 import { reuse } from "../inferencex/reuse.ts";
 import { runs } from "../inferencex/runs.ts";

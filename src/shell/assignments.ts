@@ -4,7 +4,7 @@ import type { Shell, Status } from "./shell.ts";
 import { isVariableName } from "./store.ts";
 import { concat, isKnown, slice, type Text, UNKNOWN } from "./text.ts";
 import { itemsOf, optional, UNSET, type Value } from "./values.ts";
-import { expandText, expandWord } from "./words.ts";
+import { expandItems, expandText, expandWord } from "./words.ts";
 
 export const DECLARATIONS = new Set(["export", "local", "declare", "typeset", "readonly"]);
 
@@ -22,7 +22,7 @@ function arrayValue(shell: Shell, { elements }: ArrayValue, before: Value): Valu
   if (before.kind !== "map")
     return {
       kind: "list",
-      items: [...itemsOf(before), ...elements.flatMap((word) => expandWord(shell, word))],
+      items: [...itemsOf(before), ...elements.flatMap((word) => expandItems(shell, word))],
     };
   const entries = new Map(before.entries);
   for (const element of elements.map((word) => expandText(shell, word))) {

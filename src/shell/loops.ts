@@ -7,7 +7,7 @@ import { runList } from "./statements.ts";
 import { ARGUMENTS, isVariableName } from "./store.ts";
 import { isKnown, oneOf, type Text } from "./text.ts";
 import { itemsOf, required } from "./values.ts";
-import { expandWord } from "./words.ts";
+import { expandItems } from "./words.ts";
 
 function runRound(shell: Shell, body: CompoundList): Status {
   return land(shell, ["continue"], () => runList(shell, body));
@@ -65,7 +65,7 @@ export function runCountedLoop(shell: Shell, { initialize, test, update, body }:
 
 /** Beyond other words, `{a,b}` gives a round for each choice, and `{1..9}` an unknown number of them. */
 function loopItems(shell: Shell, word: Word): Text[] {
-  if (word.parts?.length !== 1 || word.parts[0]?.type !== "BraceExpansion") return expandWord(shell, word);
+  if (word.parts?.length !== 1 || word.parts[0]?.type !== "BraceExpansion") return expandItems(shell, word);
   if (/\.\.|\$/.test(word.text)) return [shell.unknown(word.text)];
   return word.text
     .slice(1, -1)

@@ -141,6 +141,14 @@ export function expandPattern(shell: Shell, word: Word): string {
     .join("");
 }
 
+/** A word of an array or a loop. A glob stands for any number of files, so it is optional. */
+export function expandItems(shell: Shell, word: Word): Text[] {
+  const pieces = expandPieces(shell, word);
+  const isGlob = pieces.some(({ quoted, written }) => !quoted && /(?<!\\)\*/.test(written ?? ""));
+  const fields = splitFields(shell, pieces);
+  return isGlob && !word.text.startsWith("-") ? fields.map(optional) : fields;
+}
+
 /** A word as the arguments that it becomes. Globs stay as they are written. */
 export function expandWord(shell: Shell, word: Word): Text[] {
   return splitFields(shell, expandPieces(shell, word));

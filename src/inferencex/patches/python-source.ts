@@ -91,6 +91,7 @@ export function importsOf({ statements }: Program): Map<string, string[]> {
       /^(?:try: ?)?(?:from (?<from>[\w.]+) )?import (?<names>.*)/.exec(code)?.groups ?? {};
     for (const item of names?.replace(/[()]/g, "").split(",") ?? []) {
       const [name = "", alias = name.split(".")[0] ?? ""] = item.trim().split(/ +as +/);
+      if (name === "") continue;
       const path = `${from ? `${from}.` : ""}${name}`.replaceAll(".", "/");
       imports.set(alias, [...(imports.get(alias) ?? []), path]);
     }

@@ -17,6 +17,7 @@ export interface Target {
 const PACKAGES_FOLDER = /getsitepackages|purelib|platlib/;
 const LOCATES_MODULE = /__file__|__path__|find_spec|getfile|getsourcefile|pip3? show/;
 const MODULE_MENTION = /(?:\bimport\s|\bfrom\s|,|\(\s*["']|\bshow\s)\s*(?<module>[A-Za-z_][\w.-]*)/g;
+const MODULE_NAME = /^[A-Za-z_][\w.]*$/;
 const BY_PRODUCTS = /__pycache__|\.pyc$|\.(?:log|lock|bak|orig|rej)$|\/\.[^/.][^/]*$|\/jit\/build\b/;
 
 function words(text: string): string {
@@ -72,19 +73,21 @@ export class Stack {
     return match ? this.target(path.slice(match.index + match[0].length)) : undefined;
   }
 
-  /** What a command substitution's code finds, such as the folder of an imported package. */
-  #locatedBy(code: string): Target | undefined {
+  /** What a substituted command finds, such as the folder of a package that it imports or gets as an argument. */
+  #locatedBy(sources: readonly string[]): Target | undefined {
+    const code = sources.join(" ");
     if (!LOCATES_MODULE.test(code)) return PACKAGES_FOLDER.test(code) ? this.target("") : undefined;
     const modules = [...code.matchAll(MODULE_MENTION)].map((match) => match.groups?.module ?? "");
-    const module = modules.find((each) => this.partAt(each));
+    const module = [...modules, ...sources.filter((each) => MODULE_NAME.test(each))].find((each) =>
+      this.partAt(each),
+    );
     return module === undefined ? undefined : this.target(module.replaceAll(".", "/"));
   }
 
   #foundAtRunTime(path: Text): Target | undefined {
     const rest = display(slice(path, 1));
-    const sources = lineage(slice(path, 0, 1));
-    const code = sources.map(({ text }) => text).join(" ");
-    const folder = this.#locatedBy(code) ?? sources.map(({ text }) => this.installedAt(text)).find(Boolean);
+    const sources = lineage(slice(path, 0, 1)).map(({ text }) => text);
+    const folder = this.#locatedBy(sources) ?? sources.map((text) => this.installedAt(text)).find(Boolean);
     const below = this.target(rest);
     if (folder) return below.part ? below : this.target(folder.path + rest);
     return below.part && /^[\w-]+\/.+\.(?:py|so|cu|cpp|h)$/.test(below.path) ? below : undefined;

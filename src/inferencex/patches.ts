@@ -1,19 +1,19 @@
-import { defineCheck } from "../../checks/check.ts";
-import type { CheckContext } from "../../checks/context.ts";
-import { conclude, type Finding, findingFromError, notApplicable } from "../../checks/outcome.ts";
-import { readWaiver } from "../../checks/waiver-file.ts";
-import { EvidenceError } from "../../evidence/evidence-error.ts";
-import type { SourceFile } from "../../evidence/snapshot.ts";
-import { globMatcher } from "../../text/globs.ts";
-import { code, listed } from "../../text/phrases.ts";
-import type { Layout } from "../submission/layout-schema.ts";
-import { reachedByNewConfigs, weighReused } from "./inherited.ts";
-import { type Novelty, newAlterations } from "./novelty.ts";
-import { type Options, optionsSchema } from "./options.ts";
-import { findingsFor } from "./report.ts";
-import { isScannable, Scanner } from "./scanner.ts";
-import { fetchesSource } from "./shadowing.ts";
-import { Stack } from "./stack.ts";
+import { defineCheck } from "../checks/check.ts";
+import type { CheckContext } from "../checks/context.ts";
+import { conclude, type Finding, findingFromError, notApplicable } from "../checks/outcome.ts";
+import { readWaiver } from "../checks/waiver-file.ts";
+import { EvidenceError } from "../evidence/evidence-error.ts";
+import type { SourceFile } from "../evidence/snapshot.ts";
+import { globMatcher } from "../text/globs.ts";
+import { code, listed } from "../text/phrases.ts";
+import { reachedByNewConfigs, weighReused } from "./patches/inherited.ts";
+import { type Novelty, newAlterations } from "./patches/novelty.ts";
+import { type Options, optionsSchema } from "./patches/options.ts";
+import { findingsFor } from "./patches/report.ts";
+import { isScannable, Scanner } from "./patches/scanner.ts";
+import { fetchesSource } from "./patches/shadowing.ts";
+import { Stack } from "./patches/stack.ts";
+import type { Layout } from "./submission/layout-schema.ts";
 
 interface Search {
   novelties: Novelty[];
