@@ -1,7 +1,11 @@
 import { version } from "../../package.json";
+import { boxInSource } from "../checklist/box.ts";
 import type { Evidence, Question } from "../evidence/evidence.ts";
+import type { Post } from "../evidence/facts.ts";
 import type { Exchange } from "../evidence/recorded.ts";
-import type { Evaluation } from "../verdict/evaluation.ts";
+import { withdrawal } from "../signoff/search/withdrawal.ts";
+import { code } from "../text/phrases.ts";
+import type { Evaluation, SignoffSummary } from "../verdict/evaluation.ts";
 import type { Archive } from "./archive.ts";
 import type { BlobReader } from "./blobs.ts";
 import { Chain, type RecordedPull } from "./chain.ts";
@@ -44,6 +48,17 @@ function outcomeOf({ at: _at, ...said }: Evaluation): string {
   return json.replaceAll(said.rulesCommit, "");
 }
 
+/** The checklists that the hints say were withdrawn. One may be so before any evaluation has counted it. */
+function withdrawnSignoffs({ hints }: Evaluation, posts: readonly Post[]): SignoffSummary[] {
+  return posts.flatMap((post) => {
+    const { id: postId, author: signer, url, createdAt: at, commit, body } = post;
+    const why = withdrawal(post, posts);
+    if (!signer || !why || !body.split(/[\r\n]+/).some(boxInSource)) return [];
+    const hinted = hints.some((hint) => hint.includes(code(signer)) && hint.includes(why));
+    return hinted ? [{ checklist: "", signer, postId, url, at, commit }] : [];
+  });
+}
+
 /** Decides what a pull request's chain must be told. Each method may be repeated, and is atomic. */
 export class Ledger {
   readonly #storage: RecordStorage;
@@ -62,7 +77,9 @@ export class Ledger {
   ): VerdictRecord {
     const state = this.#state();
     const posts = answerTo(exchanges, "posts");
-    const noted = posts ? noteSignoffs(this.#chain, state.signoffs, { evaluation, posts, earlier }) : [];
+    const signoffs = [...evaluation.signoffs, ...withdrawnSignoffs(evaluation, posts ?? [])];
+    const seen = posts && { evaluation: { ...evaluation, signoffs }, posts, earlier };
+    const noted = seen ? noteSignoffs(this.#chain, state.signoffs, seen) : [];
     for (const { action, at } of noted) {
       state.outcome = null;
       state.unansweredSince = action === "deleted" ? null : at;
