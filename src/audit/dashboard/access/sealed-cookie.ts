@@ -25,7 +25,8 @@ export class SealedCookie<Value> {
     const expires = Date.parse(context.var.now) + this.#seconds * 1000;
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.#key(context), nonce);
-    const body = [cipher.update(JSON.stringify({ value, expires })), cipher.final()];
+    // Unlike Node, workerd assumes no encoding.
+    const body = [cipher.update(JSON.stringify({ value, expires }), "utf8"), cipher.final()];
     const sealed = Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString("base64url");
     setCookie(context, this.#name, sealed, { ...this.#options(context), maxAge: this.#seconds });
   }
