@@ -1,4 +1,6 @@
 import "../support/offline.ts";
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -39,6 +41,17 @@ async function bundleWorker() {
   return outputFiles[0]?.text ?? "";
 }
 
+/** Claimed before workerd starts, because the Worker must be told its own address. 0 is any free port. */
+async function freePort(wanted: number) {
+  const server = createServer().listen(wanted, "127.0.0.1");
+  await once(server, "listening").catch((error: Error) => {
+    throw new Error(`Port ${wanted} cannot be used (${error.message}).`);
+  });
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
 /** Whatever host the Worker calls, the stand-in answers, so nothing leaves the machine. */
 function answeredBy(github: StandIn) {
   return async (request: WorkerRequest) => {
@@ -49,10 +62,12 @@ function answeredBy(github: StandIn) {
 }
 
 /** The Worker in workerd, with wrangler.toml's D1 and Durable Objects, wired to a GitHub stand-in on loopback. */
-export async function deployLocally({ at, signIn = false, port = 0, latencyMs }: DeploymentOptions) {
+export async function deployLocally({ at, signIn = false, port: wanted = 0, latencyMs }: DeploymentOptions) {
   let clockOffset = Date.parse(at) - Date.now();
   const github = new StandIn({ now: () => Date.now() + clockOffset, webhook: fetch, latencyMs });
   const contents = await bundleWorker();
+  const port = await freePort(wanted);
+  const url = `http://127.0.0.1:${port}`;
   await github.listen();
   const { compatibilityDate, compatibilityFlags, d1Databases, durableObjects } = readWranglerConfig(
     pathTo("../../wrangler.toml"),
@@ -79,6 +94,7 @@ export async function deployLocally({ at, signIn = false, port = 0, latencyMs }:
       GITHUB_CLIENT_ID: github.app.clientId,
       GITHUB_CLIENT_SECRET: github.app.clientSecret,
       GITHUB_API_URL: github.apiUrl,
+      PUBLIC_URL: url,
       ...(signIn && { DEMO_SIGN_IN: "yes" }),
     },
   });
@@ -105,7 +121,6 @@ export async function deployLocally({ at, signIn = false, port = 0, latencyMs }:
   }
 
   try {
-    const url = (await miniflare.ready).origin;
     const db = await miniflare.getD1Database("DB");
     github.webhookUrl = `${url}/webhook`;
     await Promise.all([migrate(db), setClock(at)]);

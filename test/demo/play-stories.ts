@@ -50,9 +50,9 @@ async function playStep(deployment: Deployment, sample: Sample, pull: Pull, step
 }
 
 /** A week in the sample repository, told to the Worker by signed webhooks. */
-export async function* playStories(deployment: Deployment): AsyncGenerator<Played> {
+export async function* playStories(deployment: Deployment, stories = STORIES): AsyncGenerator<Played> {
   const sample = await Sample.addTo(deployment.github);
-  for (const [index, { daysAgo, proposal, steps, merged }] of STORIES.entries()) {
+  for (const [index, { daysAgo, proposal, steps, merged }] of stories.entries()) {
     await deployment.setClock(timeOf(daysAgo - index / 100));
     const pull = await sample.propose(proposal);
     await archived(deployment, pull, ({ kind }) => kind === "verdict");
