@@ -29,9 +29,9 @@ const SCRIPT_NAME = /\.(?:sh|bash|slurm|sbatch)$/;
 const MAX_CALLS_FROM_A_FILE = 2;
 const CHARACTERS_PARSED_IN_A_STEP = 32;
 
-function findInRepository(shell: Shell, path: Text): SourceFile | undefined {
+function findInRepository(shell: Shell, path: Text, sourced = false): SourceFile | undefined {
   const candidates = repositoryPaths(resolvePath(shell.text("PWD"), path), shell.roots, shell.frame.file);
-  return candidates.map(shell.lookUp).find((file) => file) ?? undefined;
+  return shell.lookUp(candidates, sourced);
 }
 
 /** Only scripts are looked for: any other file may be made at run time. */
@@ -63,7 +63,7 @@ export function runCode(shell: Shell, name: string, code: Text): Status {
 function runOneFile(shell: Shell, name: string, path: Text): Status {
   const written = readWritten(shell, path);
   if (written) return runCode(shell, name, written);
-  const file = findInRepository(shell, path);
+  const file = findInRepository(shell, path, name === "source");
   if (!file) {
     shell.unfollowed.push({ ...shell.origin, target: path });
     return undefined;

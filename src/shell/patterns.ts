@@ -66,6 +66,8 @@ export function matchingLengths(glob: Glob, subject: string, generous = false): 
 }
 
 export function matchesGlob(pattern: string, subject: string): Status {
+  if (!/[*?[(\uE000]/.test(pattern) && !subject.includes(UNKNOWN))
+    return pattern.replace(/\\(?<mark>.)/gs, "$<mark>") === subject;
   const glob = compileGlob(pattern);
   if (!glob) return undefined;
   if (matchingLengths(glob, subject).at(-1) === subject.length) return true;

@@ -9,6 +9,8 @@ export interface Source {
   /** Text that was put together at run time may be cut short by a hole, so its syntax errors prove nothing. */
   assembled: boolean;
   code: string;
+  /** What the literal at each offset stands for. Sources are cached, so this is worth keeping. */
+  decoded: Map<number, { end: number; text: Text }>;
   origin(offset: number): Origin;
   slice(start: number, end: number): Text;
 }
@@ -39,6 +41,7 @@ function fileSource({ path, text }: SourceFile): Source {
   return {
     assembled: false,
     code: text,
+    decoded: new Map(),
     origin,
     slice: (start, end) => fromFragments([{ text: text.slice(start, end), path, line: origin(start).line }]),
   };
@@ -48,6 +51,7 @@ export function textSource(text: Text, fallback: Origin, assembled = true): Sour
   return {
     assembled,
     code: text.text,
+    decoded: new Map(),
     origin: (offset) => originAt(text, offset) ?? fallback,
     slice: (start, end) => slice(text, start, end),
   };

@@ -34,8 +34,8 @@ export interface Frame {
   redirections: readonly Redirection[];
 }
 
-/** Null for a file that is absent; undefined for one that has not been read yet. */
-export type FileLookup = (path: string) => SourceFile | null | undefined;
+/** The first of these files that is there and has been read. `sourced`: what follows depends on it. */
+export type FileLookup = (paths: readonly string[], sourced: boolean) => SourceFile | undefined;
 
 const DEFAULT_ROOT = "/repository";
 
@@ -43,6 +43,8 @@ const DEFAULT_ROOT = "/repository";
 export class Shell {
   readonly options: TraceOptions;
   readonly roots: readonly string[];
+  /** The file that the trace began with. */
+  readonly entry: string;
   readonly lookUp: FileLookup;
   readonly store: Store;
   readonly functions = new Map<string, { node: FunctionNode; source: Source; file: string }>();
@@ -70,6 +72,7 @@ export class Shell {
     this.store = new Store(options);
     this.origin = source.origin(0);
     const { path } = this.origin;
+    this.entry = path;
     const streams = { capturing: false, input: undefined, redirections: [] };
     this.frame = { source, file: path, program: path, calls: [], hidden: undefined, ...streams };
   }

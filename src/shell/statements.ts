@@ -20,6 +20,10 @@ export function runList(shell: Shell, list: { commands: readonly Statement[] }):
   return status;
 }
 
+function doubted(shell: Shell, status: Status): Status {
+  return shell.options.takeEveryBranch && shell.frame.file === shell.entry ? undefined : status;
+}
+
 function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
   let status: Status = true;
   for (const [index, command] of commands.entries()) {
@@ -27,7 +31,7 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
     const runs: Status = afterFailure ? negated(status) : status;
     status = choose(
       shell,
-      runs,
+      index === 0 ? runs : doubted(shell, runs),
       () => runNode(shell, command),
       () => afterFailure,
     );
@@ -42,7 +46,7 @@ function runIf(
 ): Status {
   const [first, ...rest] = clauses;
   if (!first) return otherwise ? runList(shell, otherwise) : true;
-  const condition = runList(shell, first.clause);
+  const condition = doubted(shell, runList(shell, first.clause));
   return choose(
     shell,
     condition,
@@ -63,7 +67,7 @@ function runCase(shell: Shell, { word, items }: Case): Status {
     const arms: (() => Status)[] = [];
     let last = (): Status => true;
     for (const [index, { pattern }] of items.entries()) {
-      const matches = index >= start && matchesAny(shell, pattern, subject);
+      const matches = index >= start && doubted(shell, matchesAny(shell, pattern, subject));
       if (matches === undefined) arms.push(() => runFrom(index));
       if (!matches) continue;
       last = () => runFrom(index);

@@ -69,6 +69,7 @@ function countLineEnds(text: string, end: number): number {
 }
 
 export function slice(whole: Text, start: number, end = whole.text.length): Text {
+  if (start === 0 && end === whole.text.length && end > 0 && !whole.optional) return whole;
   const fragments: Fragment[] = [];
   let offset = 0;
   for (const fragment of whole.fragments) {

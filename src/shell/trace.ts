@@ -70,6 +70,8 @@ export interface TraceOptions {
   roots?: readonly string[];
   /** Also enter, at the end and as uncertain, the script's own functions that nothing called. */
   enterUncalled?: boolean;
+  /** Leave every `if`, `case`, `&&` and `||` of the script's own file undecided. */
+  takeEveryBranch?: boolean;
 }
 
 /** Ends the call chain's first link for a function that only `enterUncalled` reached. */

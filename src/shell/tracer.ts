@@ -64,6 +64,17 @@ function run({ source, tree }: Script, lookUp: FileLookup, options: TraceOptions
   };
 }
 
+const CUT_SHORT = new Error("The run lacks a sourced file.");
+
+function runUnlessCutShort(script: Script, lookUp: FileLookup, options: TraceOptions): Trace | undefined {
+  try {
+    return run(script, lookUp, options);
+  } catch (error) {
+    if (error === CUT_SHORT) return undefined;
+    throw error;
+  }
+}
+
 /** The parser and the evaluator recurse, so absurd nesting ends in a `RangeError`. */
 function guardingStack<Result>(origin: Origin, body: () => Result): Result {
   try {
@@ -89,14 +100,18 @@ export function createTracer(read: (path: string) => Promise<SourceFile | null>)
     const asked = new Set<string>();
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
       const missing = new Set<string>();
-      const lookUp: FileLookup = (path) => {
-        asked.add(path);
-        if (!files.has(path)) missing.add(path);
-        return files.get(path);
+      const lookUp: FileLookup = (paths, sourced) => {
+        for (const path of paths) {
+          asked.add(path);
+          if (!files.has(path)) missing.add(path);
+        }
+        // Most scripts start by sourcing a library, and a run without it is wasted.
+        if (round === 0 && sourced && missing.size > 0) throw CUT_SHORT;
+        return paths.map((path) => files.get(path)).find(Boolean) ?? undefined;
       };
-      const result = guardingStack(origin, () => run(parsed, lookUp, options));
+      const result = guardingStack(origin, () => runUnlessCutShort(parsed, lookUp, options));
       if (asked.size > MAX_FILES) throw unreadable(`it names over ${MAX_FILES} other scripts`, origin);
-      if (missing.size === 0) return result;
+      if (result && missing.size === 0) return result;
       await Promise.all([...missing].map(async (path) => files.set(path, await read(path))));
     }
     throw unreadable(`its scripts call each other over ${MAX_READ_ROUNDS} deep`, origin);

@@ -21,21 +21,19 @@ interface Span {
   end: number;
 }
 
-/** Syntax trees are cached, so what their literals decode to is worth keeping. */
-const decoded = new WeakMap<Span, Text>();
-
 function decode(shell: Shell, span: Span, quoting: Quoting): Text {
-  const known = decoded.get(span);
-  if (known) return known;
   const { source } = shell.frame;
+  const known = source.decoded.get(span.pos);
+  if (known?.end === span.end) return known.text;
+  const written = source.code.slice(span.pos, span.end);
   const stretches: Text[] = [];
   let from = span.pos;
-  for (const { 0: pair, index } of source.code.slice(span.pos, span.end).matchAll(ESCAPES[quoting])) {
+  for (const { 0: pair, index } of written.includes("\\") ? written.matchAll(ESCAPES[quoting]) : []) {
     stretches.push(source.slice(from, span.pos + index));
     from = span.pos + index + (pair === "\\\n" ? 2 : 1);
   }
   const text = concat([...stretches, source.slice(from, span.end)]);
-  decoded.set(span, text);
+  source.decoded.set(span.pos, { end: span.end, text });
   return text;
 }
 

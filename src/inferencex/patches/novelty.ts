@@ -21,16 +21,16 @@ function scanBase(base: Scanner, path: string): Promise<Alteration[]> {
   });
 }
 
-function linesOf(alterations: readonly Alteration[]): Set<string> {
-  return new Set(
-    alterations.flatMap(({ level, content }) =>
-      content.flatMap((line) => [`${level} ${line}`, `judgement ${line}`]),
-    ),
-  );
-}
-
-function isWithin(lines: ReadonlySet<string>): (alteration: Alteration) => boolean {
-  return ({ level, content }) => content.every((line) => lines.has(`${level} ${line}`));
+/** Tells whether these alterations hold all that another one does. */
+function covering(alterations: readonly Alteration[]): (alteration: Alteration) => boolean {
+  // The writes of one program share its content, which may be long.
+  const linesOf = (chosen: readonly Alteration[]): Set<string> =>
+    new Set([...new Set(chosen.map(({ content }) => content))].flat());
+  const lines = {
+    fail: linesOf(alterations.filter(({ level }) => level === "fail")),
+    judgement: linesOf(alterations),
+  };
+  return ({ level, content }) => content.every((line) => lines[level].has(line));
 }
 
 /**
@@ -43,25 +43,25 @@ export async function newAlterations(
   isActive: (path: string) => boolean,
   changed: ReadonlySet<string>,
 ): Promise<Novelty[]> {
-  if (scanned.every(({ alterations }) => alterations.length === 0)) return [];
+  const earlier = async ({ path, previousPath = path, status }: ChangedFile): Promise<Alteration[]> =>
+    status === "added" || !isActive(previousPath) ? [] : scanBase(base, previousPath);
+  const gains = scanned.map(async ({ file, alterations }) => {
+    const wasThere = covering(alterations.length > 0 ? await earlier(file) : []);
+    return alterations.filter((each) => !wasThere(each));
+  });
+  const gained = (await Promise.all(gains)).flat();
+  if (gained.length === 0) return [];
   const sides = await Promise.all(
-    scanned.map(async ({ file: { path, previousPath = path, status }, alterations: after }) => {
-      const before = status === "added" || !isActive(previousPath) ? [] : await scanBase(base, previousPath);
-      return { path, previousPath, before, after };
+    scanned.map(async (side) => ({ ...side, before: await earlier(side.file) })),
+  );
+  const hasMoved = covering(
+    sides.flatMap(({ before, alterations }) => {
+      const stays = covering(alterations);
+      return before.filter((each) => !stays(each));
     }),
   );
-  const departed = sides.flatMap(({ before, after }) => {
-    const stays = isWithin(linesOf(after));
-    return before.filter((each) => !stays(each));
-  });
-  const hasMoved = isWithin(linesOf(departed));
-  const oldIn = new Map(sides.map(({ path, before }) => [path, isWithin(linesOf(before))]));
-  return sides.flatMap(({ path, after }) =>
-    after
-      .filter((each) => !oldIn.get(path)?.(each) && !hasMoved(each))
-      .map((each) => ({
-        ...each,
-        reused: !changed.has(each.path) || (oldIn.get(each.path)?.(each) ?? false),
-      })),
-  );
+  const oldIn = new Map(sides.map(({ file, before }) => [file.path, covering(before)]));
+  return gained
+    .filter((each) => !hasMoved(each))
+    .map((each) => ({ ...each, reused: !changed.has(each.path) || (oldIn.get(each.path)?.(each) ?? false) }));
 }

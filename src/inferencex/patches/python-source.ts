@@ -1,5 +1,9 @@
 /** Just enough of Python's syntax to tell code from strings and comments. */
 
+import { LRUCache } from "lru-cache";
+
+const CACHED_CHARACTERS = 300_000;
+
 export interface Statement {
   /** With each string replaced by its number in quotes, and an f-string's expressions after it. */
   code: string;
@@ -21,7 +25,18 @@ function stringEnd(source: string, from: number, quote: string): number {
   return source.length;
 }
 
+/** Launchers run the same few programs again and again. */
+const programs = new LRUCache<string, Program>({
+  maxSize: CACHED_CHARACTERS,
+  sizeCalculation: (_, source) => source.length + 1,
+  memoMethod: parse,
+});
+
 export function readPython(source: string): Program {
+  return programs.memo(source);
+}
+
+function parse(source: string): Program {
   const program: Program = { statements: [], strings: [] };
   const tokens = /#[^\n]*|(?<prefix>\b[rbfuRBFU]{1,2})?(?<quote>"""|'''|"|')|\\\n|\w+|[ \t]+|[\s\S]/y;
   let open: Statement | undefined;

@@ -21,6 +21,9 @@ const STARTUP_HOOK = /^(?:(?:site|user)customize\.py|.+\.pth)$/;
 const WRITE =
   /(?<![\w])(?<name>write_text|write_bytes|symlink_to|open|copy2?|copyfile|copytree|move|replace|rename|symlink|urlretrieve|extractall|input|FileInput|run|check_call|call|system)\(/g;
 const EDITING_PROGRAM = /(?:^|\s)(?:patch|apply|cp|rsync|sed)(?:\s|$)/;
+const LOCATES =
+  /find_spec|import_module|__import__|distribution|\bfiles\(|\.__(?:file|path)__|getsitepackages|sys\.path|purelib|platlib/;
+const IMPORT = /\b(?:from +[\w.]+ +)?import\b.*/g;
 const MAX_CALLS_IN_A_STATEMENT = 20;
 
 /** The expression that says where a call writes, if it writes. */
@@ -82,7 +85,7 @@ function suspectedRewrite(program: Program, stack: Stack, name: string): Observa
   const text = working.map((statement) => statement.code).join("\n");
   const strings = stringsIn(program, text);
   const sources = strings.filter((each) => /^[\w./-]{1,200}\.py$/.test(each));
-  const locates = /find_spec|\.__file__|\.__path__/.test(text) || /patch/i.test(name);
+  const locates = /find_spec|\.__file__|\.__path__/.test(text) || /patch/i.test(baseName(name));
   if (
     !locates ||
     !/\.replace\(|\bre\.subn?\(/.test(text) ||
@@ -92,14 +95,28 @@ function suspectedRewrite(program: Program, stack: Stack, name: string): Observa
   const part =
     [...sources, ...strings, ...[...importsOf(program).values()].flat()]
       .map((each) => stack.partAt(each))
-      .find(Boolean) ?? stack.partIn(name);
+      .find(Boolean) ?? stack.partIn(baseName(name));
   if (!part) return [];
   const what = `Python code rewrites a file that may belong to ${code(part.name)}`;
   return [{ level: "judgement", what, part: part.name, content: contentOf(program) }];
 }
 
-/** What a Python program does to the stack. `name` is its file's, if it has one. */
+/** Most programs only handle results or recipes, and need not be parsed to see that. */
+function mayReachStack(stack: Stack, source: string, handed: Handed, name: string): boolean {
+  const variables = /environ|getenv/.test(source) ? (source.match(/(?<=["'])\w{1,80}(?=["'])/g) ?? []) : [];
+  return (
+    handed.args.length > 0 ||
+    LOCATES.test(source) ||
+    /patch/i.test(baseName(name)) ||
+    stack.options.installed.test(source) ||
+    (source.match(IMPORT) ?? []).some((line) => stack.partIn(line)) ||
+    variables.some((variable) => handed.variable(variable).length > 0)
+  );
+}
+
+/** What a Python program does to the stack. `name` is its file's path, if it has one. */
 export function scanPython(stack: Stack, source: Text, handed: Handed, name = ""): Observation[] {
+  if (!mayReachStack(stack, source.text, handed, name)) return [];
   const program = readPython(source.text);
   const at = ({ offset }: Statement, observations: Observation[]): Observation[] =>
     observations.map((observation) => ({ ...observation, ...originAt(source, offset) }));
@@ -111,7 +128,10 @@ export function scanPython(stack: Stack, source: Text, handed: Handed, name = ""
   }));
   const acts = [
     ...rewrites.map((rewrite) => ({ ...rewrite, action: "Python code rewrites" })),
-    ...replacedMembers(program, stack).map((swap) => ({ ...swap, action: "Python code monkey-patches" })),
+    ...(stack.options.clients.test(name) ? [] : replacedMembers(program, stack)).map((swap) => ({
+      ...swap,
+      action: "Python code monkey-patches",
+    })),
   ].filter(({ targets }) => targets.length > 0);
   if (acts.length === 0)
     return writes[0] ? at(writes[0].statement, suspectedRewrite(program, stack, name)) : [];

@@ -2,6 +2,7 @@ import { EvidenceError } from "../../evidence/evidence-error.ts";
 import type { Snapshot, SourceFile } from "../../evidence/snapshot.ts";
 import { baseName, repositoryPaths } from "../../shell/paths.ts";
 import { literal, type Origin, type Text } from "../../shell/text.ts";
+import type { TraceOptions } from "../../shell/trace.ts";
 import { createTracer, type Tracer } from "../../shell/tracer.ts";
 import { globMatcher, type PathMatcher } from "../../text/globs.ts";
 import { code } from "../../text/phrases.ts";
@@ -15,6 +16,7 @@ import { isStartupHook, NOTHING_HANDED, scanPython, scanStartupHook } from "./py
 import { scanImportPath, scanMounts } from "./shadowing.ts";
 import { scanTrace } from "./shell-scan.ts";
 import type { Stack } from "./stack.ts";
+import { beyond, mayPatchOffTrace } from "./untaken-branches.ts";
 
 const KINDS = {
   shell: /\.(?:sh|bash|slurm|sbatch)$/,
@@ -25,7 +27,7 @@ const KINDS = {
 };
 /** Most recipes are settings alone, and need not be parsed to see that. */
 const MAY_ACT =
-  /script|PYTHONPATH|install|patch|apply|python|customize|\b(?:sed|cp|bash|source|curl|wget)\s/i;
+  /(?<!de)script|PYTHONPATH|(?<!dis)patch|customize|\.(?:sh|py)\b|\b(?:sed|perl|cp|bash|source|curl|wget|git|(?:un)?install|python[\d.]*)\s/i;
 const MAY_ALTER = /patch|install|\bsed\s|write/;
 
 export function isScannable(path: string): boolean {
@@ -93,8 +95,9 @@ export class Scanner {
   }
 
   async #findByName(name: string, near: string): Promise<SourceFile | undefined> {
+    const ending = `/${name}`;
     const paths = [...(await this.#repository.launchTree())].filter(
-      (path) => baseName(path) === name && !this.#repository.isRetired(path),
+      (path) => path.endsWith(ending) && !this.#repository.isRetired(path),
     );
     const shared = (path: string): number => [...path].findIndex((mark, at) => mark !== near[at]);
     const [nearest] = paths.sort((one, other) => shared(other) - shared(one));
@@ -103,15 +106,22 @@ export class Scanner {
 
   async #scanShell(script: SourceFile | Text, path: string): Promise<Alteration[]> {
     const { roots } = this.#repository.layout.scripts;
-    const trace = await this.#tracer.trace(script, {
+    const options: TraceOptions = {
       roots,
       given: (name) =>
         name === "GITHUB_WORKSPACE" && roots[0] ? literal(roots[0], { path, line: 1 }) : undefined,
       isOpaque: (name, file) => file !== path && this.isShared(file) && this.#isOpaque(name),
       skips: this.#isNotEntered,
       enterUncalled: true,
-    });
-    return scanTrace(this, trace);
+    };
+    const trace = await this.#tracer.trace(script, options);
+    const reached = await scanTrace(this, trace);
+    if (!("blob" in script) || !mayPatchOffTrace(script, trace)) return reached;
+    const all = await scanTrace(
+      this,
+      await this.#tracer.trace(script, { ...options, takeEveryBranch: true }),
+    );
+    return [...reached, ...beyond(reached, all)];
   }
 
   /** Code inside another file may be a template, so its syntax errors are no fault of the change. */
@@ -152,7 +162,7 @@ export class Scanner {
       );
     if (isStartupHook(path)) return scanStartupHook(this.stack, path, text);
     return KINDS.python.test(path)
-      ? scanPython(this.stack, literal(text, { path, line: 1 }), NOTHING_HANDED, baseName(path))
+      ? scanPython(this.stack, literal(text, { path, line: 1 }), NOTHING_HANDED, path)
       : [];
   }
 

@@ -23,6 +23,8 @@ import { scanImportPath, scanMounts } from "./shadowing.ts";
 
 const PYTHON = /^python[\d.]*$/;
 const PATCHER_NAME = /(?<!dis)patch|hotfix|_fix\b|backport/i;
+const INERT =
+  /^(?:echo|printf|cat|mkdir|sleep|grep|head|tail|date|kill|wait|ls|dirname|basename|pwd|tr|cut|seq)$/;
 const MOUNT_OPTION = /^(?:-v|--volume|--mount|--bind|-B|--container-mounts)(?:=|$)/;
 
 interface Run {
@@ -101,30 +103,29 @@ async function scanPythonCall(run: Run, command: Command): Promise<Alteration[]>
   if (!source) return unseenPatcher(run.scanner, first).map((each) => placed(command, each));
   return reachedFrom(
     command,
-    scanPython(stack, source, handed, baseName(first.text)).map((each) => placed(command, each)),
+    scanPython(stack, source, handed, display(first)).map((each) => placed(command, each)),
   );
 }
 
 /** Setup hooks and mounts among a launcher's options. */
 async function scanOptions({ scanner }: Run, command: Command): Promise<Alteration[]> {
   const { stack } = scanner;
-  const found = command.words.map((word, index) => {
+  const found = command.words.flatMap((word, index) => {
     const joined = word.text.startsWith("-") && word.text.includes("=");
     const option = joined
       ? word.text.slice(0, word.text.indexOf("="))
       : (command.words[index - 1]?.text ?? "");
     if (!option.startsWith("-")) return [];
+    const isMount = MOUNT_OPTION.test(option);
+    if (!isMount && !stack.options.hook.test(option.replace(/^-+/, ""))) return [];
     const values = alternatives(word).map((each) => ({
       value: display(each).slice(joined ? option.length + 1 : 0),
       origin: originAt(each, each.text.length - 1) ?? command,
     }));
-    if (MOUNT_OPTION.test(option))
-      return values.flatMap(({ value, origin }) =>
-        scanMounts(stack, value).map((each) => placed(origin, each)),
-      );
-    if (!stack.options.hook.test(option.replace(/^-+/, ""))) return [];
-    return Promise.all(values.map(({ value, origin }) => scanner.scanHook(value, origin))).then((hooks) =>
-      hooks.flat(),
+    return values.map(async ({ value, origin }) =>
+      isMount
+        ? scanMounts(stack, value).map((each) => placed(origin, each))
+        : scanner.scanHook(value, origin),
     );
   });
   return (await Promise.all(found)).flat();
@@ -176,6 +177,14 @@ async function scanImportPaths({ scanner, trace }: Run): Promise<Alteration[]> {
   return (await Promise.all(found)).flat();
 }
 
+/** Most commands print, wait or make folders. */
+function isInert({ name, redirections }: Command): boolean {
+  return (
+    INERT.test(name) &&
+    redirections.every(({ operator, target }) => operator === ">&" || target.text === "/dev/null")
+  );
+}
+
 /** What the commands of a script do to the stack. */
 export async function scanTrace(scanner: Scanner, trace: Trace): Promise<Alteration[]> {
   const run = { scanner, trace, clones: clonesIn(trace.commands) };
@@ -183,7 +192,9 @@ export async function scanTrace(scanner: Scanner, trace: Trace): Promise<Alterat
     ({ name, calls }) => scanner.stack.options["server-ready"].test(name) && calls[0]?.name !== UNCALLED,
   );
   const found = await Promise.all([
-    ...trace.commands.map((command, index) => scanCommand(run, command, ready >= 0 && index > ready)),
+    ...trace.commands.flatMap((command, index) =>
+      isInert(command) ? [] : scanCommand(run, command, ready >= 0 && index > ready),
+    ),
     scanImportPaths(run),
   ]);
   const unseen = trace.unfollowed.flatMap((script) =>
