@@ -13,6 +13,7 @@ const textModules = {
 export default defineConfig({
   root,
   test: {
+    silent: "passed-only",
     projects: [
       {
         plugins: [textModules],
@@ -25,7 +26,7 @@ export default defineConfig({
           hookTimeout: 120_000,
         },
       },
-      "test/worker/vitest*.config.ts",
+      "test/worker/vitest.config.ts",
     ],
   },
 });

@@ -29,7 +29,8 @@ export class InProcess {
   /** Asked before each call of an object. Returning true fails it. */
   isUnreachable: () => boolean = () => false;
   /** Told before each call that an object makes to GitHub. */
-  onCall: ((object: LocalObject<unknown>, url: string, init?: RequestInit) => unknown) | undefined;
+  onCall: ((object: string, url: string, init?: RequestInit) => unknown) | undefined;
+  onAlarm: ((object: string) => void) | undefined;
   #time: number;
 
   constructor(start = START) {
@@ -109,13 +110,14 @@ export class InProcess {
     if (!this.objects.has(name)) {
       const object: LocalObject<Logic> = new LocalObject(this.services, (host, guard) => {
         const fetch = guard(async (url: string, init?: RequestInit) => {
-          await this.onCall?.(object, url, init);
+          await this.onCall?.(name, url, init);
           return guard(this.github.fetch)(url, init);
         });
         const { wake, signal, report } = host.objects;
         const objects = { wake: guard(wake), signal: guard(signal), report: guard(report) };
         return new Kind({ ...host, objects, app: this.#installedApp(fetch) });
       });
+      object.onAlarm = () => this.onAlarm?.(name);
       this.objects.set(name, object);
     }
     return this.objects.get(name) as LocalObject<Logic>;
