@@ -1,6 +1,8 @@
 import { Command } from "commander";
 import colors from "picocolors";
+import { pullPath } from "../../src/audit/dashboard/paths.ts";
 import { numberArgument } from "../../src/cli/arguments.ts";
+import { SAMPLE_NAME } from "../sample/sample.ts";
 import { deployLocally } from "./local-deployment.ts";
 import { playStories, STORIES_START } from "./play-stories.ts";
 import { forTerminal } from "./posted-verdict.ts";
@@ -14,14 +16,19 @@ const { once, port } = new Command("npm start --")
   .parse()
   .opts();
 
-console.log("Starting the Worker in workerd, beside a GitHub stand-in with a made-up repository.");
-const deployment = await deployLocally({ at: STORIES_START, port });
+console.log(`Starting the Worker in workerd, beside a GitHub stand-in with a made-up repository, ${SAMPLE_NAME}.
+Each sign-off reaches the Worker as a signed webhook. Under it is the comment that the Worker posted.`);
+const deployment = await deployLocally({ at: STORIES_START, port }).catch((error: Error) => {
+  console.error(`Could not start. ${error.message}`);
+  process.exit(2);
+});
 
 try {
   for await (const { step, pull, body, surprise } of playStories(deployment)) {
     console.log(
       `\n${colors.bold(step.name)} ${colors.dim(`· #${pull.number} ${pull.title}`)}\n${forTerminal(body)}`,
     );
+    if (!once) console.log(`  ${colors.cyan(deployment.url + pullPath(SAMPLE_NAME, pull.number))}`);
     if (surprise) console.error(colors.red(`  ${surprise}`));
     if (surprise) process.exitCode = 1;
   }
@@ -31,4 +38,7 @@ try {
 }
 
 if (once) await deployment.close();
-else console.log(`\nDashboard: ${colors.bold(colors.cyan(`${deployment.url}/`))}\nPress Ctrl-C to stop.`);
+else
+  console.log(`
+Dashboard: ${colors.bold(colors.cyan(`${deployment.url}/?days=7`))}
+Its links to GitHub lead nowhere, since the stand-in serves only the API. Press Ctrl-C to stop.`);

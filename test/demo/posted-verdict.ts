@@ -26,7 +26,8 @@ export function forTerminal(markdown: string) {
     .replace(/\[(?<label>(?:\\.|[^\]\\])+)\]\([^)]+\)/g, (_, label) => colors.cyan(label))
     .replace(/\*\*(?<words>.+?)\*\*/g, (_, words) => colors.bold(words))
     .replace(/<\/?sub>|^#+ |^\s*```\w*$|\u200b/gm, "")
-    .replace(/\\(?<escaped>[^\w\s])/g, "$<escaped>");
+    .replace(/\\(?<escaped>[^\p{L}\p{N}\s])/gu, "$<escaped>")
+    .replace(/`(?<start>[0-9a-f]{12})[0-9a-f]{52}`/g, "$<start>");
   const lines = plain.split("\n").filter((line) => line.trim());
   return lines.map((line) => `  ${line}`).join("\n");
 }

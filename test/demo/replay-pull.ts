@@ -6,6 +6,7 @@ import { BUILT_IN_POLICIES } from "../../src/policy/built-in.ts";
 import { loadPolicy } from "../../src/policy/load.ts";
 import { POLICY_PATH } from "../../src/policy/schema.ts";
 import { greenSweep } from "../inferencex/sweep/green-sweep.ts";
+import type { Repository } from "../stand-in/world/repository.ts";
 import { type Deployment, deployLocally } from "./local-deployment.ts";
 import { archived } from "./play-stories.ts";
 import { forTerminal, postedVerdict } from "./posted-verdict.ts";
@@ -46,6 +47,18 @@ async function describeChange(policyText: string, signoff: string) {
   }
 }
 
+/** Makes the links of a repository to itself, in its files and in any other text, lead to the stand-in. */
+function relocate({ git, name, url }: Repository) {
+  const relocated = (text: string) => text.replaceAll(`https://github.com/${name}/`, `${url}/`);
+  const read = git.blob.bind(git);
+  // Latin-1 keeps every other byte as it is.
+  git.blob = async (id) => {
+    const content = await read(id);
+    return content && Buffer.from(relocated(content.toString("latin1")), "latin1");
+  };
+  return relocated;
+}
+
 async function replayPull(deployment: Deployment, policyText: string, signoff: string) {
   const { github } = deployment;
   const { name, head, sweep } = await describeChange(policyText, signoff);
@@ -54,6 +67,7 @@ async function replayPull(deployment: Deployment, policyText: string, signoff: s
     files: { [POLICY_PATH]: policyText },
     roles: { [options.signer]: "write" },
   });
+  const relocated = relocate(repository);
   const pull = await repository.open({ number: options.pr, head, author: "sample-author" });
   if (sweep) {
     const { run, jobs, artifacts, comment } = sweep;
@@ -71,10 +85,7 @@ async function replayPull(deployment: Deployment, policyText: string, signoff: s
   // All that was before the App's time: the review is the one webhook that it gets.
   github.outbox.length = 0;
   await deployment.setClock(options.at);
-  pull.review(
-    options.signer,
-    signoff.replaceAll(`https://github.com/${name}/actions`, `${repository.url}/actions`),
-  );
+  pull.review(options.signer, relocated(signoff));
   const { verdict, summary } = await archived(deployment, pull, ({ kind }) => kind === "verdict");
   return postedVerdict(pull)?.body ?? `${verdict}, with no comment. ${summary}`;
 }

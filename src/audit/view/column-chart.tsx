@@ -128,7 +128,7 @@ export function ColumnChart(props: Props): Html {
   const { title, periods, series } = props;
   const top = axisTop(Math.max(...periods.map((period) => totalOf(period, series))));
   return (
-    <section class="card wide">
+    <section class="card">
       <header>
         <h2>{title}</h2>
         <ul class="legend">

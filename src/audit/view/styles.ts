@@ -51,8 +51,8 @@ th[scope=row] { font-weight: 400 }
 .figure { font-size: 30px; line-height: 1.1; color: var(--tone, var(--ink)) }
 .badge { display: inline-block; padding: 1px 9px; border-radius: 99px; font-size: 12.5px; font-weight: 600; white-space: nowrap;
   color: var(--tone); background: color-mix(in srgb, var(--fill) 15%, transparent) }
-.result, .findings, .stack { display: grid; gap: 6px; grid-template-columns: minmax(0, 1fr) }
-:is(.result, .result-again) + :is(.result, .result-again) { margin-top: 12px }
+.result, .findings, .stack { display: grid; gap: 4px; grid-template-columns: minmax(0, 1fr) }
+:is(.result, .result-again) + :is(.result, .result-again) { margin-top: 16px }
 .findings { font-size: 14px; gap: 10px }
 .places { display: flex; flex-wrap: wrap; gap: 0 14px }`;
 

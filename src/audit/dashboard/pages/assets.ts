@@ -27,13 +27,13 @@ button, .button { display: inline-flex; align-items: center; justify-content: ce
 .filters label { flex: 1 1 136px; display: grid; gap: 3px; font-size: 12.5px; font-weight: 600; color: var(--muted) }
 .filters :is(input, select) { width: 100%; min-width: 0; height: 36px; padding-inline: 8px; color: var(--ink); font-weight: 400 }
 .tabs { display: flex; background: var(--soft); border: 1px solid var(--line); border-radius: 9px; padding: 2px; width: fit-content }
-.tabs a { padding: 5px 12px; border-radius: 7px; font-size: 14px; color: var(--muted); overflow-wrap: normal; text-align: center }
+.tabs a { align-content: center; padding: 5px 12px; border-radius: 7px; font-size: 14px; color: var(--muted); overflow-wrap: normal; text-align: center }
 .tabs a[aria-current] { background: var(--card); color: var(--ink); font-weight: 600 }`;
 
 const CONTENT = `
 .attention { border-top: 3px solid var(--fill) }
 .rows > li { padding: 9px 0; border-top: 1px solid var(--line); display: grid; gap: 2px; grid-template-columns: minmax(0, 1fr) }
-.rows a, .clipped { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+.rows a, .clipped { overflow: hidden; display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2 }
 .more { font-size: 13.5px }
 .flush { padding: 4px 6px }
 .listing td { font-size: 14px }
@@ -77,6 +77,7 @@ const SMALL_SCREENS = `
   :is(.listing, .checklist) tbody tr + tr { border-top: 1px solid var(--line) }
   table:is(.listing, .checklist) tbody tr > :nth-child(n) { display: block; width: auto; padding: 0; border: 0 }
   table.listing tbody tr { padding-inline: 8px }
+  table.listing tbody tr > td:empty { display: none }
   table.listing tbody tr > :nth-child(3), table.checklist tbody tr > :nth-child(n) { width: 100% }
   table.checklist tbody tr > td:last-child { padding-left: 28px }
 }`;

@@ -59,7 +59,8 @@ function RecordRows({ records, now, all }: { records: ListedRecord[]; now: strin
           <Row repository={repository} pr={entry.pr} title={title}>
             {entry.kind === "merge" && (
               <>
-                <VerdictBadge verdict={entry.verdict} /> {entry.by}, {elapsed(entry.at, now)} ago
+                <VerdictBadge verdict={entry.verdict} /> Merged {entry.by && `by ${entry.by}, `}
+                {elapsed(entry.at, now)} ago
               </>
             )}
             {entry.kind === "override" && (

@@ -24,8 +24,8 @@ function Alarms({ history: { breaks, records } }: { history: PullHistory }): Htm
       {unapproved && (
         <div class="card alarm">
           <p>
-            <strong>Merged without approval</strong> by {merge.by ?? "someone"} on <Time at={merge.at} /> UTC.{" "}
-            <VerdictBadge verdict={merge.verdict} />
+            <strong>Merged without approval</strong> by {merge.by ?? "someone"} on <Time at={merge.at} /> UTC.
+            Its verdict then: <VerdictBadge verdict={merge.verdict} />
           </p>
         </div>
       )}

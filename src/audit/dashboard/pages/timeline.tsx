@@ -69,7 +69,7 @@ function Happening({ entry, history }: Props): Html {
           <a href={withQuery(pullPath(history.repository, history.pr), { record: entry.seq })}>
             <strong>{sentenceCase(entry.verdict)}</strong> on {shortCommit(entry.head)}
           </a>
-          {entry.blocking.length > 0 && `: ${listed(entry.blocking)}`}
+          {entry.blocking.length > 0 && `, blocked by ${listed(entry.blocking)}`}
         </p>
       );
     case "signoff":
@@ -86,7 +86,8 @@ function Happening({ entry, history }: Props): Html {
     case "merge":
       return (
         <p>
-          <strong>{entry.by ?? "Someone"}</strong> merged it at <VerdictBadge verdict={entry.verdict} />
+          <strong>{entry.by ?? "Someone"}</strong> merged it. Its verdict then:{" "}
+          <VerdictBadge verdict={entry.verdict} />
         </p>
       );
     case "close":
