@@ -5,6 +5,8 @@ import { type Connection, type Credentials, GitHubClient } from "./client.ts";
 import { time } from "./fields.ts";
 
 const RENEW_EARLY_MS = 2 * 60_000;
+/** Octokit takes off 30 s more, which makes the minute that GitHub advises against clock drift. */
+const BACKDATE_SECONDS = 30;
 
 export interface AppOptions extends Connection {
   appId: number | string;
@@ -55,7 +57,7 @@ export class GitHubApp {
     if (!/^\d+$/.test(String(appId).trim())) throw new Error("GITHUB_APP_ID is not the App's numeric id.");
     const privateKey = asPkcs8(options.privateKey);
     const signJwt = (): Promise<Token> => {
-      const timeDifference = Math.round((now() - Date.now()) / 1000);
+      const timeDifference = Math.floor((now() - Date.now()) / 1000) - BACKDATE_SECONDS;
       return createAppAuth({ appId: Number(appId), privateKey, timeDifference })({ type: "app" });
     };
     this.#options = options;

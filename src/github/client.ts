@@ -7,10 +7,12 @@ import {
   type GraphqlError,
   graphqlErrorSchema,
   graphqlFailure,
+  isRateLimit,
   onRefusal,
   parseReply,
   type ReplyHeaders,
   rateLimitError,
+  withoutToken,
 } from "./github-error.ts";
 
 /** GitHub itself gives up on a request after 10 s. */
@@ -85,7 +87,7 @@ export class GitHubClient {
 
   async send(route: string, parameters: Parameters = {}, request: Parameters = {}): Promise<Reply> {
     if (this.retryAt) throw this.#rateLimit;
-    const token = await this.#credentials.token().catch((error: unknown) => this.#fail(error));
+    const token = await this.#credentials.token().catch((error: unknown) => this.#fail(withoutToken(error)));
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), CALL_TIMEOUT_MS);
     try {
@@ -136,9 +138,7 @@ export class GitHubClient {
   async partialGraphql(query: string, variables: Parameters): Promise<PartialResult> {
     const reply = await this.send(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
     const { data, errors } = parseReply(graphqlReplySchema, reply.data, "a GraphQL query");
-    if (errors.some(({ type }) => type?.startsWith("RATE_LIMIT"))) {
-      this.#fail(rateLimitError(reply.headers, this.#now()));
-    }
+    if (errors.some(isRateLimit)) this.#fail(rateLimitError(reply.headers, this.#now()));
     const general = errors.find(({ path }) => !data || !path?.length);
     if (general) throw graphqlFailure(general);
     return { data, errors };

@@ -16,7 +16,7 @@ export class GitHubError extends EvidenceError {
 }
 
 /** Whether GitHub refused with one of these statuses, and would do so again. */
-export function refusedWith(error: unknown, ...statuses: number[]): error is GitHubError {
+function refusedWith(error: unknown, ...statuses: number[]): error is GitHubError {
   return error instanceof GitHubError && error.kind === "unreadable" && statuses.includes(error.status);
 }
 
@@ -26,6 +26,11 @@ export function onRefusal<Value>(statuses: number[], value: Value): (error: unkn
     if (refusedWith(error, ...statuses)) return value;
     throw error;
   };
+}
+
+/** A 403 or 404 from asking for a token must not pass for the answer to the call that needed it. */
+export function withoutToken(error: unknown): unknown {
+  return refusedWith(error, 403, 404) ? new GitHubError("awaited", 401, error.message) : error;
 }
 
 export function rateLimitError(headers: ReplyHeaders, now: number): GitHubError {
@@ -56,7 +61,7 @@ export function describeFailure(error: unknown, call: string, now: number): GitH
     "retry-after" in headers || headers["x-ratelimit-remaining"] === "0" || /rate limit/i.test(data.message);
   if (status === 429 || (status === 403 && limited)) return rateLimitError(headers, now);
   const needs = status === 403 && headers["x-accepted-github-permissions"];
-  const said = [data.message, needs && `(it needs ${needs})`].filter(Boolean).join(" ");
+  const said = [data.message.replace(/\.$/, ""), needs && `(it needs ${needs})`].filter(Boolean).join(" ");
   const message = `GitHub answered ${status} to ${call}${said ? `: ${said}` : ""}.`;
   return new GitHubError(status >= 500 || status === 401 ? "awaited" : "unreadable", status, message);
 }
@@ -65,12 +70,22 @@ export const graphqlErrorSchema = z.object({
   type: z.string().optional(),
   message: z.string(),
   path: z.array(z.union([z.string(), z.number()])).nullish(),
+  /** Set where the query does not fit the server's schema. */
+  extensions: z.object({ code: z.string().optional() }).nullish(),
 });
 export type GraphqlError = z.infer<typeof graphqlErrorSchema>;
 
 const GRAPHQL_STATUSES: Record<string, number> = { NOT_FOUND: 404, FORBIDDEN: 403, INSUFFICIENT_SCOPES: 403 };
 
-export function graphqlFailure({ type = "", message }: GraphqlError): GitHubError {
+/** A secondary limit has no type of its own. An error about one field may quote anybody's words. */
+export function isRateLimit({ type, message, path }: GraphqlError): boolean {
+  return !!type?.startsWith("RATE_LIMIT") || (!path && /rate limit/i.test(message));
+}
+
+export function graphqlFailure({ type = "", message, extensions }: GraphqlError): GitHubError {
+  if (extensions?.code === "undefinedField") {
+    return new GitHubError("unreadable", 400, `This GitHub server is too old for signoff-bot: ${message}`);
+  }
   const status = GRAPHQL_STATUSES[type];
   return new GitHubError(status ? "unreadable" : "awaited", status ?? 0, `GitHub answered: ${message}`);
 }

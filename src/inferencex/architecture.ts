@@ -4,9 +4,8 @@ import type { PullContext } from "../checks/context.ts";
 import { conclude, notApplicable } from "../checks/outcome.ts";
 import { oneOrMany } from "../policy/fields.ts";
 import { code, listed } from "../text/phrases.ts";
-import { fitsWildcard } from "../text/wildcard.ts";
 import type { Setting } from "./submission/model.ts";
-import { argumentName, isNamed } from "./submission/settings.ts";
+import { argumentName, isNamed, nameMatcher } from "./submission/settings.ts";
 import {
   changedSubjects,
   formerSubjects,
@@ -35,32 +34,40 @@ const options = z.strictObject({
 });
 type Options = z.infer<typeof options>;
 
-/** The key of the model's config that a setting overrides; null if it is no override, or only holds others. */
-function overriddenKey(setting: Setting, { overrides }: Options): string | null {
-  if (setting.role === "model") return setting.name;
-  const parts = setting.name.split(".");
-  const at = parts.findIndex((part) => overrides.map(argumentName).includes(part));
-  if (setting.kind !== "argument" || at < 0 || setting.value === "") return null;
-  return parts.slice(at + 1).join(".");
+type Weight = "removes" | "native" | "unknown";
+type Weigher = (setting: Setting, prefix: string | null) => Weight | null;
+
+const DOES_NOTHING = /^(?:0|false|)$/i;
+
+function keyMatcher(keys: readonly string[]): (key: string) => boolean {
+  return nameMatcher(keys.map(argumentName));
 }
 
-type Weight = "removes" | "native" | "unknown";
+/** The keys, outermost first, that lead to what a setting overrides in the model's config. Null if it is no override. */
+function overriddenKeys({ role, kind, name }: Setting, overrides: readonly string[]): string[] | null {
+  if (role === "model") return name.split(".");
+  if (kind !== "argument" || !overrides.some((option) => name.includes(option))) return null;
+  const parts = name.split(".");
+  const at = parts.findIndex((part) => overrides.includes(part));
+  return at < 0 ? null : parts.slice(at + 1);
+}
 
-function weigh(setting: Setting, prefix: string | null, settings: Options): Weight | null {
-  const key = overriddenKey(setting, settings);
-  if (key === null)
-    return isNamed(settings.doubtful)(setting) && !/^(?:0|false|)$/i.test(setting.value ?? "?")
-      ? "unknown"
-      : null;
-  const parts = key.split(".");
-  const isAmong = (patterns: string[], candidates: string[]): boolean =>
-    patterns.some((name) => candidates.some((part) => fitsWildcard(argumentName(name), part)));
-  const last = parts.slice(-1);
-  if (!isAmong(settings.removes, last)) return isAmong(settings.harmless, parts) ? null : "unknown";
-  const off = Object.entries(settings["off-values"]).find(([name]) => isAmong([name], last))?.[1];
-  if (off !== undefined && off === setting.value?.toLowerCase()) return null;
-  const native = Object.entries(settings.native).find(([model]) => model === prefix)?.[1] ?? [];
-  return isAmong(native, last) ? "native" : "removes";
+function weigherFor(settings: Options): Weigher {
+  const overrides = settings.overrides.map(argumentName);
+  const [removes, isHarmless] = [keyMatcher(settings.removes), keyMatcher(settings.harmless)];
+  const isDoubtful = isNamed(settings.doubtful);
+  return (setting, prefix) => {
+    const keys = overriddenKeys(setting, overrides);
+    if (keys === null) return isDoubtful(setting) && !DOES_NOTHING.test(setting.value ?? "?") ? "unknown" : null;
+    // It only holds other keys.
+    if (setting.value === "" && setting.role !== "model") return null;
+    const key = keys.at(-1) ?? "";
+    if (!removes(key)) return keys.some(isHarmless) ? null : "unknown";
+    const off = Object.entries(settings["off-values"]).find(([name]) => keyMatcher([name])(key))?.[1];
+    if (off !== undefined && off === setting.value?.toLowerCase()) return null;
+    const native = Object.entries(settings.native).find(([model]) => model === prefix)?.[1] ?? [];
+    return keyMatcher(native)(key) ? "native" : "removes";
+  };
 }
 
 /** Whether the point had this setting before, or else whether its line stood in the file. */
@@ -106,11 +113,10 @@ function remarkOn(weight: Weight, inherited: boolean, settings: Setting[]): Rema
   return [{ level: inherited ? "warn" : level, message: said, fix, path: first.path, line: first.line }];
 }
 
-async function judge(context: PullContext, subject: Subject, settings: Options): Promise<Remark[]> {
-  const weighed = subject.launch.settings.flatMap((setting) => {
-    const weight = weigh(setting, subject.prefix, settings);
-    return weight ? [{ setting, weight }] : [];
-  });
+async function judge(context: PullContext, subject: Subject, weigh: Weigher): Promise<Remark[]> {
+  const weighed = subject.launch.settings
+    .filter((setting) => weigh(setting, subject.prefix))
+    .map((setting) => ({ setting, weight: weigh(setting, subject.prefix) }));
   const inherited = await Promise.all(weighed.map(({ setting }) => isInherited(context, subject, setting)));
   const remarks = (["removes", "native", "unknown"] as const).flatMap((weight) =>
     (subject.edited ? [false, true] : [false]).flatMap((old) => {
@@ -138,7 +144,8 @@ export const architecture = defineCheck({
   meta: { id: "architecture", title: "Model architecture" },
   options,
   async run(context, settings) {
-    const findings = await judgeLaunches(context, (subject) => judge(context, subject, settings));
+    const weigh = weigherFor(settings);
+    const findings = await judgeLaunches(context, (subject) => judge(context, subject, weigh));
     const subjects = await changedSubjects(context);
     if (subjects.length + findings.length === 0)
       return notApplicable("The change touches no server settings.");

@@ -2,25 +2,33 @@ import { LRUCache } from "lru-cache";
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from "yaml";
 import { EvidenceError } from "../evidence/evidence-error.ts";
 import { code } from "./phrases.ts";
-import type { YamlMap, YamlNode } from "./yaml-node.ts";
+import { movedDown, type YamlMap, type YamlNode } from "./yaml-node.ts";
 
 export const MAX_YAML_CHARACTERS = 4 * 1024 * 1024;
 export const MAX_YAML_DEPTH = 64;
 /** How many values the aliases of one document may stand for, in all. */
 export const MAX_ALIASED_VALUES = 200_000;
-const CACHED_CHARACTERS = 2 * 1024 * 1024;
+/** A tree takes some twenty bytes for each character. */
+const CACHED_CHARACTERS = 768 * 1024;
 
-/** A `SourceFile` is one. With `blob`, what is parsed is cached. */
+/** A `SourceFile` is one. */
 export interface YamlSource {
   path: string;
   text: string;
-  blob?: string;
   commit?: string;
 }
 
-const parsed = new LRUCache<string, YamlNode>({ maxSize: CACHED_CHARACTERS });
+// By text and not by blob, so that every version of a master config shares the entries that did not change.
+const parsed = new LRUCache<string, YamlNode>({
+  maxSize: CACHED_CHARACTERS,
+  sizeCalculation: (_node, text) => text.length + 32,
+});
 
-function unreadable({ path, commit }: YamlSource, reason: string, line?: number): EvidenceError {
+/** Text whose lines are counted from 1, though it begins at `firstLine` of its file. */
+type Part = YamlSource & { firstLine?: number };
+
+function unreadable({ path, commit, firstLine = 1 }: Part, reason: string, at?: number): EvidenceError {
+  const line = at && at + firstLine - 1;
   return new EvidenceError("unreadable", `${code(path)} ${reason}.`, { path, line, commit });
 }
 
@@ -29,6 +37,7 @@ export function screenYaml(source: YamlSource): void {
   if (source.text.length > MAX_YAML_CHARACTERS) {
     throw unreadable(source, `is over ${MAX_YAML_CHARACTERS / 2 ** 20} MB`);
   }
+  if (!source.text.includes("<<<<<<<") && !source.text.includes(">>>>>>>")) return;
   const marker = source.text.search(/^(?:<{7}|>{7})(?: |$)/m);
   if (marker >= 0) {
     throw unreadable(source, "has a merge conflict marker", source.text.slice(0, marker).split("\n").length);
@@ -38,12 +47,12 @@ export function screenYaml(source: YamlSource): void {
 /** Turns the library's nodes into ours, with aliases and merge keys resolved. */
 class Locator {
   readonly #anchors = new Map<string, { node: YamlNode; size: number }>();
-  readonly #source: YamlSource;
+  readonly #source: Part;
   readonly #lineAt: (offset: number) => number;
   #values = 0;
   #aliased = 0;
 
-  constructor(source: YamlSource, lineAt: (offset: number) => number) {
+  constructor(source: Part, lineAt: (offset: number) => number) {
     this.#source = source;
     this.#lineAt = lineAt;
   }
@@ -104,10 +113,9 @@ class Locator {
   }
 }
 
-/** Parses text that begins at `firstLine` of its file. */
-export function parseYamlPart(source: YamlSource, firstLine: number): YamlNode {
+function parseAnew(source: Part): YamlNode {
   const lineCounter = new LineCounter();
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line + firstLine - 1;
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   // The library's own search for repeated keys takes quadratic time.
   const document = parseDocument(source.text, { lineCounter, uniqueKeys: false, prettyErrors: false });
   const [error] = document.errors;
@@ -115,12 +123,20 @@ export function parseYamlPart(source: YamlSource, firstLine: number): YamlNode {
   return new Locator(source, lineAt).locate(document.contents, lineAt(document.contents?.range[0] ?? 0), 0);
 }
 
+/** Parses text that begins at `firstLine` of its file. */
+export function parseYamlPart(source: YamlSource, firstLine: number): YamlNode {
+  let node = parsed.get(source.text);
+  if (!node) {
+    // A slice of a file would keep the whole file in memory.
+    const text = structuredClone(source.text);
+    node = parseAnew({ path: source.path, commit: source.commit, text, firstLine });
+    parsed.set(text, node);
+  }
+  return firstLine === 1 ? node : movedDown(node, firstLine - 1);
+}
+
 /** Throws an `unreadable` `EvidenceError` with the file and line. An empty file is a null scalar. */
 export function parseYaml(source: YamlSource): YamlNode {
-  const cached = source.blob === undefined ? undefined : parsed.get(source.blob);
-  if (cached) return cached;
   screenYaml(source);
-  const node = parseYamlPart(source, 1);
-  if (source.blob !== undefined) parsed.set(source.blob, node, { size: source.text.length + 1 });
-  return node;
+  return parseYamlPart(source, 1);
 }

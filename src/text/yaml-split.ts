@@ -1,8 +1,5 @@
-import { LRUCache } from "lru-cache";
 import { entriesAt, fingerprint, itemsAt, nodeAt, type RepeatedKey, type YamlNode } from "./yaml-node.ts";
 import { parseYaml, parseYamlPart, screenYaml, type YamlSource } from "./yaml-parse.ts";
-
-const CACHED_CHARACTERS = 3 * 1024 * 1024;
 
 /** One key of a top-level map, or one item of a top-level list. */
 export interface YamlBlock {
@@ -29,33 +26,42 @@ interface Start {
   offset: number;
 }
 
-const splits = new LRUCache<string, SplitYaml>({ maxSize: CACHED_CHARACTERS });
+const splits = new WeakMap<YamlSource, SplitYaml>();
 
 const KEY = /^(?<key>\w[\w./+-]*):(?: |$)/;
 const ITEM = /^-(?: |$)/;
+const NAME = /(?<![^\s[{,])[&*](?<name>[^\s[\]{},]+)/y;
 const NO_CONTENT = /^\s*(?:#|$)/;
 
+function namesAfter(sign: "&" | "*", text: string): string[] {
+  const names: string[] = [];
+  for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
+    NAME.lastIndex = at;
+    const name = NAME.exec(text)?.groups?.name;
+    if (name) names.push(name);
+  }
+  return names;
+}
+
 function usesAnchors(text: string): boolean {
-  if (!text.includes("&")) return false;
-  const names = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map((found) => found[0].slice(1));
-  const anchors = new Set(names(/(?<![^\s[{,])&[^\s[\]{},]+/g));
-  return names(/(?<![^\s[{,])\*[^\s[\]{},]+/g).some((alias) => anchors.has(alias));
+  const anchors = new Set(namesAfter("&", text));
+  return anchors.size > 0 && namesAfter("*", text).some((alias) => anchors.has(alias));
 }
 
 /** Where blocks begin; null if a line at the margin is anything but a plain key or an item. */
 function findStarts(text: string): Start[] | null {
   const starts: Start[] = [];
-  let offset = 0;
-  for (const [index, row] of text.split("\n").entries()) {
-    const continues = (starts.length > 0 && row.startsWith(" ")) || NO_CONTENT.test(row);
-    if (!continues) {
-      const key = KEY.exec(row)?.groups?.key ?? null;
-      const inMap = starts.length > 0 && starts[0]?.key !== null;
-      if (key === null ? !ITEM.test(row) : starts.length > 0 && !inMap) return null;
-      // A map's list may stand at the margin, under its key.
-      if (key !== null || !inMap) starts.push({ key, line: index + 1, offset });
-    }
-    offset += row.length + 1;
+  for (let line = 1, offset = 0, end = 0; offset < text.length; line++, offset = end + 1) {
+    end = text.indexOf("\n", offset);
+    if (end < 0) end = text.length;
+    if (starts.length > 0 && text[offset] === " ") continue;
+    const row = text.slice(offset, end);
+    if (NO_CONTENT.test(row)) continue;
+    const key = KEY.exec(row)?.groups?.key ?? null;
+    const inMap = starts.length > 0 && starts[0]?.key !== null;
+    if (key === null ? !ITEM.test(row) : starts.length > 0 && !inMap) return null;
+    // A map's list may stand at the margin, under its key.
+    if (key !== null || !inMap) starts.push({ key, line, offset });
   }
   return starts;
 }
@@ -102,10 +108,8 @@ function split(source: YamlSource): SplitYaml {
 
 /** Cuts a large file at its margin, so that only the blocks that matter are ever parsed. */
 export function splitYaml(source: YamlSource): SplitYaml {
-  if (source.blob === undefined) return split(source);
-  const key = `${source.blob} ${source.path}`;
-  const result = splits.get(key) ?? split(source);
-  splits.set(key, result, { size: source.text.length + 1 });
+  const result = splits.get(source) ?? split(source);
+  splits.set(source, result);
   return result;
 }
 

@@ -7,9 +7,9 @@ const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 export function launchChromium() {
   const folders = process.env.PATH?.split(delimiter) ?? [];
   const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  const executablePath = process.env.CHROMIUM_PATH ?? candidates.find(existsSync);
   if (!executablePath)
-    throw new Error(`Found none of ${NAMES.join(", ")} on PATH. Install one, or set CHROMIUM.`);
+    throw new Error(`Found none of ${NAMES.join(", ")} on PATH. Install one, or set CHROMIUM_PATH.`);
   // Only loopback resolves, so the browser calls nobody.
   return chromium.launch({
     executablePath,

@@ -1,8 +1,11 @@
-import "../support/offline.ts";
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import suite from "../vitest.config.ts";
+
+// The suite's Node project has what the source needs to load.
+const [node] = suite.test.projects;
 
 export default defineConfig({
-  root: fileURLToPath(new URL("../..", import.meta.url)),
+  root: suite.root,
+  plugins: node.plugins,
   test: { include: ["test/browser/*.browser.ts"], testTimeout: 120_000, hookTimeout: 300_000 },
 });

@@ -5,6 +5,12 @@ import { StandIn } from "./stand-in.ts";
 import type { Pull } from "./world/pull.ts";
 import type { RepositoryOptions } from "./world/repository.ts";
 
+type Answer = (request: Request) => Response | undefined;
+
+/** An object of `count` entries, such as files by path. */
+export const many = (count: number, entry: (index: number) => [string, string | null]) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => entry(index)));
+
 /** For one test: a stand-in with a repository, and the App connected to it. What it cannot serve fails the test. */
 export async function connected(options: RepositoryOptions = {}) {
   const clock = { now: Date.parse("2026-12-01T12:00:00Z") };
@@ -15,7 +21,15 @@ export async function connected(options: RepositoryOptions = {}) {
     ...options,
   });
   const { id: appId, privateKey } = github.app;
-  const app = new GitHubApp({ appId, privateKey, apiUrl: github.apiUrl, fetch: github.fetch, now });
+  const replaced = new Map<RegExp, Answer>();
+  /** Answers the URLs that match in place of the stand-in, unless `answer` gives nothing. */
+  const replace = (pattern: RegExp, answer: Answer) => replaced.set(pattern, answer);
+  const fetch: typeof github.fetch = async (input, init) => {
+    const request = new Request(input, init);
+    const [, answer] = [...replaced].find(([pattern]) => pattern.test(request.url)) ?? [];
+    return answer?.(request) ?? github.fetch(request);
+  };
+  const app = new GitHubApp({ appId, privateKey, apiUrl: github.apiUrl, fetch, now });
   const client = app.installation(github.installationId);
   const refOf = (pull: Pull) => ({ repository: pull.repository.name, number: pull.number });
   const read = (pull: Pull, reading: Partial<ReadingOptions> = {}) =>
@@ -30,5 +44,5 @@ export async function connected(options: RepositoryOptions = {}) {
     await work();
     return github.calls.slice(before).filter(({ path }) => !path.endsWith("/access_tokens"));
   }
-  return { clock, github, repository, app, client, refOf, read, callsOf };
+  return { clock, github, repository, app, client, refOf, read, callsOf, replace };
 }

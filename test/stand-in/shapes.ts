@@ -1,5 +1,5 @@
 // The world as REST replies and deliveries show it. Each shape is a part of GitHub's own, which `tsc` checks.
-import type { components } from "@octokit/openapi-types";
+import type { components, operations } from "@octokit/openapi-types";
 import { isBot } from "./world/editable.ts";
 import type { Post } from "./world/post.ts";
 import type { Pull } from "./world/pull.ts";
@@ -15,6 +15,14 @@ export type PartOf<Whole> = Whole extends readonly (infer Item)[]
     : Whole;
 
 export type Schema<Name extends keyof components["schemas"]> = PartOf<components["schemas"][Name]>;
+
+type Json<Message> = Message extends { content: { "application/json": infer Body } } ? PartOf<Body> : never;
+type Replies<Name extends keyof operations> = operations[Name]["responses"];
+
+/** The body of an operation's reply with status 200. */
+export type Reply<Name extends keyof operations> = Replies<Name> extends { 200: infer Ok } ? Json<Ok> : never;
+
+export type RequestBody<Name extends keyof operations> = operations[Name] extends { requestBody: infer Body } ? Json<Body> : never;
 
 export function userShape(login: string) {
   const id = [...login].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 99_999_989, 7);
@@ -48,7 +56,8 @@ export function issueShape(pull: Pull) {
   } satisfies Schema<"issue">;
 }
 
-export function pullShape(pull: Pull) {
+/** As lists and the deliveries of reviews have it. */
+export function simplePullShape(pull: Pull) {
   const { pull_request: _, ...issue } = issueShape(pull);
   return {
     ...issue,
@@ -59,12 +68,18 @@ export function pullShape(pull: Pull) {
     labels: [...pull.labels].map((name) => ({ name })),
     created_at: pull.createdAt,
     closed_at: pull.closedAt,
-    merged: pull.merged !== null,
     merged_at: pull.merged?.at ?? null,
-    merged_by: pull.merged && userShape(pull.merged.by),
     merge_commit_sha: pull.merged?.commit ?? null,
     head: { sha: pull.head, ref: pull.branch, repo: repositoryShape(pull.source) },
     base: { sha: pull.baseCommit, ref: pull.base, repo: repositoryShape(pull.repository) },
+  } satisfies Schema<"pull-request-simple">;
+}
+
+export function pullShape(pull: Pull) {
+  return {
+    ...simplePullShape(pull),
+    merged: pull.merged !== null,
+    merged_by: pull.merged && userShape(pull.merged.by),
   } satisfies Schema<"pull-request">;
 }
 

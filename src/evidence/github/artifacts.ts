@@ -1,4 +1,3 @@
-import { strFromU8, unzipSync } from "fflate";
 import { z } from "zod";
 import { id } from "../../github/fields.ts";
 import { onRefusal } from "../../github/github-error.ts";
@@ -7,9 +6,9 @@ import type { Artifact } from "../facts.ts";
 import { countedList } from "./counted-list.ts";
 import { fetchOutside } from "./outside-fetch.ts";
 import type { Source } from "./source.ts";
+import { unzipTexts } from "./unzip.ts";
 
 export const MAX_ARTIFACT_BYTES = 16 * 2 ** 20;
-export const MAX_UNZIPPED_BYTES = 16 * 2 ** 20;
 
 const listArtifacts = countedList({
   route: "GET /repos/{owner}/{repo}/actions/runs/{id}/artifacts",
@@ -33,28 +32,6 @@ async function download({ github, names }: Source, artifactId: string): Promise<
     location && (await fetchOutside(github.fetch, new URL(location), { maxBytes: MAX_ARTIFACT_BYTES }));
   if (stored && stored.status === 200) return stored.body;
   throw new EvidenceError("awaited", `Artifact ${artifactId} could not be downloaded.`);
-}
-
-/** Each file is inflated into a buffer of its stated size, so a false size cannot take more memory. */
-export function unzipTexts(zip: Uint8Array, suffix: string): Record<string, string> {
-  let total = 0;
-  try {
-    const files = unzipSync(zip, {
-      filter({ name, size, originalSize }): boolean {
-        if (!name.endsWith(suffix) || name.endsWith("/")) return false;
-        total += Math.max(size, originalSize);
-        if (total > MAX_UNZIPPED_BYTES)
-          throw new Error(`it holds more than ${MAX_UNZIPPED_BYTES / 2 ** 20} MB`);
-        return true;
-      },
-    });
-    return Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, strFromU8(bytes)]));
-  } catch (error) {
-    throw new EvidenceError(
-      "unreadable",
-      `An artifact cannot be unzipped: ${error instanceof Error ? error.message : error}.`,
-    );
-  }
 }
 
 export function readArtifactFiles(

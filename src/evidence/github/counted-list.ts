@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MAX_PAGES, PAGE_SIZE } from "../../github/client.ts";
+import { onRefusal } from "../../github/github-error.ts";
 import { EvidenceError } from "../evidence-error.ts";
 import { readEach } from "./read-each.ts";
 import type { Source } from "./source.ts";
@@ -33,9 +34,11 @@ export function countedList<Item>({
     if (total > cap)
       throw new EvidenceError("unreadable", `There are ${total} ${what}; at most ${cap} can be read.`);
     const numbers = Array.from({ length: Math.ceil(total / PAGE_SIZE) - 1 }, (_, index) => index + 2);
-    const pages = [first, ...(await readEach(numbers, readPage))];
-    const items = pages.flatMap((page) => page.items);
-    if (items.length >= total && pages.every((page) => page.total_count === total)) return items;
+    // A later page that is missing must not look like a list that does not exist.
+    const later = await readEach(numbers, (page) => readPage(page).catch(onRefusal([404], null)));
+    const pages = [first, ...later];
+    const items = pages.flatMap((page) => page?.items ?? []);
+    if (items.length >= total && pages.every((page) => page?.total_count === total)) return items;
     throw new EvidenceError("awaited", `The list of ${what} changed while it was being read.`);
   };
 }

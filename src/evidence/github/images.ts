@@ -23,7 +23,12 @@ function manifestUrl(host: string, name: string, reference: string): URL {
   return new URL(`https://registry-1.docker.io/v2/${path}/manifests/${reference}`);
 }
 
-/** The registry names its own token service. It is asked only on that host or a sibling, as Docker Hub's is. */
+/** Docker Hub's token service has a host of its own, and `registry.HOST` has it on `HOST`. */
+function tokenHosts({ host }: URL): string[] {
+  return [host, DOCKER_HUB.has(host) ? "auth.docker.io" : host.replace(/^registry\./, "")];
+}
+
+/** The registry names its token service, but may not send us to just any host. */
 function tokenUrl(registry: URL, challenge: string): URL | null {
   const fields = [...challenge.matchAll(/\b(?<key>realm|service|scope)="(?<value>[^"]*)"/g)];
   const { realm = "", ...query } = Object.fromEntries(
@@ -31,8 +36,7 @@ function tokenUrl(registry: URL, challenge: string): URL | null {
   );
   if (!z.url().safeParse(realm).success) return null;
   const url = new URL(realm);
-  const parent = registry.host.split(".").slice(-2).join(".");
-  if (url.protocol !== "https:" || !`.${url.host}`.endsWith(`.${parent}`)) return null;
+  if (url.protocol !== "https:" || !tokenHosts(registry).includes(url.host)) return null;
   for (const [key, value] of Object.entries(query)) url.searchParams.set(key, String(value));
   return url;
 }

@@ -42,7 +42,8 @@ export async function readLinkedPull(source: Source, number: number): Promise<Li
   const reply = await source
     .batch(PULL, { ...source.names, number }, replySchema)
     .catch(onRefusal([404], null));
-  if (!reply) return null;
+  // GitHub says the same of a repository that is private, so it is believed only of one that can be read.
+  if (!reply) return source.batch(inRepository("nameWithOwner"), source.names, z.object({})).then(() => null);
   const { id, state, mergedAt, headRefOid, mergeCommit, changedFiles, files: firstFiles } = reply.pullRequest;
   const paths = await wholeList(source, id, files, firstFiles);
   if (paths.length < changedFiles) {

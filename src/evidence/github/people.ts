@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { onRefusal } from "../../github/github-error.ts";
 import { allNodes, PAGE_INFO, type Page, pageOf } from "../../github/graphql-pages.ts";
-import { sameLogin } from "../../text/phrases.ts";
+import { code, sameLogin } from "../../text/phrases.ts";
+import { EvidenceError } from "../evidence-error.ts";
 import { type Membership, type Role, roleSchema } from "../facts.ts";
 import type { Source } from "./source.ts";
 
@@ -32,10 +33,10 @@ export async function readMembership({ batch }: Source, team: string, login: str
   const first = await search().catch(onRefusal([403, 404], undefined));
   if (!first) return "hidden";
   // The search also matches parts of logins and names.
-  const matches = await allNodes(
-    "team members",
-    first,
-    async (after) => (await search(after)) ?? { nodes: [], next: null },
-  );
+  const matches = await allNodes("team members", first, async (after) => {
+    const page = await search(after);
+    if (page) return page;
+    throw new EvidenceError("awaited", `The team ${code(team)} changed while it was being read.`);
+  });
   return matches.some((member) => sameLogin(member.login, login)) ? "member" : "not-member";
 }

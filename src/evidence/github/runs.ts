@@ -75,18 +75,22 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
   const seen = new Map<string, Run>();
   const searches = new Map<string, Promise<Run[]>>();
 
-  /** A workflow that does not exist is a 404, and has no runs. */
+  /** A workflow that does not exist has no runs. Its 404 is believed only if Actions can be read at all. */
+  async function noSuchWorkflow(): Promise<Run[]> {
+    await source.github.send(`${ACTIONS}/workflows`, { ...source.names, per_page: 1 });
+    return [];
+  }
+
   function search(workflow: string, filter: Record<string, string>): Promise<Run[]> {
     const key = JSON.stringify([workflow, filter]);
     const found =
       searches.get(key) ??
-      listRuns(source, { workflow, exclude_pull_requests: true, ...filter }).then(
-        (runs) => {
-          for (const run of runs) seen.set(run.id, run);
-          return runs;
-        },
-        onRefusal([404], []),
-      );
+      listRuns(source, { workflow, exclude_pull_requests: true, ...filter })
+        .catch(onRefusal([404], null))
+        .then((runs) => {
+          for (const run of runs ?? []) seen.set(run.id, run);
+          return runs ?? noSuchWorkflow();
+        });
     searches.set(key, found);
     return found;
   }

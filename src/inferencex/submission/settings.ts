@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { code } from "../../text/phrases.ts";
 import { fitsWildcard } from "../../text/wildcard.ts";
 import { isTrue } from "./entry.ts";
@@ -10,12 +11,27 @@ export function argumentName(written: string): string {
   return written.replace(/^-+/, "").replaceAll("_", "-").toLowerCase();
 }
 
+/** A test for names. Few have a pattern's longest plain part, which is far quicker to look for. */
+export function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
+  const exact = new Set(patterns.filter((pattern) => !pattern.includes("*")));
+  const loose = patterns
+    .filter((pattern) => !exact.has(pattern))
+    .map((pattern) => ({ pattern, part: pattern.split("*").sort((one, other) => other.length - one.length)[0] ?? "" }));
+  return (name) =>
+    exact.has(name) || loose.some(({ pattern, part }) => name.includes(part) && fitsWildcard(pattern, name));
+}
+
+const nameTests = new LRUCache<string, (setting: Setting) => boolean>({ max: 500 });
+
 /** A test for settings with one of the names, in which `*` stands for any text. */
 export function isNamed(names: string | readonly string[]): (setting: Setting) => boolean {
-  const variables = [names].flat();
-  const options = variables.map(argumentName);
-  return ({ kind, name }) =>
-    (kind === "argument" ? options : variables).some((pattern) => fitsWildcard(pattern, name));
+  const key = typeof names === "string" ? names : names.join("\n");
+  const known = nameTests.get(key);
+  if (known) return known;
+  const [isVariable, isOption] = [nameMatcher([names].flat()), nameMatcher([names].flat().map(argumentName))];
+  const test = ({ kind, name }: Setting): boolean => (kind === "argument" ? isOption(name) : isVariable(name));
+  nameTests.set(key, test);
+  return test;
 }
 
 /** By default, in any role. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { MAX_FILE_BYTES } from "../../../src/evidence/facts.ts";
 import { ReadCache } from "../../../src/evidence/github/read-cache.ts";
-import { connected } from "../../stand-in/connected.ts";
+import { connected, many } from "../../stand-in/connected.ts";
 
 describe("the pull request", () => {
   test("is described with the target branch's tip, the default branch's and the merge base", async () => {
@@ -137,9 +137,6 @@ describe("files", () => {
 });
 
 describe("past GitHub's caps", () => {
-  const many = (count, entry) =>
-    Object.fromEntries(Array.from({ length: count }, (_, index) => entry(index)));
-
   test("3,001 files are all listed", async () => {
     const { repository, read } = await connected();
     const pull = await repository.open({
@@ -170,6 +167,26 @@ describe("past GitHub's caps", () => {
     expect((await reading.standing()).checkRuns).toBeUndefined();
   });
 
+  test("a tree that GitHub cuts off is refused, not taken for the whole", async () => {
+    const { repository, read, replace } = await connected();
+    const pull = await repository.open({ author: "ada", files: many(300, (n) => [`data/${n}`, "x"]) });
+    replace(/\/git\/trees\//, () => Response.json({ tree: [], truncated: true }));
+    const { change, tree } = read(pull).evidence;
+    await expect(change(pull.head)).rejects.toThrow("more files than GitHub lists");
+    await expect(tree(pull.head, "")).rejects.toThrow("more files than GitHub lists");
+  });
+
+  test.each([
+    [2001, "at most 2000 are read"],
+    [101, "listed only 0 of 101"],
+  ])("%i commits of which GitHub lists too few are refused", async (total_commits, message) => {
+    const { repository, read, replace } = await connected();
+    const pull = await repository.open({ author: "ada" });
+    const comparison = { merge_base_commit: { sha: repository.tip() }, total_commits, commits: [], files: [] };
+    replace(/\/compare\//, () => Response.json(comparison));
+    await expect(read(pull).evidence.commits()).rejects.toThrow(message);
+  });
+
   test("more than 20,000 files are refused", async () => {
     const { repository, read } = await connected();
     const pull = await repository.open({ author: "ada", files: many(20_001, (n) => [`data/${n}`, "x"]) });
@@ -190,6 +207,20 @@ describe("people", () => {
       "admin",
       "none",
     ]);
+  });
+
+  test("with a custom role have the one that it builds on", async () => {
+    const { repository, read, replace } = await connected();
+    replace(/\/permission$/, () => Response.json({ permission: "read", role_name: "release-admin" }));
+    expect(await read(await repository.open({ author: "ada" })).evidence.role("ada")).toBe("read");
+  });
+
+  test("are not turned away by a team that vanishes between pages", async () => {
+    const { github, repository, read } = await connected();
+    github.teams.set("example/qa", [...Array.from({ length: 120 }, (_, n) => `ada-${n}`), "ada"]);
+    const { membership } = read(await repository.open({ author: "ada" })).evidence;
+    github.fault = () => void (github.calls.length > 2 && github.teams.clear());
+    await expect(membership("example/qa", "ada")).rejects.toMatchObject({ kind: "awaited" });
   });
 
   test("are members by their whole login, and a team that cannot be read is hidden", async () => {

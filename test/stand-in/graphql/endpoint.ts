@@ -5,7 +5,9 @@ import {
   type GraphQLFieldResolver,
   type GraphQLSchema,
   type IntrospectionQuery,
+  NoDeprecatedCustomRule,
   parse,
+  specifiedRules,
   validate,
 } from "graphql";
 import { Hono } from "hono";
@@ -39,7 +41,7 @@ export const graphql = new Hono<Env>().post("/api/graphql", async (c) => {
   let document = validDocuments.get(query);
   if (!document) {
     document = parse(query, { noLocation: true });
-    const [problem] = validate(schema, document);
+    const [problem] = validate(schema, document, [...specifiedRules, NoDeprecatedCustomRule]);
     if (problem) complain(c.env, `GitHub's schema refuses the query: ${problem.message}`);
     validDocuments.set(query, document);
   }

@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { type Context, Hono } from "hono";
 import { type Env, notFound, refuse, repositoryFor } from "../access.ts";
-import { runShape, type Schema } from "../shapes.ts";
+import { type Reply, runShape, type Schema } from "../shapes.ts";
 import { paged } from "./paging.ts";
 
 const MAX_FILTERED_RUNS = 1000;
@@ -12,6 +12,11 @@ function runFor(c: Context<Env>) {
 }
 
 export const actions = new Hono<Env>()
+  .get("/workflows", (c) => {
+    const paths = [...new Set(repositoryFor(c, "actions").runs.map((run) => runShape(run).path))];
+    const workflows = paged(c, paths).map((path) => ({ path }));
+    return c.json({ total_count: paths.length, workflows } satisfies Reply<"actions/list-repo-workflows">);
+  })
   .get("/workflows/:workflow/runs", async (c) => {
     const repository = repositoryFor(c, "actions");
     const { head_sha, event, branch, created } = c.req.query();
@@ -26,7 +31,7 @@ export const actions = new Hono<Env>()
     return c.json({
       total_count: runs.length,
       workflow_runs: paged(c, runs.slice(0, MAX_FILTERED_RUNS)).map(runShape),
-    });
+    } satisfies Reply<"actions/list-workflow-runs">);
   })
   .get("/runs/:id", (c) => c.json(runShape(runFor(c))))
   .get("/runs/:id/jobs", (c) => {
@@ -43,14 +48,14 @@ export const actions = new Hono<Env>()
         html_url: `${run.url}/job/${job.id}`,
       }),
     );
-    return c.json({ total_count: all.length, jobs });
+    return c.json({ total_count: all.length, jobs } satisfies Reply<"actions/list-jobs-for-workflow-run">);
   })
   .get("/runs/:id/artifacts", (c) => {
     const all = runFor(c).artifacts;
     const artifacts = paged(c, all).map(
       ({ id, name, expired }): Schema<"artifact"> => ({ id, name, expired }),
     );
-    return c.json({ total_count: all.length, artifacts });
+    return c.json({ total_count: all.length, artifacts } satisfies Reply<"actions/list-workflow-run-artifacts">);
   })
   .get("/artifacts/:id/zip", (c) => {
     const { world } = c.env;

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { canSee, type Env, notFound, requireCaller } from "../access.ts";
-import { installationShape, repositoryShape, type Schema, userShape } from "../shapes.ts";
+import { installationShape, type Reply, repositoryShape, type Schema, userShape } from "../shapes.ts";
 import type { World } from "../world/world.ts";
 import { paged } from "./paging.ts";
 
@@ -67,14 +67,14 @@ export const apps = new Hono<Env>()
   })
   .get("/installation/repositories", (c) => {
     const all = installed(requireCaller(c, "installation").world);
-    return c.json({ total_count: all.length, repositories: paged(c, all).map(repositoryShape) });
+    return c.json({ total_count: all.length, repositories: paged(c, all).map(repositoryShape) } satisfies Reply<"apps/list-repos-accessible-to-installation">);
   })
   .get("/user", (c) => c.json(userShape(requireCaller(c, "user").caller.login)))
   .get("/user/installations", (c) => {
     const all = installations(requireCaller(c, "user").world);
-    return c.json({ total_count: all.length, installations: paged(c, all) });
+    return c.json({ total_count: all.length, installations: paged(c, all) } satisfies Reply<"apps/list-installations-for-authenticated-user">);
   })
   .get("/user/installations/:id/repositories", (c) => {
     const all = installed(requireCaller(c, "user").world).filter((each) => canSee(c.env, each));
-    return c.json({ total_count: all.length, repositories: paged(c, all).map(repositoryShape) });
+    return c.json({ total_count: all.length, repositories: paged(c, all).map(repositoryShape) } satisfies Reply<"apps/list-installation-repos-for-authenticated-user">);
   });

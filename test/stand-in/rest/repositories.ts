@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import type { ChangedFile } from "../../../src/evidence/facts.ts";
 import { type Env, notFound, repositoryFor, visibleRepository } from "../access.ts";
 import { listFolder } from "../git/folders.ts";
-import { pullShape, repositoryShape, type Schema } from "../shapes.ts";
+import { pullShape, repositoryShape, type Schema, simplePullShape } from "../shapes.ts";
 import type { Pull } from "../world/pull.ts";
 import { NO_COMMIT } from "../world/repository.ts";
 import { paged } from "./paging.ts";
@@ -103,7 +103,7 @@ export const repositories = new Hono<Env>()
     const { state = "open", head } = c.req.query();
     const pulls = [...repositoryFor(c, "pull_requests").pulls.values()]
       .filter((pull) => !head || head === `${pull.source.owner}:${pull.branch}`)
-      .map(pullShape);
+      .map(simplePullShape);
     return c.json(paged(c, pulls.filter((pull) => state === "all" || pull.state === state).reverse()));
   })
   .get("/pulls/:number", async (c) => {

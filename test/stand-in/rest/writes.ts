@@ -1,17 +1,20 @@
+import type { operations } from "@octokit/openapi-types";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { type Env, notFound, refuse, repositoryFor, type Visit } from "../access.ts";
-import { checkRunShape, commentShape, type Schema } from "../shapes.ts";
+import { checkRunShape, commentShape, type Reply, type RequestBody, type Schema } from "../shapes.ts";
 import type { CheckRun, Repository } from "../world/repository.ts";
 import { paged } from "./paging.ts";
 import { pullFor } from "./repositories.ts";
 
 const ACTIONS_APP = { id: 15368, slug: "github-actions" };
 
-const commentSchema = z.strictObject({ body: z.string().min(1).max(65_536) });
+type Takes<Name extends keyof operations> = z.ZodType<RequestBody<Name>>;
+
+const commentSchema = z.strictObject({ body: z.string().min(1).max(65_536) }) satisfies Takes<"issues/create-comment">;
 const reactionSchema = z.strictObject({
   content: z.enum(["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"]),
-});
+}) satisfies Takes<"reactions/create-for-issue-comment">;
 const annotationSchema = z.strictObject({
   path: z.string().min(1),
   start_line: z.int().min(1),
@@ -33,7 +36,7 @@ const updateSchema = z.strictObject({
       annotations: z.array(annotationSchema).max(50).default([]),
     })
     .optional(),
-});
+}) satisfies Takes<"checks/update">;
 const createSchema = updateSchema.extend({ name: z.string(), head_sha: z.string() });
 
 async function bodyOf<Value>(c: Context, schema: z.ZodType<Value>) {
@@ -99,7 +102,7 @@ export const writes = new Hono<Env>()
     return c.json({
       total_count: runs.length,
       check_runs: paged(c, runs).map((run) => checkRunShape(repository, run)),
-    });
+    } satisfies Reply<"checks/list-for-ref">);
   })
   .post("/check-runs", async (c) => {
     const repository = repositoryFor(c, "checks", "write");

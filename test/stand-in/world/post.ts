@@ -1,4 +1,4 @@
-import { commentShape, issueShape, pullShape, reviewShape } from "../shapes.ts";
+import { commentShape, issueShape, simplePullShape, reviewShape } from "../shapes.ts";
 import { Editable } from "./editable.ts";
 import type { Pull } from "./pull.ts";
 
@@ -63,7 +63,7 @@ export class Post extends Editable {
     const edit = changes ? { changes } : {};
     if (this.kind === "review") {
       const action = what === "created" ? ("submitted" as const) : ("dismissed" as const);
-      const about = { review: reviewShape(this), pull_request: pullShape(pull) };
+      const about = { review: reviewShape(this), pull_request: simplePullShape(pull) };
       if (changes) repository.emit("pull_request_review", by, { action: "edited", changes, ...about });
       else if (action === "submitted") repository.emit("pull_request_review", by, { action, ...about });
       else
@@ -80,6 +80,6 @@ export class Post extends Editable {
       ...edit,
     };
     if (this.kind === "comment") repository.emit("issue_comment", by, { ...fields, issue: issueShape(pull) });
-    else repository.emit("pull_request_review_comment", by, { ...fields, pull_request: pullShape(pull) });
+    else repository.emit("pull_request_review_comment", by, { ...fields, pull_request: simplePullShape(pull) });
   }
 }

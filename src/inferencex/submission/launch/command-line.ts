@@ -15,7 +15,10 @@ export interface Owner extends Source {
 function settingsOfValue(owner: Owner, kind: Setting["kind"], name: string, value: Text): Setting[] {
   const choices = alternatives(value);
   const certain = owner.certain && !value.optional && choices.length === 1;
-  return choices.flatMap((choice) => settingsOfText({ ...owner, kind, name, certain }, choice));
+  const stem = { role: owner.role, kind, name, certain, path: owner.path, line: owner.line };
+  return choices.length === 1
+    ? settingsOfText(stem, choices[0] ?? value)
+    : choices.flatMap((choice) => settingsOfText(stem, choice));
 }
 
 /** Splits flags that a YAML file keeps in one string. JSON keeps its quotes and its spaces. */
@@ -46,7 +49,8 @@ export function argumentSettings(owner: Owner, written: readonly Text[]): Settin
   for (const [index, word] of words.entries()) {
     const { name: flag, equals } = OPTION.exec(word.text)?.groups ?? {};
     if (flag === undefined) continue;
-    const place = { ...owner, ...originAt(word), certain: owner.certain && !word.optional };
+    const { path, line } = originAt(word) ?? owner;
+    const place = { role: owner.role, path, line, certain: owner.certain && !word.optional };
     const next = words[index + 1];
     const following = next && !OPTION.test(next.text) ? next : literal("true", place);
     const name = argumentName(flag);
@@ -57,7 +61,9 @@ export function argumentSettings(owner: Owner, written: readonly Text[]): Settin
 }
 
 export function environmentSettings(owner: Owner, variables: Iterable<[string, Text]>): Setting[] {
-  return [...variables].flatMap(([name, value]) => settingsOfValue(owner, "environment", name, value));
+  const settings: Setting[] = [];
+  for (const [name, value] of variables) settings.push(...settingsOfValue(owner, "environment", name, value));
+  return settings;
 }
 
 /** `A=1 B=2` in one string. */

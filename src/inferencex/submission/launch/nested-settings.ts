@@ -14,28 +14,33 @@ type Locate = (node: YamlNode, key: string) => Source;
 
 function parseQuietly(text: string): YamlNode | null {
   try {
-    return parseYaml({ path: "", text, blob: `text ${text}` });
+    return parseYaml({ path: "", text });
   } catch (error) {
     problemFrom(error);
     return null;
   }
 }
 
-function withValue(stem: Stem, text: string): Setting {
-  if (!text.includes(UNKNOWN)) return { ...stem, value: text };
-  return { ...stem, value: null, partly: text.replaceAll(UNKNOWN, "…") };
+// A change may have a hundred thousand settings, and listing fields is several times quicker than spreading them.
+function placed({ role, kind, certain }: Stem, name: string, { path, line }: Source): Stem {
+  return { role, kind, name, certain, path, line };
+}
+
+function withValue({ role, kind, name, certain, path, line }: Stem, text: string): Setting {
+  if (!text.includes(UNKNOWN)) return { role, kind, name, certain, path, line, value: text };
+  return { role, kind, name, certain, path, line, value: null, partly: text.replaceAll(UNKNOWN, "…") };
 }
 
 function childSettings(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
   if (node.kind !== "map") return [];
   return [...node.entries].flatMap(([key, child]) => {
-    const name = [stem.name, argumentName(key)].filter(Boolean).join(".");
-    return settingsOfNode({ ...stem, ...locate(child, key), name }, child, locate);
+    const name = stem.name === "" ? argumentName(key) : `${stem.name}.${argumentName(key)}`;
+    return settingsOfNode(placed(stem, name, locate(child, key)), child, locate);
   });
 }
 
 function settingsOfNode(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
-  if (node.kind === "map") return [{ ...stem, value: "" }, ...childSettings(stem, node, locate)];
+  if (node.kind === "map") return [withValue(stem, ""), ...childSettings(stem, node, locate)];
   if (node.kind === "scalar" && node.value === null) return [];
   const text = node.kind === "list" ? fingerprint(node) : node.text;
   const inner = text.trimStart().startsWith("{") && node.kind === "scalar" ? parseQuietly(text) : null;
@@ -75,13 +80,12 @@ export function settingsOfWrittenFile(stem: Stem, contents: Text): Setting[] | n
 /** One option or variable of a command, with a setting for each key if its value is JSON. */
 export function settingsOfText(stem: Stem, written: Text): Setting[] {
   const value = withComputedNumbers(written);
-  const origin = originAt(value) ?? stem;
-  const placed = { ...stem, path: origin.path, line: origin.line };
+  const here = placed(stem, stem.name, originAt(value) ?? stem);
   if (value.text.trimStart().startsWith("{")) {
     // JSON needs no space after a colon, where YAML wants one after a key that has lost its quotes.
     const node = parseQuietly(value.text.replace(/(?<=[{,]\s?[\w.-]{1,80}):(?=\S)/g, ": "));
-    if (node?.kind === "map") return settingsOfNode(placed, node, locatorIn(value, placed));
-    return [{ ...placed, value: null, partly: value.text.replaceAll(UNKNOWN, "…") }];
+    if (node?.kind === "map") return settingsOfNode(here, node, locatorIn(value, here));
+    return [{ ...here, value: null, partly: value.text.replaceAll(UNKNOWN, "…") }];
   }
-  return [withValue(placed, value.text)];
+  return [withValue(here, value.text)];
 }

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../../evidence/snapshot.ts";
 import type { Text } from "../../../shell/text.ts";
-import type { TraceOptions } from "../../../shell/trace.ts";
+import type { Trace, TraceOptions } from "../../../shell/trace.ts";
 import { createTracer, type Tracer } from "../../../shell/tracer.ts";
 import { globMatcher } from "../../../text/globs.ts";
 import { code } from "../../../text/phrases.ts";
@@ -18,6 +18,7 @@ export class ScriptPlanner {
   readonly #repository: Repository;
   readonly #tracer: Tracer;
   readonly #options: TraceOptions;
+  readonly #firstTraces = new Map<string, Promise<unknown>>();
 
   constructor(repository: Repository) {
     const { scripts } = repository.layout;
@@ -62,8 +63,17 @@ export class ScriptPlanner {
     return { settings: settings.filter(({ role }) => role === "client" || role === "model"), files };
   }
 
+  /** A trace starts again for each file that it lacks, so one goes ahead and reads for the rest. */
+  async #trace(script: SourceFile | Text, options: TraceOptions): Promise<Trace> {
+    const first = this.#firstTraces.get(script.text);
+    if (first) await first;
+    const trace = this.#tracer.trace(script, options);
+    if (!first) this.#firstTraces.set(script.text, Promise.allSettled([trace]));
+    return trace;
+  }
+
   async #follow(script: SourceFile | Text, options: TraceOptions, multinode: boolean): Promise<Plan> {
-    const trace = await this.#tracer.trace(script, { ...this.#options, ...options });
+    const trace = await this.#trace(script, { ...this.#options, ...options });
     const { settings, gaps } = traceSettings(trace, this.#repository.layout, multinode);
     return {
       concurrencies: [],
