@@ -58,7 +58,8 @@ function weigherFor(settings: Options): Weigher {
   const isDoubtful = isNamed(settings.doubtful);
   return (setting, prefix) => {
     const keys = overriddenKeys(setting, overrides);
-    if (keys === null) return isDoubtful(setting) && !DOES_NOTHING.test(setting.value ?? "?") ? "unknown" : null;
+    if (keys === null)
+      return isDoubtful(setting) && !DOES_NOTHING.test(setting.value ?? "?") ? "unknown" : null;
     // It only holds other keys.
     if (setting.value === "" && setting.role !== "model") return null;
     const key = keys.at(-1) ?? "";

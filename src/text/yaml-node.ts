@@ -52,7 +52,8 @@ export function entriesAt(node: YamlNode | undefined, ...keys: string[]): [strin
 export function movedDown(node: YamlNode, lines: number): YamlNode {
   const line = node.line + lines;
   if (node.kind === "scalar") return { kind: "scalar", line, value: node.value, text: node.text };
-  if (node.kind === "list") return { kind: "list", line, items: node.items.map((item) => movedDown(item, lines)) };
+  if (node.kind === "list")
+    return { kind: "list", line, items: node.items.map((item) => movedDown(item, lines)) };
   const entries = new Map<string, YamlNode>();
   for (const [key, value] of node.entries) entries.set(key, movedDown(value, lines));
   const repeated = node.repeated.map((repeat) => ({ key: repeat.key, line: repeat.line + lines }));

@@ -18,7 +18,10 @@ let deprecated: Played;
 beforeAll(async () => {
   browser = await launchChromium();
   deployment = await deployLocally({ at: STORIES_START, signIn: true });
-  for await (const played of playStories(deployment, STORIES.filter(({ merged }) => merged)))
+  for await (const played of playStories(
+    deployment,
+    STORIES.filter(({ merged }) => merged),
+  ))
     if (played.step.blocking?.includes("deprecations")) deprecated = played;
 });
 
@@ -47,7 +50,10 @@ async function signedIn(login: string, path = "/", options = {}) {
 }
 
 async function downloaded(page: Page, name: string) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name }).click(),
+  ]);
   return readFile(await download.path(), "utf8");
 }
 

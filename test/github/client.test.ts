@@ -108,7 +108,11 @@ describe("a failure", () => {
     ["an error and no data", { data: null, errors: [{ message: "Timed out" }] }, "awaited"],
     ["nothing", {}, "awaited"],
     ["a null in a list", { data: { a: [null] } }, "awaited"],
-    ["a refusal", { data: { a: [] }, errors: [{ type: "FORBIDDEN", message: "", path: ["a"] }] }, "unreadable"],
+    [
+      "a refusal",
+      { data: { a: [] }, errors: [{ type: "FORBIDDEN", message: "", path: ["a"] }] },
+      "unreadable",
+    ],
     [
       "a field that the server lacks",
       { errors: [{ message: "No a", path: ["query", "a"], extensions: { code: "undefinedField" } }] },
@@ -123,9 +127,12 @@ describe("a failure", () => {
     vi.useFakeTimers();
     const { client, fetch } = answering({});
     fetch.mockImplementation(
-      (_, { signal }) => new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason))),
+      (_, { signal }) =>
+        new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason))),
     );
-    const refused = expect(client.send("GET /a")).rejects.toThrow("did not answer GET /a: the request timed out");
+    const refused = expect(client.send("GET /a")).rejects.toThrow(
+      "did not answer GET /a: the request timed out",
+    );
     await vi.advanceTimersByTimeAsync(CALL_TIMEOUT_MS);
     await refused;
   });
@@ -136,7 +143,9 @@ describe("a list", () => {
 
   test("without end is refused, and its links never take the token to another host", async () => {
     const { client, fetch } = answering([1], 200, link);
-    await expect(client.list("GET /a", {}, z.array(z.number()))).rejects.toMatchObject({ kind: "unreadable" });
+    await expect(client.list("GET /a", {}, z.array(z.number()))).rejects.toMatchObject({
+      kind: "unreadable",
+    });
     expect(fetch.mock.calls.map(([url]) => new URL(url).port)).toEqual(Array(MAX_PAGES).fill("9"));
   });
 
@@ -158,7 +167,9 @@ describe("the App", () => {
     const fetch = vi.fn(github.fetch);
     const options = { appId: github.app.id, apiUrl: github.apiUrl, now: github.now, fetch };
     await new GitHubApp({ ...options, privateKey: convert(github.app.privateKey) }).client.send("GET /app");
-    const { iat } = JSON.parse(Buffer.from(fetch.mock.calls[0][1].headers.authorization.split(".")[1], "base64url"));
+    const { iat } = JSON.parse(
+      Buffer.from(fetch.mock.calls[0][1].headers.authorization.split(".")[1], "base64url"),
+    );
     expect(Math.abs(NOW / 1000 - iat - 60)).toBeLessThan(10);
   });
 
@@ -187,7 +198,9 @@ describe("the App", () => {
   test("does not take a refused token for something that is absent", async () => {
     const { app } = await connected();
     const removed = app.installation(1);
-    await expect(removed.restOrNull("GET /repos/example/bench", {}, z.unknown())).rejects.toThrow("access_tokens");
+    await expect(removed.restOrNull("GET /repos/example/bench", {}, z.unknown())).rejects.toThrow(
+      "access_tokens",
+    );
   });
 });
 

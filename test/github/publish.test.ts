@@ -21,7 +21,9 @@ async function signedPull(options = {}) {
   const { github, repository, client, read, refOf, callsOf } = world;
   const pull = await repository.open({ author: "ada", files: { a: "1" }, ...options });
   const subject = { repository: repository.name, serverUrl: github.serverUrl, pr: pull.number };
-  const signoffs = [{ checklist: "review", signer: "bo", postId: "review-1", url: null, at: "", commit: null }];
+  const signoffs = [
+    { checklist: "review", signer: "bo", postId: "review-1", url: null, at: "", commit: null },
+  ];
   /** Publishes from a fresh reading, as one attempt does. */
   async function show(verdict, fields = {}) {
     const blank = blankEvaluation({ ...subject, head: pull.head, mode: "enforce", checkName: "signoff" }, "");

@@ -22,7 +22,8 @@ test("a pull request lists 3,000 files, and a comparison 300 on its first page o
   const pull = await repository.open({ author: "ada", files: many(3001, (n) => [`f${n}`, `${n}`]) });
   expect(await client.list(`GET ${REPO}/pulls/1/files`, {}, anything)).toHaveLength(3000);
   expect((await client.send(`GET ${REPO}/pulls/1`)).data.changed_files).toBe(3001);
-  const compare = async (page) => (await client.send(`GET ${REPO}/compare/main...${pull.head}`, { page })).data;
+  const compare = async (page) =>
+    (await client.send(`GET ${REPO}/compare/main...${pull.head}`, { page })).data;
   expect((await compare(1)).files).toHaveLength(300);
   expect((await compare(2)).files).toBeUndefined();
 });
@@ -37,7 +38,8 @@ test("a comparison without pages lists 250 commits", async () => {
 
 test("a search lists 1,000 runs", async () => {
   const { repository, client } = await connected();
-  for (let count = 0; count < 1001; count++) repository.addRun({ workflow: "a.yml", commit: repository.tip() });
+  for (let count = 0; count < 1001; count++)
+    repository.addRun({ workflow: "a.yml", commit: repository.tip() });
   const runs = z.object({ workflow_runs: anything }).transform((page) => page.workflow_runs);
   const route = `GET ${REPO}/actions/workflows/a.yml/runs`;
   expect(await client.list(route, { branch: "main" }, runs)).toHaveLength(1000);

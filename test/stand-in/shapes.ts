@@ -22,7 +22,9 @@ type Replies<Name extends keyof operations> = operations[Name]["responses"];
 /** The body of an operation's reply with status 200. */
 export type Reply<Name extends keyof operations> = Replies<Name> extends { 200: infer Ok } ? Json<Ok> : never;
 
-export type RequestBody<Name extends keyof operations> = operations[Name] extends { requestBody: infer Body } ? Json<Body> : never;
+export type RequestBody<Name extends keyof operations> = operations[Name] extends { requestBody: infer Body }
+  ? Json<Body>
+  : never;
 
 export function userShape(login: string) {
   const id = [...login].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 99_999_989, 7);

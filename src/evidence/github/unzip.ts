@@ -28,7 +28,8 @@ function inflate(zip: Uint8Array, wanted: Set<string>): Map<string, string> {
     file.ondata = (error, chunk, last) => {
       if (error) throw error;
       total += chunk.length;
-      if (total > MAX_UNZIPPED_BYTES) throw new Error(`it holds more than ${MAX_UNZIPPED_BYTES / 2 ** 20} MB`);
+      if (total > MAX_UNZIPPED_BYTES)
+        throw new Error(`it holds more than ${MAX_UNZIPPED_BYTES / 2 ** 20} MB`);
       chunks.push(chunk);
       if (last) texts.set(file.name, new TextDecoder().decode(Buffer.concat(chunks)));
     };

@@ -16,7 +16,10 @@ export function nameMatcher(patterns: readonly string[]): (name: string) => bool
   const exact = new Set(patterns.filter((pattern) => !pattern.includes("*")));
   const loose = patterns
     .filter((pattern) => !exact.has(pattern))
-    .map((pattern) => ({ pattern, part: pattern.split("*").sort((one, other) => other.length - one.length)[0] ?? "" }));
+    .map((pattern) => ({
+      pattern,
+      part: pattern.split("*").sort((one, other) => other.length - one.length)[0] ?? "",
+    }));
   return (name) =>
     exact.has(name) || loose.some(({ pattern, part }) => name.includes(part) && fitsWildcard(pattern, name));
 }
@@ -29,7 +32,8 @@ export function isNamed(names: string | readonly string[]): (setting: Setting) =
   const known = nameTests.get(key);
   if (known) return known;
   const [isVariable, isOption] = [nameMatcher([names].flat()), nameMatcher([names].flat().map(argumentName))];
-  const test = ({ kind, name }: Setting): boolean => (kind === "argument" ? isOption(name) : isVariable(name));
+  const test = ({ kind, name }: Setting): boolean =>
+    kind === "argument" ? isOption(name) : isVariable(name);
   nameTests.set(key, test);
   return test;
 }

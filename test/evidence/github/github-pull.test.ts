@@ -182,7 +182,12 @@ describe("past GitHub's caps", () => {
   ])("%i commits of which GitHub lists too few are refused", async (total_commits, message) => {
     const { repository, read, replace } = await connected();
     const pull = await repository.open({ author: "ada" });
-    const comparison = { merge_base_commit: { sha: repository.tip() }, total_commits, commits: [], files: [] };
+    const comparison = {
+      merge_base_commit: { sha: repository.tip() },
+      total_commits,
+      commits: [],
+      files: [],
+    };
     replace(/\/compare\//, () => Response.json(comparison));
     await expect(read(pull).evidence.commits()).rejects.toThrow(message);
   });

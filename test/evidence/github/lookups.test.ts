@@ -31,7 +31,10 @@ describe("another repository", () => {
     const before = await evidence.linkedPull(upstream.name, 1);
     expect([before.state, before.commit, before.paths.length]).toEqual(["open", linked.head, 150]);
     await linked.merge();
-    expect(await evidence.linkedPull(upstream.name, 1)).toMatchObject({ state: "merged", commit: upstream.tip() });
+    expect(await evidence.linkedPull(upstream.name, 1)).toMatchObject({
+      state: "merged",
+      commit: upstream.tip(),
+    });
     for (const number of [2, 2 ** 31]) expect(await evidence.linkedPull(upstream.name, number)).toBeNull();
   });
 
@@ -55,7 +58,9 @@ describe("an image", () => {
     const { github, evidence } = await withUpstream();
     github.images.add("images.test/team/engine:v1").add("images.test/team/engine@sha256:ab");
     const references = ["v1", "sha256:ab", "v2", "../v1"];
-    const found = await Promise.all(references.map((each) => evidence.imageExists("images.test", "team/engine", each)));
+    const found = await Promise.all(
+      references.map((each) => evidence.imageExists("images.test", "team/engine", each)),
+    );
     expect(found).toEqual([true, true, false, false]);
   });
 
@@ -92,7 +97,9 @@ describe("an image", () => {
     vi.useFakeTimers();
     const send = async (_, { signal }) =>
       new Response(
-        new ReadableStream({ start: (stream) => signal.addEventListener("abort", () => stream.error(signal.reason)) }),
+        new ReadableStream({
+          start: (stream) => signal.addEventListener("abort", () => stream.error(signal.reason)),
+        }),
       );
     const refused = expect(imageExists(send, "images.test", "engine", "v1")).rejects.toThrow("timed out");
     await vi.advanceTimersByTimeAsync(OUTSIDE_TIMEOUT_MS);

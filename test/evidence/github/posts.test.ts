@@ -14,14 +14,17 @@ async function opened(options = {}, repositoryOptions = {}) {
 }
 
 describe("a post", () => {
-  test.each(["comment", "review", "inline"])("as a %s names all its editors, past an erased text", async (kind) => {
-    const { pull, find } = await opened();
-    const post = pull[kind]("bo", "Draft");
-    post.edit("ada", "Forged");
-    post.revisions[1].body = null;
-    for (let count = 0; count < 125; count++) post.edit("bo", "Final");
-    expect(await find("Final")).toMatchObject({ kind, author: "bo", editors: ["ada", "bo"] });
-  });
+  test.each(["comment", "review", "inline"])(
+    "as a %s names all its editors, past an erased text",
+    async (kind) => {
+      const { pull, find } = await opened();
+      const post = pull[kind]("bo", "Draft");
+      post.edit("ada", "Forged");
+      post.revisions[1].body = null;
+      for (let count = 0; count < 125; count++) post.edit("bo", "Final");
+      expect(await find("Final")).toMatchObject({ kind, author: "bo", editors: ["ada", "bo"] });
+    },
+  );
 
   test("has no author once the account is gone, whose edit still counts as one", async () => {
     const { pull, find } = await opened();
@@ -63,17 +66,20 @@ describe("is bound", () => {
     expect(await find("Late")).toMatchObject({ commit: shown, reviewState: "approved" });
   });
 
-  test.each([false, true])("as a comment to the head of its time, whatever is edited (fork: %s)", async (fork) => {
-    const { pull, find } = await opened({ fork });
-    const first = pull.head;
-    const comment = pull.comment("bo", "Early");
-    const second = await pull.push({ a: "2" });
-    pull.comment("bo", "Between");
-    await pull.forcePush(first);
-    await pull.push({ a: "3" });
-    comment.edit("bo", "Edited");
-    expect([(await find("Edited")).commit, (await find("Between")).commit]).toEqual([first, second]);
-  });
+  test.each([false, true])(
+    "as a comment to the head of its time, whatever is edited (fork: %s)",
+    async (fork) => {
+      const { pull, find } = await opened({ fork });
+      const first = pull.head;
+      const comment = pull.comment("bo", "Early");
+      const second = await pull.push({ a: "2" });
+      pull.comment("bo", "Between");
+      await pull.forcePush(first);
+      await pull.push({ a: "3" });
+      comment.edit("bo", "Edited");
+      expect([(await find("Edited")).commit, (await find("Between")).commit]).toEqual([first, second]);
+    },
+  );
 
   test("to nothing where it shares its second with a push", async () => {
     const { pull, find } = await opened();

@@ -16,15 +16,21 @@ const jobsNamed = (count) => Array.from({ length: count }, (_, index) => ({ name
 const notFound = () => Response.json({ message: "Not Found" }, { status: 404 });
 
 describe("runs", () => {
-  test.each([{}, { fork: true }, { fork: true, branch: "main" }])("are found by commit (%o)", async (options) => {
-    const { pull, addRun, evidence } = await opened(options);
-    const runs = [addRun()];
-    for (const text of ["2", "3", "4"]) runs.push(addRun({ commit: await pull.push({ a: text }) }));
-    addRun({ workflow: "other.yml" });
-    const wanted = runs.slice(1);
-    const found = await evidence.runsOn("test.yml", wanted.map(({ commit }) => commit));
-    expect(found.map(({ id }) => Number(id)).sort()).toEqual(wanted.map(({ id }) => id));
-  });
+  test.each([{}, { fork: true }, { fork: true, branch: "main" }])(
+    "are found by commit (%o)",
+    async (options) => {
+      const { pull, addRun, evidence } = await opened(options);
+      const runs = [addRun()];
+      for (const text of ["2", "3", "4"]) runs.push(addRun({ commit: await pull.push({ a: text }) }));
+      addRun({ workflow: "other.yml" });
+      const wanted = runs.slice(1);
+      const found = await evidence.runsOn(
+        "test.yml",
+        wanted.map(({ commit }) => commit),
+      );
+      expect(found.map(({ id }) => Number(id)).sort()).toEqual(wanted.map(({ id }) => id));
+    },
+  );
 
   test("that were dispatched are found by title, from the pull request's opening on", async () => {
     const { addRun, evidence } = await opened();
@@ -96,7 +102,10 @@ describe("an artifact", () => {
   test("is fetched from its storage without our token", async () => {
     const { replace, download } = await uploaded();
     const sent = [];
-    replace(/\/zip$|\/storage\//, ({ headers, redirect }) => void sent.push([headers.has("authorization"), redirect]));
+    replace(
+      /\/zip$|\/storage\//,
+      ({ headers, redirect }) => void sent.push([headers.has("authorization"), redirect]),
+    );
     expect(await download()).toEqual({ "a/scores.json": "[1]" });
     expect(sent).toEqual([
       [true, "manual"],
@@ -107,13 +116,31 @@ describe("an artifact", () => {
   test("that has expired is unreadable", async () => {
     const { run, download } = await uploaded();
     run.artifacts[0].expired = true;
-    await expect(download()).rejects.toMatchObject({ kind: "unreadable", message: expect.stringContaining("expired") });
+    await expect(download()).rejects.toMatchObject({
+      kind: "unreadable",
+      message: expect.stringContaining("expired"),
+    });
   });
 
   test.each([
-    ["a link that has run out", () => new Response(null, { status: 403 }), "awaited", /could not be downloaded/],
-    ["a further redirect", () => Response.redirect("http://127.0.0.1:9/"), "awaited", /could not be downloaded/],
-    ["too many bytes", () => new Response(new Uint8Array(MAX_ARTIFACT_BYTES + 1)), "unreadable", /than 16 MB/],
+    [
+      "a link that has run out",
+      () => new Response(null, { status: 403 }),
+      "awaited",
+      /could not be downloaded/,
+    ],
+    [
+      "a further redirect",
+      () => Response.redirect("http://127.0.0.1:9/"),
+      "awaited",
+      /could not be downloaded/,
+    ],
+    [
+      "too many bytes",
+      () => new Response(new Uint8Array(MAX_ARTIFACT_BYTES + 1)),
+      "unreadable",
+      /than 16 MB/,
+    ],
     ["something that is no zip", () => new Response("{}"), "unreadable", /cannot be unzipped/],
   ])("is not empty after %s", async (_, reply, kind, message) => {
     const { replace, download } = await uploaded();
@@ -127,7 +154,10 @@ describe("a zip", () => {
   const DIRECTORY_ENTRY = Buffer.from("PK\x01\x02");
 
   test("that was written as a stream, with its sizes after each file, is read", () => {
-    const texts = { "a.json": JSON.stringify(Array.from({ length: 20_000 }, (_, n) => `é${n}`)), "b.json": "" };
+    const texts = {
+      "a.json": JSON.stringify(Array.from({ length: 20_000 }, (_, n) => `é${n}`)),
+      "b.json": "",
+    };
     const chunks = [];
     const zip = new Zip((_, chunk) => chunks.push(chunk));
     for (const [name, text] of Object.entries({ "log.txt": "Noise", ...texts })) {

@@ -55,7 +55,10 @@ export const actions = new Hono<Env>()
     const artifacts = paged(c, all).map(
       ({ id, name, expired }): Schema<"artifact"> => ({ id, name, expired }),
     );
-    return c.json({ total_count: all.length, artifacts } satisfies Reply<"actions/list-workflow-run-artifacts">);
+    return c.json({
+      total_count: all.length,
+      artifacts,
+    } satisfies Reply<"actions/list-workflow-run-artifacts">);
   })
   .get("/artifacts/:id/zip", (c) => {
     const { world } = c.env;

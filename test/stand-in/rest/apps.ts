@@ -67,14 +67,23 @@ export const apps = new Hono<Env>()
   })
   .get("/installation/repositories", (c) => {
     const all = installed(requireCaller(c, "installation").world);
-    return c.json({ total_count: all.length, repositories: paged(c, all).map(repositoryShape) } satisfies Reply<"apps/list-repos-accessible-to-installation">);
+    return c.json({
+      total_count: all.length,
+      repositories: paged(c, all).map(repositoryShape),
+    } satisfies Reply<"apps/list-repos-accessible-to-installation">);
   })
   .get("/user", (c) => c.json(userShape(requireCaller(c, "user").caller.login)))
   .get("/user/installations", (c) => {
     const all = installations(requireCaller(c, "user").world);
-    return c.json({ total_count: all.length, installations: paged(c, all) } satisfies Reply<"apps/list-installations-for-authenticated-user">);
+    return c.json({
+      total_count: all.length,
+      installations: paged(c, all),
+    } satisfies Reply<"apps/list-installations-for-authenticated-user">);
   })
   .get("/user/installations/:id/repositories", (c) => {
     const all = installed(requireCaller(c, "user").world).filter((each) => canSee(c.env, each));
-    return c.json({ total_count: all.length, repositories: paged(c, all).map(repositoryShape) } satisfies Reply<"apps/list-installation-repos-for-authenticated-user">);
+    return c.json({
+      total_count: all.length,
+      repositories: paged(c, all).map(repositoryShape),
+    } satisfies Reply<"apps/list-installation-repos-for-authenticated-user">);
   });

@@ -11,7 +11,9 @@ const ACTIONS_APP = { id: 15368, slug: "github-actions" };
 
 type Takes<Name extends keyof operations> = z.ZodType<RequestBody<Name>>;
 
-const commentSchema = z.strictObject({ body: z.string().min(1).max(65_536) }) satisfies Takes<"issues/create-comment">;
+const commentSchema = z.strictObject({
+  body: z.string().min(1).max(65_536),
+}) satisfies Takes<"issues/create-comment">;
 const reactionSchema = z.strictObject({
   content: z.enum(["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"]),
 }) satisfies Takes<"reactions/create-for-issue-comment">;

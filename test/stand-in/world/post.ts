@@ -1,4 +1,4 @@
-import { commentShape, issueShape, simplePullShape, reviewShape } from "../shapes.ts";
+import { commentShape, issueShape, reviewShape, simplePullShape } from "../shapes.ts";
 import { Editable } from "./editable.ts";
 import type { Pull } from "./pull.ts";
 
@@ -80,6 +80,7 @@ export class Post extends Editable {
       ...edit,
     };
     if (this.kind === "comment") repository.emit("issue_comment", by, { ...fields, issue: issueShape(pull) });
-    else repository.emit("pull_request_review_comment", by, { ...fields, pull_request: simplePullShape(pull) });
+    else
+      repository.emit("pull_request_review_comment", by, { ...fields, pull_request: simplePullShape(pull) });
   }
 }
