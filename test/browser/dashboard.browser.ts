@@ -87,7 +87,7 @@ test("a maintainer signs in, filters, opens a pull request and exports it", asyn
   expect(deprecated.body).toContain(digest);
   const { breaks, verdicts } = await replay(await downloaded(page, "Export for replay"), { digest });
   expect(breaks).toEqual([]);
-  expect(verdicts.at(-1)).toMatchObject({ recorded: "REJECTED", differences: [] });
+  expect(verdicts.at(-1)).toMatchObject({ replayed: { verdict: "REJECTED" }, differences: [] });
 
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByRole("link", { name: "Sign in with GitHub" }).waitFor();

@@ -32,7 +32,8 @@ describe("REST", () => {
       .flatMap(({ method, path }) =>
         ["issues", "pulls"].map((area) => `${method} ${path.replace(":area{issues|pulls}", area)}`),
       )
-      .map((route) => route.replace("/api/v3", "").replace(/:\w+/g, "*"));
+      // GitHub describes the archive format as a parameter whose only value is `zip`.
+      .map((route) => route.replace("/api/v3", "").replace(/:\w+|zip$/g, "*"));
     expect(served).toContain("GET /repos/*/*/compare/*");
     expect(served.filter((route) => !published.includes(route))).toEqual([]);
   });

@@ -85,7 +85,12 @@ export class StandIn extends World {
 
   async listen(port = 0) {
     const { serve } = await import("@hono/node-server");
-    const fetch = (request: Request) => this.fetch(request).catch(() => new Response(null, { status: 504 }));
+    // The server's own kind of request cannot be given to `new Request`.
+    const fetch = async (request: Request) => {
+      const { url, method, headers } = request;
+      const body = ["GET", "HEAD"].includes(method) ? undefined : await request.arrayBuffer();
+      return this.fetch(url, { method, headers, body }).catch(() => new Response(null, { status: 504 }));
+    };
     await new Promise<void>((resolve, reject) => {
       this.#server = serve(
         { fetch, port, hostname: "127.0.0.1", overrideGlobalObjects: false },
