@@ -13,6 +13,7 @@ import {
   type TreeEntry,
 } from "../facts.ts";
 import { ObjectReader } from "./object-reader.ts";
+import { listsFile, TreeReader } from "./tree-reader.ts";
 
 // A partial clone would otherwise fetch what it lacks, and a local run uses no network.
 const ENV = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
@@ -22,12 +23,21 @@ function lines(output: string): string[] {
   return output.split("\n").filter(Boolean);
 }
 
+function leavesTheTree(path: string): boolean {
+  return path.split("/").some((part) => part === "" || part === "." || part === "..");
+}
+
 /** A local git repository, bare or not. Close it when done. */
 export class Clone {
   readonly directory: string;
   readonly #blobs = new LRUCache<string, FileBlob>({
     maxSize: 32 * 2 ** 20,
     sizeCalculation: (blob) => (blob.text?.length ?? 0) + 1,
+  });
+  readonly #trees = new TreeReader(async (id) => {
+    const tree = await this.#objects.read(id);
+    if (!tree) throw new EvidenceError("unreadable", `The clone lacks the tree ${shortCommit(id)}.`);
+    return tree;
   });
   #reader: ObjectReader | null = null;
 
@@ -65,10 +75,8 @@ export class Clone {
   }
 
   async file(commit: string, path: string): Promise<FileBlob | null> {
-    const outsideTheTree = path.split("/").some((part) => part === "" || part === "." || part === "..");
-    const object = outsideTheTree ? null : await this.#objects.read(`${commit}:${path}`);
-    // A missing commit must not read as a missing file.
-    if (!object) await this.resolve(commit);
+    const object = leavesTheTree(path) ? null : await this.#objects.read(`${commit}:${path}`);
+    if (!object) await this.#confirmAbsent(commit, path);
     if (object?.type !== "blob") return null;
     const isText = object.content.length <= MAX_FILE_BYTES && !object.content.subarray(0, 8000).includes(0);
     const blob = this.#blobs.get(object.id) ?? {
@@ -79,20 +87,21 @@ export class Clone {
     return blob;
   }
 
+  /** Git says "missing" too of a commit that it lacks, and of a file that a partial clone left out. */
+  async #confirmAbsent(commit: string, path: string): Promise<void> {
+    const cut = path.lastIndexOf("/");
+    const name = `${commit}:${path.slice(0, Math.max(cut, 0))}`;
+    const folder = leavesTheTree(path) ? null : await this.#objects.read(name);
+    if (!folder) await this.resolve(commit);
+    else if (folder.type === "tree" && listsFile(folder, path.slice(cut + 1)))
+      throw new EvidenceError("unreadable", `The clone lacks the content of ${code(path)}. Is it partial?`);
+  }
+
   async tree(commit: string, folder: string): Promise<TreeEntry[]> {
-    const below = folder ? [`${folder.replace(/\/$/, "")}/`] : [];
-    const output = await this.git(
-      "ls-tree",
-      "-r",
-      "-z",
-      "--full-tree",
-      await this.resolve(commit),
-      "--",
-      ...below,
-    );
-    return [...output.matchAll(/\d+ (?<type>\w+) (?<blob>\w+)\t(?<path>[^\0]+)\0/g)]
-      .filter(({ groups }) => groups?.type === "blob")
-      .map(({ groups }) => ({ path: groups?.path ?? "", blob: groups?.blob ?? "" }));
+    const path = folder.replace(/\/$/, "");
+    const id = await this.resolve(commit);
+    const object = path && leavesTheTree(path) ? null : await this.#objects.read(`${id}:${path}`);
+    return object?.type === "tree" ? [...(await this.#trees.files(object.id, path && `${path}/`))] : [];
   }
 
   async history(commit: string, path: string): Promise<Revision[]> {
@@ -111,7 +120,14 @@ export class Clone {
     });
   }
 
+  /** An audit compares each merge with its parent, which needs no process to walk the history. */
+  async #parentsOf(commit: string): Promise<string[]> {
+    const [header = ""] = (await this.#objects.read(commit))?.content.toString("latin1").split("\n\n") ?? [];
+    return header.match(/(?<=^parent )\w+$/gm) ?? [];
+  }
+
   async mergeBase(base: string, head: string): Promise<string> {
+    if ((await this.#parentsOf(head)).includes(base)) return base;
     const output = await this.git("merge-base", "--end-of-options", base, head).catch(() => {
       const message = `${shortCommit(base)} and ${shortCommit(head)} share no history. Is the clone shallow?`;
       throw new EvidenceError("unreadable", message);
@@ -142,6 +158,7 @@ export class Clone {
   }
 
   async commits(base: string, head: string): Promise<PullCommit[]> {
+    if ((await this.#parentsOf(head)).join() === base) return [{ id: head, parents: [base] }];
     const output = await this.git(
       "rev-list",
       "--reverse",

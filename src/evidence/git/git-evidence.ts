@@ -86,7 +86,7 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     },
     commits: () => clone.commits(base, head),
     posts: async () => declaredSignoff(change, head),
-    labelEvents: offline("labels"),
+    labelEvents: offline("labels or workflow runs"),
     file: (commit, path) => clone.file(commit, path),
     tree: (commit, folder) => clone.tree(commit, folder),
     history: (commit, path) => clone.history(commit, path),
