@@ -108,7 +108,7 @@ export function htmlReport(audit: Audit): string {
     <Document title={title} head={head}>
       <main>
         <div class="stack">
-          <h1>{title}</h1>
+          <h1>{title.split(/(?<=\/)/).flatMap((part) => [part, <wbr />])}</h1>
           <p>{headline(audit)}</p>
           {caveats(audit).map((caveat) => (
             <p class="muted">{caveat}</p>

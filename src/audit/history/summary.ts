@@ -25,9 +25,17 @@ export function pullsByCheck(
   return [...byCheck].sort(([, one], [, other]) => other.length - one.length);
 }
 
+function daysCovered({ since, until }: Audit): string {
+  const first = since.slice(0, 10);
+  if (!until) return `since ${first}`;
+  // `until` itself is left out.
+  const last = new Date(Date.parse(until) - 1).toISOString().slice(0, 10);
+  return first === last ? `on ${first}` : `from ${first} to ${last}`;
+}
+
 export function headline(audit: Audit): string {
-  const { pulls, since, compared } = audit;
-  const span = `since ${since.slice(0, 10)}`;
+  const { pulls, compared } = audit;
+  const span = daysCovered(audit);
   if (pulls.length === 0) return `No pull request merged ${span}.`;
   const all = `${counted(pulls.length, "pull request")} merged ${span}`;
   const changed = pulls.filter(({ changes }) => changes?.length).length;
