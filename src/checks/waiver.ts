@@ -3,7 +3,7 @@ import type { ChangedFile } from "../evidence/facts.ts";
 import { normalizeText } from "../evidence/snapshot.ts";
 import { globs, oneOrMany, pattern } from "../policy/fields.ts";
 import { addedLines } from "../text/added-lines.ts";
-import { globMatcher } from "../text/globs.ts";
+import { globMatcher, type PathMatcher } from "../text/globs.ts";
 import { code, counted } from "../text/phrases.ts";
 import { defineCheck } from "./check.ts";
 import type { CheckContext } from "./context.ts";
@@ -30,10 +30,13 @@ async function matchingLines(
   context: CheckContext,
   file: ChangedFile,
   patterns: RegExp[],
+  isRead: PathMatcher,
 ): Promise<Trigger[]> {
   const { path, previousPath = path, status } = file;
   const [before, after] = await Promise.all([
-    status === "added" ? null : context.evidence.file(context.base.commit, previousPath),
+    status === "added" || !isRead(previousPath)
+      ? null
+      : context.evidence.file(context.base.commit, previousPath),
     IMAGE_OR_ARCHIVE.test(path) ? null : context.head.read(path),
   ]);
   return addedLines(normalizeText(before?.text ?? ""), after?.text ?? "")
@@ -55,7 +58,7 @@ async function findTriggers(context: CheckContext, options: Options): Promise<Tr
   const files = context.files.filter(
     ({ path, status }) => options.added.length > 0 && status !== "removed" && isRead(path) && !isWaiver(path),
   );
-  const lines = await Promise.all(files.map((file) => matchingLines(context, file, options.added)));
+  const lines = await Promise.all(files.map((file) => matchingLines(context, file, options.added, isRead)));
   return [...lines.flat(), ...paths.map((path) => ({ path, what: `The change to ${code(path)}` }))];
 }
 

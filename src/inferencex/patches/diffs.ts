@@ -1,3 +1,4 @@
+import { baseName } from "../../shell/paths.ts";
 import type { Stack, Target } from "./stack.ts";
 
 const HEADER = /^(?:\+\+\+|---) (?:[ab]\/)?(?<path>[^\s]+)/gm;
@@ -16,10 +17,11 @@ export function stackTargets(stack: Stack, paths: readonly string[]): Target[] {
     .filter(({ part, path }) => part && path.includes("/"));
 }
 
-/** Without context and line numbers, which a rebase changes. */
+/** Each with its file's name, but without context and line numbers, which a rebase changes. */
 export function changedLines(diff: string): string[] {
-  return diff
-    .split("\n")
-    .filter((line) => /^[+-](?![+-]{2})\s*\S/.test(line))
-    .map((line) => line.replace(/\s+/g, " ").trim());
+  let file = "";
+  return diff.split("\n").flatMap((line) => {
+    if (/^(?:\+\+\+|---) /.test(line)) file = baseName(diffPaths(line)[0] ?? file);
+    return /^[+-](?![+-]{2})\s*\S/.test(line) ? `${file} ${line.replace(/\s+/g, " ").trim()}` : [];
+  });
 }

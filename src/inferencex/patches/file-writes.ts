@@ -29,7 +29,7 @@ function each(verb: string, paths: readonly Text[]): FileWrite[] {
 }
 
 function inPlace({ words }: Command): FileWrite[] {
-  if (!words.some(({ text }) => /^(?:-[a-zA-Z0-9]{0,4}i|--in-place|inplace$)/.test(text))) return [];
+  if (!words.some(({ text }) => /^(?:-(?![MmI])[a-zA-Z0-9]{0,4}i|--in-place|inplace$)/.test(text))) return [];
   const programs = optionValues(words, "-e", "--expression", "-f");
   return each(
     "edits",
@@ -40,7 +40,8 @@ function inPlace({ words }: Command): FileWrite[] {
 }
 
 function copy(command: Command): FileWrite[] {
-  const operands = operandsOf(command.words);
+  const values = optionValues(command.words, "--exclude", "--include", "--suffix", "--mode");
+  const operands = operandsOf(command.words).filter((word) => !values.includes(word));
   const path = optionValues(command.words, "-t", "--target-directory")[0] ?? operands.at(-1);
   if (!path) return [];
   return operands
@@ -56,8 +57,37 @@ function copy(command: Command): FileWrite[] {
     });
 }
 
-function download(...options: string[]): (command: Command) => FileWrite[] {
-  return ({ words }) => each("downloads over", optionValues(words, ...options));
+/** Source, or anything of an installed package but what it compiles or caches by itself. */
+function deletions(paths: readonly Text[]): FileWrite[] {
+  const isShipped = ({ text }: Text): boolean =>
+    text.endsWith(".py") || /-packages\/(?!.*\/(?:jit\b|[^/]*cache))./.test(text);
+  return each("deletes from", paths.filter(isShipped));
+}
+
+function move(command: Command): FileWrite[] {
+  const copies = copy(command);
+  return [...copies, ...deletions(copies.flatMap(({ from }) => from ?? []))];
+}
+
+/** With no option that names a place, a download may keep its name, in the working directory. */
+function download({ words }: Command, options: string[], keepsName: boolean): FileWrite[] {
+  const named = optionValues(words, ...options);
+  if (named.length > 0 || !keepsName) return each("downloads over", named);
+  const addresses = words.filter(({ text }) => /^(?:https?:\/|\uE000)\/.*[^/\uE000]$/.test(text));
+  return each(
+    "downloads over",
+    addresses.map((address) => slice(address, address.text.lastIndexOf("/") + 1)),
+  );
+}
+
+function curl(command: Command): FileWrite[] {
+  const keepsName = command.words.some(({ text }) => /^(?:-[a-zA-Z]*O[a-zA-Z]*|--remote-name)$/.test(text));
+  return download(command, ["-o", "--output", "--output-dir"], keepsName);
+}
+
+function wget(command: Command): FileWrite[] {
+  const keepsName = !command.words.some(({ text }) => /^(?:-[a-zA-Z]*[OP]|--spider)/.test(text));
+  return download(command, ["-O", "--output-document", "-P", "--directory-prefix"], keepsName);
 }
 
 function unpack({ name, words, ...origin }: Command): FileWrite[] {
@@ -95,30 +125,39 @@ const WRITERS: ReadonlyMap<string, (command: Command) => FileWrite[]> = new Map(
     find,
     xargs,
     cp: copy,
-    mv: copy,
+    mv: move,
     ln: copy,
     install: copy,
     rsync: copy,
-    curl: download("-o", "--output", "--output-dir"),
-    wget: download("-O", "--output-document", "-P", "--directory-prefix"),
+    curl,
+    wget,
     tar: unpack,
     unzip: unpack,
     tee: ({ words }) => each("overwrites", operandsOf(words)),
     dd: ({ words }) => each("overwrites", optionValues(words, "of")),
-    rm: ({ words }) =>
-      each(
-        "deletes from",
-        operandsOf(words).filter(({ text }) => /\.py$|-packages\/[\w-]+\/?$/.test(text)),
-      ),
+    truncate: ({ words }) => each("overwrites", operandsOf(words).slice(-1)),
+    rm: ({ words }) => deletions(operandsOf(words)),
   }),
 );
+
+/** One write for each choice of a path such as `lib/{a,b}.py`. */
+function eachChoice(write: FileWrite): FileWrite[] {
+  const { path } = write;
+  const braces = /\{[\w./-]{0,200}(?:,[\w./-]{0,200}){1,20}\}/.exec(path.text);
+  if (!braces) return [write];
+  const [before, after] = [slice(path, 0, braces.index), slice(path, braces.index + braces[0].length)];
+  return [...braces[0].matchAll(/(?<=[{,])[^,}]*/g)].map(({ 0: choice, index }) => {
+    const start = braces.index + index;
+    return { ...write, path: concat([before, slice(path, start, start + choice.length), after]) };
+  });
+}
 
 /** The files that a command writes, as far as its own line shows. */
 export function fileWrites(command: Command): FileWrite[] {
   const redirected = command.redirections.filter(({ operator }) => /^&?>[>|]?$/.test(operator));
   const own = command.isFunction ? [] : (WRITERS.get(command.name)?.(command) ?? []);
   return [
-    ...own,
+    ...own.flatMap(eachChoice),
     ...each(
       "writes into",
       redirected.map(({ target }) => target),

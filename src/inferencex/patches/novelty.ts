@@ -33,6 +33,19 @@ function covering(alterations: readonly Alteration[]): (alteration: Alteration) 
   return ({ level, content }) => content.every((line) => lines[level].has(line));
 }
 
+/** Tells whether an alteration left this file for a helper that the file now calls. */
+function extractedFrom({
+  file,
+  alterations,
+  before,
+}: Scanned & { before: Alteration[] }): (alteration: Alteration) => boolean {
+  const { path, previousPath = path } = file;
+  const had = covering(before.filter((each) => each.path === previousPath));
+  const has = covering(alterations.filter((each) => each.path === path));
+  const helpers = new Set(alterations.map((each) => each.path));
+  return (alteration) => helpers.has(alteration.path) && had(alteration) && !has(alteration);
+}
+
 /**
  * The alterations that the change brings. One that a file already had is not new, however it is indented or guarded,
  * and neither is one that left another file of the change. A copy is.
@@ -47,7 +60,9 @@ export async function newAlterations(
     status === "added" || !isActive(previousPath) ? [] : scanBase(base, previousPath);
   const gains = scanned.map(async ({ file, alterations }) => {
     const wasThere = covering(alterations.length > 0 ? await earlier(file) : []);
-    return alterations.filter((each) => !wasThere(each));
+    return alterations
+      .filter((each) => !wasThere(each))
+      .map((each) => ({ each, isOwn: each.path === file.path }));
   });
   const gained = (await Promise.all(gains)).flat();
   if (gained.length === 0) return [];
@@ -61,7 +76,12 @@ export async function newAlterations(
     }),
   );
   const oldIn = new Map(sides.map(({ file, before }) => [file.path, covering(before)]));
+  const extractions = sides.filter(({ before }) => before.length > 0).map(extractedFrom);
+  // Only the helper is excused: another file that calls it gains the patch.
   return gained
-    .filter((each) => !hasMoved(each))
-    .map((each) => ({ ...each, reused: !changed.has(each.path) || (oldIn.get(each.path)?.(each) ?? false) }));
+    .filter(({ each, isOwn }) => !hasMoved(each) && !(isOwn && extractions.some((left) => left(each))))
+    .map(({ each }) => ({
+      ...each,
+      reused: !changed.has(each.path) || (oldIn.get(each.path)?.(each) ?? false),
+    }));
 }

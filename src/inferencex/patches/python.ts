@@ -19,7 +19,7 @@ export const NOTHING_HANDED: Handed = { args: [], variable: () => [] };
 
 const STARTUP_HOOK = /^(?:(?:site|user)customize\.py|.+\.pth)$/;
 const WRITE =
-  /(?<![\w])(?<name>write_text|write_bytes|symlink_to|open|copy2?|copyfile|copytree|move|replace|rename|symlink|urlretrieve|extractall|input|FileInput|run|check_call|call|system)\(/g;
+  /(?<![\w])(?<name>write_text|write_bytes|symlink_to|open|copy2?|copyfile|copytree|move|replace|rename|remove|unlink|rmtree|symlink|urlretrieve|extractall|input|FileInput|run|check_call|call|system)\(/g;
 const EDITING_PROGRAM = /(?:^|\s)(?:patch|apply|cp|rsync|sed)(?:\s|$)/;
 const LOCATES =
   /find_spec|import_module|__import__|distribution|\bfiles\(|\.__(?:file|path)__|getsitepackages|sys\.path|purelib|platlib/;
@@ -33,6 +33,8 @@ function destination(program: Program, statement: string, name: string, at: numb
   const isLibrary = /^(?:|os|io|shutil|codecs|subprocess|fileinput|(?:urllib\.)?request)$/.test(receiver);
   if (/^write_|^symlink_to$/.test(name)) return receiver;
   if (name === "extractall") return args[0];
+  if (name === "unlink" && !isLibrary) return receiver;
+  if (/^(?:remove|unlink|rmtree)$/.test(name)) return isLibrary ? args[0] : undefined;
   if (name === "open") {
     const writes = stringsIn(program, args.slice(isLibrary ? 1 : 0).join()).some((mode) =>
       /^(?:[wax][bt+]{0,2}|r[bt]?\+b?)$/.test(mode),

@@ -14,8 +14,9 @@ import { code } from "../../text/phrases.ts";
 import { type Alteration, contentLines, type Observation, placed, reachedFrom } from "./alteration.ts";
 import { judgeApplication, readApplication } from "./applied-diffs.ts";
 import { judgeWrite } from "./edits.ts";
-import { type FileWrite, fileWrites } from "./file-writes.ts";
+import { type FileWrite, fileWrites, optionValues } from "./file-writes.ts";
 import { type Clones, clonesIn, scanInstall } from "./installs.ts";
+import { launched } from "./launched.ts";
 import { isStartupHook, scanPython, scanStartupHook } from "./python.ts";
 import type { Handed } from "./python-paths.ts";
 import type { Scanner } from "./scanner.ts";
@@ -56,8 +57,9 @@ async function scanWrite(
     : (command.input ?? run.trace.written.get(display(destination)));
   if (isStartupHook(path.text) && !stack.options.clients.test(from?.text ?? ""))
     return scanStartupHook(stack, path.text, body?.text ?? "");
+  const places = targets.map((target) => target.path);
   const content = contentLines(
-    [command.words.map(display).join(" "), display(path), body ? display(body) : ""].join("\n"),
+    [command.words.map(display).join(" "), display(path), ...places, body ? display(body) : ""].join("\n"),
   );
   return judgeWrite(stack, `${code(command.name || ">")} ${verb}`, targets, content);
 }
@@ -70,6 +72,18 @@ async function scanDiff(run: Run, command: Command): Promise<Observation[]> {
   );
   const diff = [...files, command.input].map((text) => text?.text ?? "").join("\n");
   return judgeApplication(run.scanner.stack, command, application, diff);
+}
+
+/** The addresses in an install's requirements files. Their plain names mostly repeat what the image has. */
+async function requiredAddresses(run: Run, command: Command): Promise<Text[]> {
+  if (!command.words.some(({ text }) => text === "install")) return [];
+  const files = await Promise.all(
+    optionValues(command.words, "-r", "--requirement").map((word) => contentsOf(run, command, word)),
+  );
+  return files
+    .flatMap((file) => contentLines(file?.text ?? ""))
+    .flatMap((line) => /^(?:-e |[\w.-]+ ?@ ?)?(?<address>[\w+]+:\/\/\S+)/.exec(line)?.groups?.address ?? [])
+    .map((address) => literal(address, command));
 }
 
 export function unseenPatcher({ stack }: Scanner, script: Text): Observation[] {
@@ -132,13 +146,20 @@ async function scanOptions({ scanner }: Run, command: Command): Promise<Alterati
 }
 
 async function scanCommand(run: Run, command: Command, serverIsUp: boolean): Promise<Alteration[]> {
-  const [writes, diff, python, options] = await Promise.all([
-    Promise.all(fileWrites(command).map((write) => scanWrite(run, command, write))),
-    scanDiff(run, command),
+  const inner = launched(command);
+  const [writes, diff, required, python, options] = await Promise.all([
+    Promise.all(fileWrites(inner).map((write) => scanWrite(run, inner, write))),
+    scanDiff(run, inner),
+    requiredAddresses(run, command),
     scanPythonCall(run, command),
     scanOptions(run, command),
   ]);
-  const installs = scanInstall(run.scanner.stack, command, run.clones, serverIsUp);
+  const installs = scanInstall(
+    run.scanner.stack,
+    { ...command, words: [...command.words, ...required] },
+    run.clones,
+    serverIsUp,
+  );
   const found = [
     ...[...writes.flat(), ...diff, ...installs].map((each) => placed(command, each)),
     ...python,

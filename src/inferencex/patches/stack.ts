@@ -18,6 +18,8 @@ const PACKAGES_FOLDER = /getsitepackages|purelib|platlib/;
 const LOCATES_MODULE = /__file__|__path__|find_spec|getfile|getsourcefile|pip3? show/;
 const MODULE_MENTION = /(?:\bimport\s|\bfrom\s|,|\(\s*["']|\bshow\s)\s*(?<module>[A-Za-z_][\w.-]*)/g;
 const MODULE_NAME = /^[A-Za-z_][\w.]*$/;
+/** As in `find / -path`. */
+const SEARCHED_SOURCE = /^\*\/?(?<path>[\w-]+\/.+\.(?:py|so|cu|cpp|h))$/;
 const BY_PRODUCTS = /__pycache__|\.pyc$|\.(?:log|lock|bak|orig|rej)$|\/\.[^/.][^/]*$|\/jit\/build\b/;
 
 function words(text: string): string {
@@ -84,10 +86,20 @@ export class Stack {
     return module === undefined ? undefined : this.target(module.replaceAll(".", "/"));
   }
 
+  #searchedFor(sources: readonly string[]): Target | undefined {
+    if (!sources.includes("find")) return undefined;
+    return sources
+      .map((text) => this.target(SEARCHED_SOURCE.exec(text)?.groups?.path ?? ""))
+      .find(({ part }) => part);
+  }
+
   #foundAtRunTime(path: Text): Target | undefined {
     const rest = display(slice(path, 1));
     const sources = lineage(slice(path, 0, 1)).map(({ text }) => text);
-    const folder = this.#locatedBy(sources) ?? sources.map((text) => this.installedAt(text)).find(Boolean);
+    const folder =
+      this.#locatedBy(sources) ??
+      this.#searchedFor(sources) ??
+      sources.map((text) => this.installedAt(text)).find(Boolean);
     const below = this.target(rest);
     if (folder) return below.part ? below : this.target(folder.path + rest);
     return below.part && /^[\w-]+\/.+\.(?:py|so|cu|cpp|h)$/.test(below.path) ? below : undefined;
