@@ -1,20 +1,11 @@
 import { decompress } from "../../src/audit/blobs.ts";
 import { InProcess } from "../worker/in-process.ts";
+import { makeFallible } from "./fallible-archive.ts";
 import type { Stage } from "./stage.ts";
 
 export function inProcessStage(): Stage & { worker: InProcess } {
   const worker = new InProcess();
   const { archive } = worker;
-  let archiveState = "up";
-  for (const method of ["count", "lacking", "addBlobs", "addRecords"]) {
-    const real = archive[method].bind(archive);
-    archive[method] = async (argument) => {
-      if (archiveState === "down") throw new Error("D1 is down.");
-      const result = await real(argument);
-      if (archiveState === "after-write" && method.startsWith("add")) throw new Error("D1 timed out.");
-      return result;
-    };
-  }
 
   const stage: ReturnType<typeof inProcessStage> = {
     worker,
@@ -23,9 +14,7 @@ export function inProcessStage(): Stage & { worker: InProcess } {
     pass: (ms) => worker.pass(ms),
     cron: () => worker.cron(),
     restart: (name) => worker.objects.get(name)?.restart(),
-    setArchive(state) {
-      archiveState = state;
-    },
+    setArchive: makeFallible(archive),
     archived: async ({ number }) => ({
       records: [...archive.records.values()].filter(({ entry }) => entry.pr === number),
       read: async (digests) =>

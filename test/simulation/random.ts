@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import { Buffer } from "node:buffer";
+import { shake128 } from "@noble/hashes/sha3.js";
 
 /** The choices of one history, which follow from its seed alone. */
 export class Random {
@@ -6,7 +7,8 @@ export class Random {
   #used = 0;
 
   constructor(seed: number) {
-    this.#bytes = createHash("shake128", { outputLength: 32_768 }).update(String(seed)).digest();
+    // workerd's own crypto has no SHAKE.
+    this.#bytes = Buffer.from(shake128(Buffer.from(String(seed)), { dkLen: 32_768 }));
   }
 
   /** From 0 up to, but not including, `limit`. */

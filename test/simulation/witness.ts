@@ -20,6 +20,7 @@ export class Witness {
   readonly #states: (Merit & { head: string })[] = [];
   #wokeAt = 0;
   #readAt = 0;
+  #callsBeforeWaking = 0;
 
   constructor(pull: Pull, breaches: string[]) {
     this.pull = pull;
@@ -32,6 +33,7 @@ export class Witness {
 
   noteAlarm() {
     this.#wokeAt = this.#states.length - 1;
+    this.#callsBeforeWaking = this.pull.repository.world.calls.length;
   }
 
   noteCall(url: string, { method, body }: RequestInit) {
@@ -56,12 +58,19 @@ export class Witness {
     const wasAsked = repository.world.attempts.some(
       ({ delivery }) => delivery.payload.action === "rerequested",
     );
-    if (head_sha && isAlone && !wasAsked && standing?.externalId === external_id)
+    // Unable to read whether its last PENDING arrived, it must send it again, or an approval might stand.
+    const isBlind = !conclusion && this.#readFailed();
+    if (head_sha && isAlone && !wasAsked && !isBlind && standing?.externalId === external_id)
       this.#breach(`The check run on ${head} was created twice.`);
     // What another pull request holds up is no verdict on this one.
     if (!output || output.title.includes("held up by")) return undefined;
     const verdict = conclusion === "success" ? "APPROVED" : output.title.split(":")[0];
     return { verdict, head, digest: digestIn(output.summary) };
+  }
+
+  #readFailed() {
+    const calls = this.pull.repository.world.calls.slice(this.#callsBeforeWaking);
+    return calls.some(({ path, status }) => path === "/graphql" && status !== 200);
   }
 
   #comment(url: string, body: string): Publication | undefined {
