@@ -299,6 +299,7 @@ checks:
         - "*_token"
         - "*_token_id*"
       native:
+        "*": ["*nextn*_layers", "*mtp*_layers"]
         glm5.2: [use_index_cache, index_topk_freq, index_topk_pattern, index_skip*]
       doubtful:
         - "*SIMULATE*ROUT*"
@@ -580,9 +581,9 @@ submission:
     staged-in: recipes
     setup-scripts: benchmarks/multi_node/srt-slurm-recipes/configs
     arguments:
-      aggregate: [backend.*_config.aggregated, roles.agg.args]
-      prefill: [backend.*_config.prefill, roles.prefill.args, prefill.extra-args]
-      decode: [backend.*_config.decode, roles.decode.args, decode.extra-args]
+      aggregate: [backend.*_config.aggregated, backend.aggregated_extra_args, roles.agg.args, roles.agg.extra_args]
+      prefill: [backend.*_config.prefill, backend.prefill_extra_args, roles.prefill.args, roles.prefill.extra_args, prefill.extra-args]
+      decode: [backend.*_config.decode, backend.decode_extra_args, roles.decode.args, roles.decode.extra_args, decode.extra-args]
       frontend: frontend.args
       client: benchmark
     environment:
@@ -600,9 +601,11 @@ submission:
       - num-speculative-tokens
       - speculative-config.num-speculative-tokens
       - with-mtp
+      - method
     method: [speculative-algo*, speculative-config.method, speculative-config.decoding-type, method]
     method-names:
       mtp: ["*mtp", eagle, nextn]
+      eagle3: eagle
     length:
       - speculative-num-steps
       - speculative-config.num-speculative-tokens

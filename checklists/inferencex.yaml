@@ -80,7 +80,7 @@ checks:
       require:
         - setting: "*QUICK_REDUCE_QUANTIZATION"
           one-of: [0, NONE]
-        - when: { engine: sglang, hardware: mi* }
+        - when: { engine: sglang, runner: [mi*, "*:mi*"] }
           setting: ROCM_QUICK_REDUCE_QUANTIZATION
           is: present
           one-of: NONE
@@ -110,6 +110,8 @@ checks:
       identities: identities.yaml
       curves: off
       injected: true
+      not-injected:
+        speculative-config.enable-adaptive-verification: ^true$
       pins:
         injected-acceptance-length: off
         TILERT_SIMULATE_ACC_LEN: { engines: tilert }
@@ -249,6 +251,7 @@ submission:
       tp: [tensor-parallel-size, tp-size, tp, roles.agg.gpus]
       ep|1: [expert-parallel-size, ep-size, moe-expert-parallel-size]
       dp-attn|false: [enable-dp-attention, enable-attention-dp]
+      gpus: roles.agg.gpus
       kv-offloading: KV_OFFLOADING
       isl: [ISL, isl]
       osl: [OSL, osl]

@@ -4,8 +4,8 @@ import type { Snapshot } from "../evidence/snapshot.ts";
 import { code } from "../text/phrases.ts";
 import { CONFIRM, judgeAgentic } from "./acceptance/agentic.ts";
 import { type AcceptanceOptions, acceptanceOptions } from "./acceptance/options.ts";
-import { pinsOf } from "./acceptance/pins.ts";
-import { SERVER_ROLES } from "./submission/settings.ts";
+import { pinsOf, settingsHidingPin } from "./acceptance/pins.ts";
+import { SERVER_ROLES, unknownPart } from "./submission/settings.ts";
 import {
   changedSubjects,
   gapRemark,
@@ -17,8 +17,20 @@ import {
 } from "./submission/subjects.ts";
 
 function judgeFixed(subject: Subject, options: AcceptanceOptions): Remark[] {
+  if (!mayBeSpeculative(subject)) return unreadableRemarks(subject);
   const [pin] = pinsOf(subject, SERVER_ROLES, options);
-  if (!pin || !mayBeSpeculative(subject)) return unreadableRemarks(subject);
+  if (!pin) {
+    const doubts = settingsHidingPin(subject, SERVER_ROLES, options).map(
+      (setting): Remark => ({
+        level: "judgement",
+        message: `${unknownPart(setting)} cannot be told.`,
+        fix: "Confirm that it pins no acceptance length.",
+        path: setting.path,
+        line: setting.line,
+      }),
+    );
+    return [...unreadableRemarks(subject), ...doubts];
+  }
   const shown = code(pin.value === null ? pin.name : `${pin.name}=${pin.value}`);
   const message = `${shown} pins the acceptance length, but only agentic workloads may; others measure it.`;
   const level = pin.certain ? "fail" : "judgement";

@@ -4,8 +4,9 @@ import type { PullContext } from "../checks/context.ts";
 import { conclude, notApplicable } from "../checks/outcome.ts";
 import { oneOrMany } from "../policy/fields.ts";
 import { code, listed } from "../text/phrases.ts";
+import { fitsWildcard } from "../text/wildcard.ts";
 import type { Setting } from "./submission/model.ts";
-import { argumentName, isNamed, nameMatcher } from "./submission/settings.ts";
+import { argumentName, isNamed, nameMatcher, SERVER_ROLES, UNKNOWN_OPTIONS } from "./submission/settings.ts";
 import {
   changedSubjects,
   formerSubjects,
@@ -29,7 +30,7 @@ const options = z.strictObject({
   native: z
     .record(z.string(), names)
     .default({})
-    .describe("By model prefix, keys that its checkpoint may set itself"),
+    .describe("By model prefix (`*` stands for any text), keys that its checkpoint may set itself"),
   doubtful: names.describe("Other server settings that a person must weigh"),
 });
 type Options = z.infer<typeof options>;
@@ -57,16 +58,23 @@ function weigherFor(settings: Options): Weigher {
   const [removes, isHarmless] = [keyMatcher(settings.removes), keyMatcher(settings.harmless)];
   const isDoubtful = isNamed(settings.doubtful);
   return (setting, prefix) => {
+    if (setting.name === UNKNOWN_OPTIONS)
+      return SERVER_ROLES.some((role) => role === setting.role) ? "unknown" : null;
     const keys = overriddenKeys(setting, overrides);
     if (keys === null)
       return isDoubtful(setting) && !DOES_NOTHING.test(setting.value ?? "?") ? "unknown" : null;
     // It only holds other keys.
     if (setting.value === "" && setting.role !== "model") return null;
     const key = keys.at(-1) ?? "";
-    if (!removes(key)) return keys.some(isHarmless) ? null : "unknown";
+    // Such as the layers that a quantization leaves out.
+    if (keys.slice(0, -1).some(isHarmless)) return null;
+    if (!removes(key)) return isHarmless(key) ? null : "unknown";
     const off = Object.entries(settings["off-values"]).find(([name]) => keyMatcher([name])(key))?.[1];
     if (off !== undefined && off === setting.value?.toLowerCase()) return null;
-    const native = Object.entries(settings.native).find(([model]) => model === prefix)?.[1] ?? [];
+    if (off !== undefined && setting.value === null) return "unknown";
+    const native = Object.entries(settings.native).flatMap(([model, own]) =>
+      fitsWildcard(model, prefix ?? "") ? own : [],
+    );
     return keyMatcher(native)(key) ? "native" : "removes";
   };
 }
@@ -105,10 +113,15 @@ const SAYINGS: Record<Weight, Pick<Remark, "level" | "message" | "fix">> = {
   },
 };
 
+function describe({ name, value }: Setting): string {
+  if (name === UNKNOWN_OPTIONS) return "options that cannot be told";
+  return code(value === null ? name : `${name}=${value}`);
+}
+
 function remarkOn(weight: Weight, inherited: boolean, settings: Setting[]): Remark[] {
   const [first] = settings;
   if (!first || (inherited && weight !== "removes")) return [];
-  const shown = new Set(settings.map(({ name, value }) => code(value === null ? name : `${name}=${value}`)));
+  const shown = new Set(settings.map(describe));
   const { level, message, fix } = SAYINGS[weight];
   const said = `setting ${listed([...shown])} ${message}.${inherited ? " It was there before this change." : ""}`;
   return [{ level: inherited ? "warn" : level, message: said, fix, path: first.path, line: first.line }];

@@ -3,8 +3,8 @@ import { defineCheck } from "../checks/check.ts";
 import { conclude, notApplicable } from "../checks/outcome.ts";
 import { oneOrMany, pattern } from "../policy/fields.ts";
 import { code, counted } from "../text/phrases.ts";
-import type { Source } from "./submission/model.ts";
-import { isOn, settingsMatching, settingsNamed } from "./submission/settings.ts";
+import type { Launch, Setting, Source } from "./submission/model.ts";
+import { isOn, settingsHiding, settingsMatching, settingsNamed, unknownPart } from "./submission/settings.ts";
 import {
   changedSubjects,
   gapRemark,
@@ -35,15 +35,35 @@ function doubt(message: string, { path, line }: Source): Remark[] {
   return [{ level: "judgement", message, fix: CONFIRM, path, line }];
 }
 
+function applyingIn(launch: Pick<Launch, "settings">, settings: Options): Setting[] {
+  return [
+    ...settingsNamed(launch, settings.switches, ["client"]).filter(isOn),
+    ...settingsMatching(launch, settings["chat-values"], ["client"]),
+  ];
+}
+
+/** Each client's settings follow its `program`; those before the first are the recipe's, and serve all. */
+function rawClient(launch: Launch, settings: Options): Setting | undefined {
+  const runs: Setting[][] = [[]];
+  for (const setting of launch.settings.filter(({ role }) => role === "client")) {
+    if (setting.name === "program") runs.push([]);
+    runs.at(-1)?.push(setting);
+  }
+  const [shared = [], ...own] = runs;
+  return own.find((run) => applyingIn({ settings: [...shared, ...run] }, settings).length === 0)?.[0];
+}
+
 function judge(subject: Subject, settings: Options): Remark[] {
   const { launch, agentic } = subject;
   if (!mayBeSpeculative(subject)) return unreadableRemarks(subject);
   const switches = settingsNamed(launch, settings.switches, ["client"]);
-  const applying = [
-    ...switches.filter(isOn),
-    ...settingsMatching(launch, settings["chat-values"], ["client"]),
-  ];
-  if (applying.some(({ certain }) => certain)) return [];
+  const applying = applyingIn(launch, settings);
+  if (applying.some(({ certain }) => certain)) {
+    const raw = rawClient(launch, settings);
+    return raw
+      ? doubt("one of its clients applies the chat template, but this one sends raw prompts.", raw)
+      : [];
+  }
   const unsure = applying[0] ?? switches.find(({ value }) => value === null);
   if (unsure)
     return doubt(`whether ${code(unsure.name)} reaches the client cannot be told from the script.`, unsure);
@@ -54,6 +74,9 @@ function judge(subject: Subject, settings: Options): Remark[] {
   if (!off && (replays || settingsMatching(launch, settings["on-by-default"], ["client"]).length > 0)) {
     return unreadableRemarks(subject);
   }
+  const [hiding] = settingsHiding(launch, settings.switches, ["client"]);
+  if (hiding)
+    return doubt(`${unknownPart(hiding)} cannot be told, and may turn the chat template on.`, hiding);
   const client = off ?? program ?? launch.settings.find(({ role }) => role === "client") ?? launch.recipe;
   if (!client || !launch.speculation) {
     if (launch.gaps.length > 0 || !launch.speculation)

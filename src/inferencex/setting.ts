@@ -6,8 +6,10 @@ import { snapshotAt } from "../evidence/snapshot.ts";
 import { code, counted, listed, shortCommit } from "../text/phrases.ts";
 import { cataloguePrefixes } from "./catalogue/read.ts";
 import { type Breach, breachesOf } from "./setting/breaches.ts";
+import { fits, mayFit } from "./setting/conditions.ts";
 import { type Rule, ruleSchema } from "./setting/rule-schema.ts";
-import { fits, type Subject, subjectsOf } from "./setting/subjects.ts";
+import { candidatesOf } from "./submission/candidates.ts";
+import { type Subject, subjectsOf } from "./submission/subjects.ts";
 import { submissionOf } from "./submission/submission.ts";
 
 interface Charge extends Breach {
@@ -74,7 +76,10 @@ export const setting = defineCheck({
   options: ruleSchema,
   async run(context, rule) {
     const submission = await submissionOf(context);
-    const subjects = await subjectsOf(submission, rule);
+    const candidates = candidatesOf(submission)
+      .filter(({ causes }) => rule["shared-helpers"] || causes.some((kind) => kind !== "helper"))
+      .filter((candidate) => mayFit(candidate, rule.when));
+    const subjects = (await subjectsOf(candidates)).filter((subject) => fits(subject, rule.when));
     const findings = [
       ...submission.problems,
       ...(await findingsFor(

@@ -2,11 +2,11 @@ import type { Snapshot } from "../../evidence/snapshot.ts";
 import { code, counted, listed } from "../../text/phrases.ts";
 import type { Source, Speculation } from "../submission/model.ts";
 import { fileNameOf } from "../submission/paths.ts";
-import { settingsMatching } from "../submission/settings.ts";
+import { settingsMatching, unknownPart } from "../submission/settings.ts";
 import type { Remark, Subject } from "../submission/subjects.ts";
 import { type Curve, curvesFor, type Drafting, type Golden, goldenLength } from "./curves.ts";
 import type { AcceptanceOptions } from "./options.ts";
-import { type Pin, pinnedLength, pinsOf, valueFor } from "./pins.ts";
+import { type Pin, pinnedLength, pinsOf, settingsHidingPin, valueFor } from "./pins.ts";
 
 /** Curves have two decimals, so 2.48 is not 2.49; a rate may be rounded. */
 const TOLERANCE = 0.005;
@@ -16,7 +16,11 @@ function remark(level: Remark["level"], message: string, { path, line }: Source,
   return { level, message, fix, path, line };
 }
 
-function draftingOf(subject: Subject, speculation: Speculation, options: AcceptanceOptions): Drafting {
+function draftingOf(
+  subject: Subject,
+  speculation: Speculation,
+  options: AcceptanceOptions,
+): Omit<Drafting, "method"> {
   const byEngine = Object.entries(options["sampling-by-engine"]).find(
     ([engine]) => engine === subject.engine,
   )?.[1];
@@ -75,6 +79,13 @@ function unpinned(
   expected: string,
   options: AcceptanceOptions,
 ): Remark {
+  const [hiding] = options.injected ? [] : settingsHidingPin(subject, [speculation.role], options);
+  if (hiding)
+    return remark(
+      "judgement",
+      `${unknownPart(hiding)} cannot be told, and may hold the pin; ${expected}.`,
+      hiding,
+    );
   const isSure = speculation.certain && subject.launch.gaps.length === 0;
   const message = `it ${isSure ? "speculates" : "may speculate"} on an agentic workload with no pinned acceptance length; ${expected}.`;
   const fix = options.injected
@@ -90,16 +101,29 @@ export async function judgeAgentic(
   speculation: Speculation,
   options: AcceptanceOptions,
 ): Promise<Remark[]> {
-  const { length, method } = speculation;
-  const curves = await curvesFor(rules, draftingOf(subject, speculation, options), options);
+  const { length, methods, role } = speculation;
+  const [method = null, ...others] = methods;
+  const drafting = draftingOf(subject, speculation, options);
+  const byMethod = await Promise.all(
+    [method, ...others].map((each) => curvesFor(rules, { ...drafting, method: each }, options)),
+  );
+  const curves = byMethod.find((found) => found.length > 0) ?? [];
   const goldens = length === null ? [] : goldensOf(subject, curves, length, options);
-  const pins = pinsOf(subject, [speculation.role], options);
+  const isInjected = options.injected && (subject.point === null || subject.declaresSpeculation);
+  // A launcher that injects also strips the pins of the rows that it does not pin.
+  const pins = options.injected && !isInjected ? [] : pinsOf(subject, [role], options);
   const model = `${code(subject.prefix ?? "")}${method === null ? "" : ` with ${code(method)}`}`;
   const lacking =
     curves.length === 0
       ? `the target branch has no golden curve for ${model}`
       : `the golden curve for ${model} has no value for ${length === null ? "an unknown draft length" : counted(length, "draft token")}`;
-  const isInjected = options.injected && (subject.point === null || subject.declaresSpeculation);
+  const [exempt] = settingsMatching(subject.launch, options["not-injected"], [role]);
+  if (isInjected && exempt) {
+    const message = `with ${code(exempt.name)} the launcher pins nothing, so it runs at its measured acceptance length.`;
+    return [
+      remark("judgement", message, exempt, "Confirm that this point may run without the golden length."),
+    ];
+  }
   if (pins.length === 0 && !isInjected) {
     const expected = length !== null && goldens.length > 0 ? describe(goldens, length) : lacking;
     return [withRule(unpinned(subject, speculation, expected, options), goldens)];

@@ -7,8 +7,9 @@ import type { Source, Speculation } from "../submission/model.ts";
 import { type AcceptanceOptions, type Selection, selectionSchema } from "./options.ts";
 
 /** What a curve is chosen by. Null stands for "not known", which any curve fits. */
-export interface Drafting extends Pick<Speculation, "method" | "draftModels" | "sampling"> {
+export interface Drafting extends Pick<Speculation, "draftModels" | "sampling"> {
   prefix: string;
+  method: string | null;
   verify: string | null;
 }
 

@@ -36,6 +36,7 @@ export const acceptanceOptions = z.strictObject({
     .boolean()
     .default(false)
     .describe("The launcher pins the length of rows that declare speculation"),
+  "not-injected": valuesSchema.describe("Settings, and the values with which the launcher pins nothing"),
   "sampling-by-engine": z
     .record(z.string(), z.string())
     .default({})

@@ -1,5 +1,5 @@
 import type { Role, Setting } from "../submission/model.ts";
-import { settingsNamed } from "../submission/settings.ts";
+import { settingsHiding, settingsNamed } from "../submission/settings.ts";
 import type { Subject } from "../submission/subjects.ts";
 import type { AcceptanceOptions, PinRule } from "./options.ts";
 
@@ -13,18 +13,32 @@ function isSet({ value }: Setting): boolean {
   return value === null || Number(value) > 0;
 }
 
+function obeys(engine: string | null, { engines }: PinRule): boolean {
+  return engine === null || (engines?.includes(engine) ?? true);
+}
+
+/** Unknown values in which a pin may be. */
+export function settingsHidingPin(
+  { launch, engine }: Subject,
+  roles: readonly Role[],
+  options: AcceptanceOptions,
+): Setting[] {
+  const names = Object.entries(options.pins).flatMap(([name, rule]) => (obeys(engine, rule) ? [name] : []));
+  return settingsHiding(launch, names, roles);
+}
+
 /** The pin that takes effect in some roles: several settings if undecided branches give several. */
 export function pinsOf(
   { launch, engine }: Subject,
   roles: readonly Role[],
   options: AcceptanceOptions,
 ): Pin[] {
-  for (const [name, { unit, engines, needs }] of Object.entries(options.pins)) {
-    const obeys = engine === null || (engines?.includes(engine) ?? true);
+  for (const [name, rule] of Object.entries(options.pins)) {
+    const { unit, needs } = rule;
     const isEnabled = Object.entries(needs).every(([needed, wanted]) =>
       settingsNamed(launch, needed, roles).some(({ value }) => value === wanted || value === null),
     );
-    const found = obeys && isEnabled ? settingsNamed(launch, name, roles).filter(isSet) : [];
+    const found = obeys(engine, rule) && isEnabled ? settingsNamed(launch, name, roles).filter(isSet) : [];
     if (found.length > 0) return found.map((setting) => ({ ...setting, unit }));
   }
   return [];

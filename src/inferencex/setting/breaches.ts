@@ -1,7 +1,7 @@
 import type { Level } from "../../checks/outcome.ts";
 import { code, listed } from "../../text/phrases.ts";
 import type { Launch, Setting, Source } from "../submission/model.ts";
-import { serverRolesOf, settingsNamed } from "../submission/settings.ts";
+import { serverRolesOf, settingsHiding, settingsNamed, unknownPart } from "../submission/settings.ts";
 import type { Requirement } from "./rule-schema.ts";
 
 export interface Breach extends Source {
@@ -72,7 +72,8 @@ function absences(launch: Launch, requirement: Requirement, fallback: Source): B
   return (roles.length > 0 ? roles : requirement.roles.slice(0, 1)).flatMap((role): Breach[] => {
     const settings = settingsNamed(launch, requirement.setting, [role]);
     if (settings.some(({ certain }) => certain)) return [];
-    const decided = settings.length === 0 && launch.gaps.length === 0;
+    const hiding = settingsHiding(launch, requirement.setting, [role]);
+    const decided = settings.length + hiding.length + launch.gaps.length === 0;
     const { path, line } =
       settings[0] ?? launch.settings.find((setting) => setting.role === role) ?? fallback;
     const what = `${decided ? "does not" : "may not"} set ${name}${role === "aggregate" ? "" : ` for ${role}`}, which it must`;
@@ -89,12 +90,23 @@ function absences(launch: Launch, requirement: Requirement, fallback: Source): B
   });
 }
 
+function hidden(launch: Launch, requirement: Requirement): Breach[] {
+  return settingsHiding(launch, requirement.setting, requirement.roles).map((setting) => ({
+    level: doubtful(requirement),
+    what: `may set ${alternatives(requirement.setting)}, since ${unknownPart(setting)} cannot be told`,
+    fix: "Check what reaches the server.",
+    path: setting.path,
+    line: setting.line,
+  }));
+}
+
 /** How a launch falls short of one requirement. `fallback` is the place to name where no setting has one. */
 export function breachesOf(launch: Launch, requirement: Requirement, fallback: Source): Breach[] {
   const breaches = [
     ...settingsNamed(launch, requirement.setting, requirement.roles).flatMap((setting) =>
       breachesBy(setting, requirement),
     ),
+    ...hidden(launch, requirement),
     ...(requirement.is === "present" ? absences(launch, requirement, fallback) : []),
   ];
   return breaches.map((breach) => ({

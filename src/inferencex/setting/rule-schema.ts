@@ -11,6 +11,7 @@ const conditionSchema = z
     framework: names,
     engine: names,
     hardware: names,
+    runner: names,
     scenario: names.describe("Such as `agentic` or `8k1k`"),
     multinode: z.boolean(),
     speculative: z.boolean(),

@@ -2,6 +2,7 @@ import type { ChangedFile } from "../../evidence/facts.ts";
 import type { SourceFile } from "../../evidence/snapshot.ts";
 import { globMatcher } from "../../text/globs.ts";
 import { splitYaml } from "../../text/yaml-split.ts";
+import { callersOf, stemOf } from "./callers.ts";
 import { familiesOf, routeOf } from "./launch-files.ts";
 import type { Layout } from "./layout-schema.ts";
 import { launchFileKind } from "./loose-files.ts";
@@ -65,8 +66,7 @@ function editedLine({ line, blocks }: Edit, selector: string | null): number | u
 function entriesNear(configs: Configs, path: string, layout: Layout): Entry[] {
   const name = fileNameOf(path);
   const kind = launchFileKind(path, layout);
-  if (kind === "script")
-    return configs.entriesMentioning(...name.replace(/\.sh$/, "").split("_").slice(0, 3));
+  if (kind === "script") return configs.entriesMentioning(...stemOf(path));
   if (kind === "recipe") {
     const folder = Object.values(layout.recipes.directories ?? {}).find((each) => isBelow(path, each));
     return configs.entriesMentioning(name, folder ? (path.slice(folder.length + 1).split("/")[0] ?? "") : "");
@@ -74,6 +74,26 @@ function entriesNear(configs: Configs, path: string, layout: Layout): Entry[] {
   return Object.values(layout.families)
     .filter(({ helpers }) => globMatcher(helpers)(path))
     .flatMap(({ frameworks }) => frameworks.flatMap((framework) => configs.entriesMentioning(framework)));
+}
+
+/** The points whose own script or recipe names a changed script. */
+async function causesThrough(
+  sides: Sides,
+  configs: Configs,
+  file: ChangedFile,
+  isRouted: boolean,
+): Promise<[Point, Cause][]> {
+  const callers = await callersOf(sides.head, file.path, isRouted);
+  if (callers.length === 0) return [];
+  const cause: Cause = { kind: "helper", path: file.path, line: (await editOf(sides, file)).line };
+  const entries = new Set(callers.flatMap((path) => entriesNear(configs, path, sides.head.layout)));
+  const found = await Promise.all(
+    [...entries].flatMap(configs.pointsOf).map(async (point): Promise<[Point, Cause][]> => {
+      const { recipe, script } = await routeOf(sides.head, point);
+      return callers.some((path) => path === recipe || path === script) ? [[point, cause]] : [];
+    }),
+  );
+  return found.flat();
 }
 
 /** The points that changed scripts, recipes and helpers reach, and the files that reach any. */
@@ -121,5 +141,11 @@ export async function causesInFiles(
 
   const entries = new Set(paths.flatMap((path) => entriesNear(configs, path, layout)));
   const causes = new Map(await Promise.all([...entries].flatMap(configs.pointsOf).map(causesOf)));
+  const indirect = await Promise.all(
+    files
+      .filter(({ path }) => paths.includes(path))
+      .map((file) => causesThrough(sides, configs, file, reached.has(file.path))),
+  );
+  for (const [point, found] of indirect.flat()) causes.set(point, [...(causes.get(point) ?? []), found]);
   return { causes, reached };
 }

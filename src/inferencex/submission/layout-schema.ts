@@ -84,7 +84,10 @@ const injectorSchema = z.strictObject({
 const speculationSchema = z.strictObject({
   signs: optionalNames.describe("Settings that show a server to speculate"),
   method: optionalNames,
-  "method-names": z.record(z.string(), names).default({}).describe("Each method, and what engines call it"),
+  "method-names": z
+    .record(z.string(), names)
+    .default({})
+    .describe("Each method, and what engines call it; of several, the first with a golden curve counts"),
   length: optionalNames.describe("Settings that give the draft length; the first that is set counts"),
   "length-by-method": z
     .record(z.string(), z.strictObject({ setting: z.string(), less: z.int().default(0) }))

@@ -76,7 +76,7 @@ export type CauseKind =
   | "row"
   | "script"
   | "recipe"
-  /** A file that a family of launches shares. */
+  /** A file that a family of launches shares, or a script that its own script or recipe names. */
   | "helper"
   /** A new changelog entry names its key. */
   | "rerun";
@@ -130,8 +130,9 @@ export interface RecipeUse extends Source {
 export interface Speculation extends Source {
   role: ServerRole;
   certain: boolean;
-  /** By the policy's `method-names`, such as `mtp`. Each of these is null where it is not stated or not known. */
-  method: string | null;
+  /** What the engine's word may mean by the policy's `method-names`, such as `mtp`; the likeliest first. */
+  methods: string[];
+  /** Each of these is null where it is not stated or not known. */
   length: number | null;
   sampling: string | null;
   /** The draft model's name or path on each undecided branch, as far as it is known. */

@@ -6,6 +6,9 @@ import type { Launch, Point, Role, ServerRole, Setting } from "./model.ts";
 
 export const SERVER_ROLES: readonly ServerRole[] = ["aggregate", "prefill", "decode"];
 
+/** The name of a word of a command that is not known, and may hold any options. */
+export const UNKNOWN_OPTIONS = "…";
+
 /** Engines take `--max_model_len` and `--max-model-len` alike. */
 export function argumentName(written: string): string {
   return written.replace(/^-+/, "").replaceAll("_", "-").toLowerCase();
@@ -46,6 +49,29 @@ export function settingsNamed(
 ): Setting[] {
   const matches = isNamed(names);
   return launch.settings.filter((setting) => (roles?.includes(setting.role) ?? true) && matches(setting));
+}
+
+/** Unknown values in which one of the names may be set: JSON above it, or unknown options. */
+export function settingsHiding(
+  launch: Pick<Launch, "settings">,
+  names: string | readonly string[],
+  roles: readonly Role[],
+): Setting[] {
+  // A name in capitals is a variable, which no option sets.
+  const options = [names]
+    .flat()
+    .filter((name) => /[a-z]/.test(name))
+    .map(argumentName);
+  const mayHold = (name: string): boolean =>
+    options.some((option) => name === UNKNOWN_OPTIONS || option.startsWith(`${name}.`));
+  return launch.settings.filter(
+    ({ role, name, value }) => value === null && roles.includes(role) && mayHold(name),
+  );
+}
+
+/** Such as "the value of `x`", for a setting whose value is not known. */
+export function unknownPart({ name }: Setting): string {
+  return name === UNKNOWN_OPTIONS ? "a part of its command line" : `the value of ${code(name)}`;
 }
 
 /** The settings whose value fits the pattern given for their name. */

@@ -1,19 +1,14 @@
 import { oncePerEvaluation, type PullContext } from "../../checks/context.ts";
 import type { Finding } from "../../checks/outcome.ts";
-import { code, listed } from "../../text/phrases.ts";
-import type { Gap, Launch, LooseFile, Point, Submission } from "./model.ts";
-import { fileNameOf } from "./paths.ts";
-import { pointLabel } from "./settings.ts";
-import { isEdited, submissionOf } from "./submission.ts";
+import { listed } from "../../text/phrases.ts";
+import { type Candidate, candidateOfPoint, candidatesOf } from "./candidates.ts";
+import type { Gap, Launch, Submission } from "./model.ts";
+import { isEdit, submissionOf } from "./submission.ts";
 
-/** One launch to judge, of a point or of a file that no row reaches. */
-export interface Subject extends Pick<LooseFile, "prefix" | "engine" | "agentic"> {
-  label: string;
-  /** The row, or the file's name, says that it speculates. */
-  declaresSpeculation: boolean;
+/** One launch to judge. */
+export interface Subject extends Candidate {
   launch: Launch;
-  point: Point | null;
-  /** False where the change reaches it only through a shared helper. */
+  /** False where the change only reruns it, or reaches it through a shared helper. */
   edited: boolean;
 }
 
@@ -23,37 +18,20 @@ export interface Remark extends Finding {
   whole?: boolean;
 }
 
-function subjectsOfPoint(point: Point, launches: Launch[], edited: boolean): Subject[] {
-  const { prefix, engine } = point.entry;
-  const facts = { label: pointLabel(point), prefix, engine, agentic: point.scenario.agentic, point, edited };
-  return launches.map((launch) => ({ ...facts, declaresSpeculation: point.speculation !== "none", launch }));
-}
-
-function subjectsOfFile(
-  { path, prefix, engine, agentic, speculation }: LooseFile,
-  launches: Launch[],
-): Subject[] {
-  const facts = {
-    label: `${code(fileNameOf(path))} (used by no row)`,
-    prefix,
-    engine,
-    agentic,
-    point: null,
-    edited: true,
-  };
-  return launches.map((launch) => ({ ...facts, declaresSpeculation: speculation !== "none", launch }));
+export async function subjectsOf(candidates: Candidate[]): Promise<Subject[]> {
+  const subjects = await Promise.all(
+    candidates.map(async (candidate) => {
+      const edited = candidate.causes.some(isEdit);
+      return (await candidate.launches()).map((launch) => ({ ...candidate, launch, edited }));
+    }),
+  );
+  return subjects.flat();
 }
 
 /** Every launch that the change edits, or reaches through a helper. A mere rerun changes none. */
 export const changedSubjects = oncePerEvaluation(async (context: PullContext): Promise<Subject[]> => {
-  const { head, points, looseFiles } = await submissionOf(context);
-  const subjects = await Promise.all([
-    ...points
-      .filter(({ causes }) => causes.some(({ kind }) => kind !== "rerun"))
-      .map(async (point) => subjectsOfPoint(point, await head.launchesOf(point), isEdited(point))),
-    ...looseFiles.map(async (file) => subjectsOfFile(file, await head.launchesOfLoose(file))),
-  ]);
-  return subjects.flat();
+  const candidates = candidatesOf(await submissionOf(context));
+  return subjectsOf(candidates.filter(({ causes }) => causes.some((kind) => kind !== "rerun")));
 });
 
 /** Its settings speculate, or it says so and they cannot all be read. */
@@ -62,14 +40,12 @@ export function mayBeSpeculative({ launch, declaresSpeculation }: Subject): bool
 }
 
 /** How the same entry and scenario were launched before the change. */
-export async function formerSubjects({ base }: Submission, { point }: Subject): Promise<Subject[]> {
+export function formerSubjects({ base }: Submission, { point }: Subject): Promise<Subject[]> {
   const entry = point && base.entry(point.entry.key);
   const points = entry
     ? base.pointsOf(entry).filter(({ scenario }) => scenario.name === point.scenario.name)
     : [];
-  return (
-    await Promise.all(points.map(async (each) => subjectsOfPoint(each, await base.launchesOf(each), false)))
-  ).flat();
+  return subjectsOf(points.map((each) => candidateOfPoint(base, each)));
 }
 
 /** Says why a launch could not be read, and what a person should therefore confirm. */

@@ -7,7 +7,7 @@ import { newChangelogEntries } from "../changelog/change.ts";
 import { compare } from "./compare.ts";
 import { openConfigs } from "./configs.ts";
 import { masterPaths, problemFrom, readMasters } from "./masters.ts";
-import type { AffectedPoint, Configs, Submission } from "./model.ts";
+import type { AffectedPoint, CauseKind, Configs, Submission } from "./model.ts";
 import { Repository } from "./repository.ts";
 
 const repositories = oncePerEvaluation((_context: PullContext) => new Map<string, Repository>());
@@ -53,9 +53,13 @@ export async function configsAt(context: PullContext, commit: string): Promise<C
   return openConfigs(repository, await readMasters(await masterPaths(repository), () => repository));
 }
 
+export function isEdit(kind: CauseKind): boolean {
+  return kind !== "rerun" && kind !== "helper";
+}
+
 /** Whether the change edits the point's own entry, script or recipe. */
 export function isEdited({ causes }: AffectedPoint): boolean {
-  return causes.some(({ kind }) => kind !== "rerun" && kind !== "helper");
+  return causes.some(({ kind }) => isEdit(kind));
 }
 
 export function editedPoints({ points }: Submission): AffectedPoint[] {

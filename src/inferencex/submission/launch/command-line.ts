@@ -1,6 +1,6 @@
-import { alternatives, literal, originAt, slice, type Text } from "../../../shell/text.ts";
+import { alternatives, literal, originAt, slice, type Text, UNKNOWN } from "../../../shell/text.ts";
 import type { Role, Setting, Source } from "../model.ts";
-import { argumentName } from "../settings.ts";
+import { argumentName, UNKNOWN_OPTIONS } from "../settings.ts";
 import { settingsOfText } from "./nested-settings.ts";
 
 const OPTION = /^(?<name>--?[a-z][\w.-]*)(?<equals>=|$)/i;
@@ -42,6 +42,22 @@ function spread(word: Text): Text[] {
   return holdsOptions ? choices.flatMap(splitWords).map((part) => ({ ...part, optional: true })) : [word];
 }
 
+/** An unknown word among the options that is no option's value. */
+function unknownOptions(owner: Owner, words: readonly Text[]): Setting[] {
+  const first = words.findIndex(({ text }) => OPTION.test(text));
+  const word = words.find(
+    (each, index) =>
+      first >= 0 &&
+      index > first &&
+      each.text.startsWith(UNKNOWN) &&
+      OPTION.exec(words[index - 1]?.text ?? "")?.groups?.equals !== "" &&
+      alternatives(each).some(({ text }) => text.startsWith(UNKNOWN)),
+  );
+  if (!word) return [];
+  const { path, line } = originAt(word) ?? owner;
+  return [{ ...owner, path, line, kind: "argument", name: UNKNOWN_OPTIONS, value: null }];
+}
+
 /** `--name value`, `--name=value` and bare flags. Of an option given twice for certain, the last counts. */
 export function argumentSettings(owner: Owner, written: readonly Text[]): Setting[] {
   const words = written.flatMap(spread);
@@ -57,7 +73,7 @@ export function argumentSettings(owner: Owner, written: readonly Text[]): Settin
     const found = settingsOfValue(place, "argument", name, equals ? slice(word, flag.length + 1) : following);
     byName.set(name, word.optional ? [...(byName.get(name) ?? []), ...found] : found);
   }
-  return [...byName.values()].flat();
+  return [...[...byName.values()].flat(), ...unknownOptions(owner, words)];
 }
 
 export function environmentSettings(owner: Owner, variables: Iterable<[string, Text]>): Setting[] {

@@ -3,14 +3,15 @@ import { literal, type Text } from "../../../shell/text.ts";
 import { suggestName } from "../../../text/nearest.ts";
 import { code, listed } from "../../../text/phrases.ts";
 import { textAt } from "../../../text/yaml-node.ts";
-import type { Point } from "../model.ts";
+import type { Layout } from "../layout-schema.ts";
+import type { Gap, Point, RecipeUse } from "../model.ts";
 import { joinPath } from "../paths.ts";
 import type { RecipeRoute } from "../recipe-route.ts";
 import type { Repository } from "../repository.ts";
 import { settingsNamed } from "../settings.ts";
 import { type Plan, unknownPlan, withMore } from "./plan.ts";
 import { fitVariants } from "./recipe-fit.ts";
-import { recipeSettings } from "./recipe-settings.ts";
+import { describesServer, recipeSettings } from "./recipe-settings.ts";
 import { selectorsIn, variantsOf } from "./recipe-variants.ts";
 import type { ScriptPlanner } from "./script-plans.ts";
 import { type Environment, pointEnvironment } from "./workflow-environment.ts";
@@ -30,6 +31,14 @@ function clientEnvironment({ settings }: Plan): Environment {
   return Object.fromEntries(
     variables.map((setting) => [setting.name, literal(setting.value ?? "", setting)]),
   );
+}
+
+function gapsIn(recipe: RecipeUse, layout: Layout): Gap[] {
+  if (describesServer(recipe, layout)) return [];
+  const { path, line } = recipe;
+  return [
+    { kind: "unresolved", message: `No server's settings could be found in ${code(path)}.`, path, line },
+  ];
 }
 
 export class RecipePlanner {
@@ -85,7 +94,7 @@ export class RecipePlanner {
         settings: recipeSettings(recipe, this.#repository.layout),
         files: [recipe.path],
         recipe,
-        gaps: [],
+        gaps: gapsIn(recipe, this.#repository.layout),
       }));
     this.#known.set(key, plans);
     return plans;

@@ -47,6 +47,12 @@ function lastOfEach(settings: Setting[]): Setting[] {
   return [...new Map(settings.map((setting) => [`${setting.kind} ${setting.name}`, setting])).values()];
 }
 
+/** Whether a recipe has a section for some server where the policy expects one. */
+export function describesServer({ value }: RecipeUse, { recipes }: Layout): boolean {
+  const places = SERVER_ROLES.flatMap((role) => [...recipes.arguments[role], ...recipes.environment[role]]);
+  return sectionsAt(value, places).length > 0;
+}
+
 export function recipeSettings({ path, value }: RecipeUse, { recipes }: Layout): Setting[] {
   const shared = sectionsAt(value, recipes["shared-environment"]);
   const sections = [...SERVER_ROLES, "frontend" as const, "client" as const].map((role) => ({

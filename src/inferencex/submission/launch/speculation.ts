@@ -12,9 +12,11 @@ function valueAt(plan: Plan, names: readonly string[], role: ServerRole): string
   return found.every(({ value }) => value === found[0]?.value) ? (found[0]?.value ?? null) : null;
 }
 
-function methodName(written: string, { speculation }: Layout): string {
-  const known = Object.entries(speculation["method-names"]);
-  return known.find(([, names]) => names.some((name) => fitsWildcard(name, written)))?.[0] ?? written;
+function methodsNamed(written: string, { speculation }: Layout): string[] {
+  const known = Object.entries(speculation["method-names"])
+    .filter(([, names]) => names.some((name) => fitsWildcard(name, written)))
+    .map(([method]) => method);
+  return known.length > 0 ? known : [written];
 }
 
 function draftLength(
@@ -42,13 +44,13 @@ export function speculationOf(plan: Plan, layout: Layout): Speculation | null {
   const sign = signs.find(({ certain }) => certain) ?? signs[0];
   if (!sign) return null;
   const written = valueAt(plan, layout.speculation.method, role)?.toLowerCase();
-  const method = written === undefined ? null : methodName(written, layout);
-  const length = draftLength(plan, role, method, layout);
+  const methods = written === undefined ? [] : methodsNamed(written, layout);
+  const length = draftLength(plan, role, methods[0] ?? null, layout);
   if (length === 0) return null;
   const sampling = valueAt(plan, layout.speculation.sampling, role);
   const draftModels = settingsNamed(plan, layout.speculation["draft-model"], [role]).map(
     ({ value, partly }) => value ?? partly ?? "…",
   );
   const { path, line, certain } = sign;
-  return { role, path, line, certain, method, length, sampling, draftModels };
+  return { role, path, line, certain, methods, length, sampling, draftModels };
 }
