@@ -118,6 +118,11 @@ checkTable("all-reduce", { ...today, commits: catalogue("heron") }, [
     says: "does not set",
   },
   {
+    name: "so does SGLang on ROCm hardware that the policy does not list",
+    head: added({ ...sglangOnRocm, runner: "cluster:mi999x-lab" }, { args: { seed: 1 } }),
+    status: "fail",
+  },
+  {
     name: "SGLang on ROCm sets 0",
     head: added(sglangOnRocm, { env: { ROCM_QUICK_REDUCE_QUANTIZATION: "0" } }),
     status: "fail",
@@ -188,6 +193,12 @@ checkTable(
       head: scripted({ flags: '--gpu-memory-utilization "$(probe)"' }),
       status: "unverified",
       cause: "judgement",
+    },
+    {
+      name: "options that only the machine knows",
+      head: scripted({ flags: "$(probe)" }),
+      status: "unverified",
+      says: "a part of its command line",
     },
     {
       name: "a barred flag",
