@@ -34,20 +34,30 @@ export function calculate(operator: string, left: Integer, right: Integer): Inte
   return Number.isSafeInteger(result) ? result : undefined;
 }
 
+/** Arithmetic reads such a number as octal. */
+export function isZeroPadded(text: string): boolean {
+  return /^[+-]?0\d+$/.test(text.trim());
+}
+
 export function parseInteger(text: string): Integer {
   const digits = text.trim().replace(/^10#/, "");
   return /^(?:[+-]?\d{1,15}|0x[\da-f]{1,12})$/i.test(digits) ? Number(digits) : undefined;
 }
 
+function parseOperand(text: string): Integer {
+  if (!isZeroPadded(text)) return parseInteger(text);
+  return /[89]/.test(text) || text.length > 15 ? undefined : Number.parseInt(text, 8);
+}
+
 function variableValue(shell: Shell, name: string): Integer {
   const value = readVariable(shell, name);
   if (value?.optional) return undefined;
-  return value?.text ? parseInteger(value.text) : 0;
+  return value?.text ? parseOperand(value.text) : 0;
 }
 
 /** A number, or the name of a variable that holds one. */
 export function evaluateInteger(shell: Shell, { text }: Pick<Text, "text">): Integer {
-  return isVariableName(text) ? variableValue(shell, text) : parseInteger(text);
+  return isVariableName(text) ? variableValue(shell, text) : parseOperand(text);
 }
 
 function assign(shell: Shell, target: ArithmeticExpression, value: Integer): Integer {
@@ -108,7 +118,7 @@ export function evaluateArithmetic(shell: Shell, expression: ArithmeticExpressio
         : evaluateArithmetic(shell, test ? expression.consequent : expression.alternate);
     }
     case "ArithmeticCommandExpansion":
-      return parseInteger(substitute(shell, expression.script).text);
+      return parseOperand(substitute(shell, expression.script).text);
     default:
       return undefined;
   }

@@ -1,5 +1,5 @@
 import type { TestBinaryExpression, TestExpression, Word } from "unbash";
-import { calculate, evaluateInteger } from "./arithmetic.ts";
+import { calculate, evaluateInteger, isZeroPadded } from "./arithmetic.ts";
 import { agreed, negated } from "./branches.ts";
 import { scriptExists } from "./child-scripts.ts";
 import { isEmpty, readVariable } from "./parameters.ts";
@@ -53,7 +53,11 @@ function binary(shell: Shell, operator: string, left: Text, right: Text): Status
     const equal = isKnown(known) ? matchesEach(shell, known.text.replace(/\W/g, "\\$&"), other) : undefined;
     return operator === "!=" ? negated(equal) : equal;
   }
-  const number = (text: Text): number | undefined => (text.text === "" ? 0 : evaluateInteger(shell, text));
+  const number = (text: Text): number | undefined => {
+    // `[` reads it as decimal, and `[[` as octal.
+    if (isZeroPadded(text.text)) return undefined;
+    return text.text === "" ? 0 : evaluateInteger(shell, text);
+  };
   const results = alternatives(left).map((each) =>
     calculate(COMPARISONS.get(operator) ?? "", number(each), number(right)),
   );

@@ -152,5 +152,5 @@ export function expandParameter(
     return [
       { text: isKnown(text) ? shell.literal(`${text.text.length}`) : shell.unknown(part.text), quoted },
     ];
-  return [{ text: operation ? editText(shell, text, operation, part.text) : text, quoted }];
+  return [{ text: operation && value ? editText(shell, text, operation, part.text) : text, quoted }];
 }

@@ -2,7 +2,17 @@ import type { ParameterOperation, ParameterReplaceOperation } from "unbash";
 import { evaluateInteger } from "./arithmetic.ts";
 import { compileGlob, type Glob, matchingLengths } from "./patterns.ts";
 import type { Shell } from "./shell.ts";
-import { alternatives, concat, fromFragments, isKnown, oneOf, slice, type Text, UNKNOWN } from "./text.ts";
+import {
+  alternatives,
+  concat,
+  EMPTY,
+  fromFragments,
+  isKnown,
+  oneOf,
+  slice,
+  type Text,
+  UNKNOWN,
+} from "./text.ts";
 import { expandPattern, expandText } from "./words.ts";
 
 const COMPARISONS_FOR_A_STEP = 32;
@@ -36,7 +46,7 @@ function replace(shell: Shell, text: Text, glob: Glob, operation: ParameterRepla
     const length = lengthsAtEnd(shell, glob, text.text).at(-1);
     return length === undefined ? text : concat([slice(text, 0, text.text.length - length), replacement]);
   }
-  if (operation.operator === "/#") {
+  if (operation.operator === "/#" || (text.text === "" && glob.length > 0)) {
     const length = lengthsAtStart(shell, glob, text.text).at(-1);
     return length === undefined ? text : concat([replacement, slice(text, length)]);
   }
@@ -74,6 +84,7 @@ function edit(shell: Shell, text: Text, operation: ParameterOperation): Text | u
         : Infinity;
       if (offset === undefined || length === undefined || text.text.includes(UNKNOWN)) return undefined;
       const start = offset < 0 ? text.text.length + offset : offset;
+      if (start < 0) return EMPTY;
       return slice(text, start, length < 0 ? text.text.length + length : start + length);
     }
     case "CaseModification": {
