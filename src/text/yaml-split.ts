@@ -100,7 +100,10 @@ function split(source: YamlSource): SplitYaml {
   const byKey = new Map<string | null, YamlBlock>();
   const repeated: RepeatedKey[] = [];
   for (const block of blocks) {
-    if (byKey.has(block.key)) repeated.push({ key: block.key ?? "", line: block.line });
+    const earlier = byKey.get(block.key);
+    // Nothing else would parse it, and an error in it spoils the file.
+    earlier?.value();
+    if (earlier) repeated.push({ key: block.key ?? "", line: block.line });
     byKey.set(block.key, block);
   }
   return { kind: "map", blocks: [...byKey.values()], repeated };
