@@ -2,8 +2,10 @@ import { deployLocally } from "../demo/local-deployment.ts";
 import { archived } from "../demo/play-stories.ts";
 import { SAMPLE_TIME, Sample } from "../sample/sample.ts";
 import { addManyRecords } from "./many-records.ts";
+import { type Figures, spread } from "./measure.ts";
 
 const ROUNDS = 21;
+const RECORDS = 100_000;
 
 const PAGES = {
   "Overview, 30 days": "/",
@@ -26,12 +28,11 @@ async function timePage(url: string) {
     if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
     times.push(performance.now() - started);
   }
-  times.sort((one, other) => one - other);
-  return { medianMs: times[ROUNDS >> 1] ?? 0, worstMs: times.at(-1) ?? 0 };
+  return spread(times);
 }
 
-/** Times whole requests to the Worker in workerd, over a D1 that holds `records` records. */
-export async function benchDashboard(records = 100_000) {
+/** Times whole requests to the Worker in workerd, over a D1 that holds many records. */
+export async function benchDashboard(): Promise<Figures> {
   const deployment = await deployLocally({ at: SAMPLE_TIME });
   try {
     const sample = await Sample.addTo(deployment.github);
@@ -42,13 +43,13 @@ export async function benchDashboard(records = 100_000) {
 
     const size = async () => (await deployment.db.prepare("SELECT 1").run()).meta.size_after;
     const empty = await size();
-    await addManyRecords(deployment.db, records, SAMPLE_TIME, model);
-    const pages = [];
-    for (const [page, path] of Object.entries(PAGES))
-      pages.push({ page, ...(await timePage(deployment.url + path)) });
-    /** Rows, indexes and summaries; `benchRecordSize` measures the blobs. */
-    const bytesPerRecord = Math.round(((await size()) - empty) / records);
-    return { records, bytesPerRecord, pages };
+    await addManyRecords(deployment.db, RECORDS, SAMPLE_TIME, model);
+    // `benchRecordSize` measures the blobs.
+    const figures = {
+      "Bytes of rows and indexes for each record": Math.round(((await size()) - empty) / RECORDS),
+    };
+    for (const [page, path] of Object.entries(PAGES)) figures[page] = await timePage(deployment.url + path);
+    return figures;
   } finally {
     await deployment.close();
   }

@@ -6,15 +6,19 @@ import { recording } from "../../src/evidence/recorded.ts";
 import { loadPolicy } from "../../src/policy/load.ts";
 import { evaluate } from "../../src/verdict/evaluate.ts";
 import { MemoryArchive, MemoryStorage } from "../audit/memory.ts";
+import type { Figures } from "./measure.ts";
+import { POLICY } from "./on-a-clone.ts";
+
+const SINCE = "2026-08-01";
 
 /** Records one verdict for each merge of a clone, and measures the compressed evidence that they leave together. */
-export async function benchRecordSize(directory: string, since: string, policyName = "inferencex-2026-08") {
+export async function benchRecordSize(directory: string): Promise<Figures> {
   const clone = new Clone(directory);
-  const policy = loadPolicy(`extends: ${policyName}`);
+  const policy = loadPolicy(`extends: ${POLICY}`);
   const archive = new MemoryArchive();
   let bytesRead = 0;
   try {
-    const { merges } = await findMerges(clone, await clone.resolve("HEAD"), { since });
+    const { merges } = await findMerges(clone, await clone.resolve("HEAD"), { since: SINCE });
     for (const { pr, parent, commit, mergedAt } of merges) {
       const change = { base: parent, head: commit, at: mergedAt, pull: { number: pr } };
       const { evidence, exchanges } = recording(await gitEvidence(clone, change));
@@ -26,9 +30,9 @@ export async function benchRecordSize(directory: string, since: string, policyNa
     const stored = [...archive.blobs.values()].flat().reduce((sum, part) => sum + part.length, 0);
     const perVerdict = (bytes: number) => Math.round(bytes / merges.length);
     return {
-      verdicts: merges.length,
-      bytesReadPerVerdict: perVerdict(bytesRead),
-      bytesStoredPerVerdict: perVerdict(stored),
+      Verdicts: merges.length,
+      "Bytes read for each": perVerdict(bytesRead),
+      "Bytes stored for each": perVerdict(stored),
     };
   } finally {
     clone.close();
