@@ -9,6 +9,11 @@ export function mentions(text: string, phrase: string): boolean {
   return lettersOf(text).includes(lettersOf(phrase));
 }
 
+export function startsALine(text: string, phrase: string): boolean {
+  const letters = lettersOf(phrase);
+  return text.split(/[\r\n]+/).some((line) => lettersOf(line).startsWith(letters));
+}
+
 /** Whether the writer says the phrase, and does not just quote it. */
 export function hasOpener({ notes, items }: Checklist, opener: string): boolean {
   const spoken = notes.filter(isSpoken);

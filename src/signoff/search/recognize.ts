@@ -2,7 +2,7 @@ import { boxInSource } from "../../checklist/box.ts";
 import type { Checklist } from "../../checklist/checklist.ts";
 import { MarkdownLimitError } from "../../checklist/markdown.ts";
 import type { Answer } from "../../checklist/match-checklist.ts";
-import { hasOpener, mentions } from "../../checklist/opener.ts";
+import { hasOpener, mentions, startsALine } from "../../checklist/opener.ts";
 import type { Post } from "../../evidence/facts.ts";
 import { code } from "../../text/phrases.ts";
 import { currentEdition, type Form } from "../form.ts";
@@ -47,8 +47,10 @@ function recognizeParsed(post: Post, filled: Checklist, form: Form): Recognition
   const hasTick = [...filled.items, ...filled.ignored].some(({ ticked }) => ticked);
   // A description starts out as the blank template, and people paste that to show what is wanted.
   if (!hasTick && post.kind === "description") return "unrelated";
-  if (opener !== undefined && hasOpener(filled, opener) && (isCopy || filled.items.length > 0))
-    return "signoff";
+  if (opener !== undefined && hasOpener(filled, opener)) {
+    // A remark may name the phrase beside a list of its own, as our verdicts do.
+    if (isCopy || (filled.items.length > 0 && startsALine(post.body, opener))) return "signoff";
+  }
   if (!hasTick || answers.length < itemsToRecognize(form)) return "unrelated";
   if (!isCopy) return { nearMiss: "its boxes are inside a quote. To sign, post them without the `>` marks" };
   // One that is wholly in a fence is judged, so that its signer learns why it counts for nothing.
