@@ -581,9 +581,24 @@ submission:
     staged-in: recipes
     setup-scripts: benchmarks/multi_node/srt-slurm-recipes/configs
     arguments:
-      aggregate: [backend.*_config.aggregated, backend.aggregated_extra_args, roles.agg.args, roles.agg.extra_args]
-      prefill: [backend.*_config.prefill, backend.prefill_extra_args, roles.prefill.args, roles.prefill.extra_args, prefill.extra-args]
-      decode: [backend.*_config.decode, backend.decode_extra_args, roles.decode.args, roles.decode.extra_args, decode.extra-args]
+      aggregate:
+        [backend.*_config.aggregated, backend.aggregated_extra_args, roles.agg.args, roles.agg.extra_args]
+      prefill:
+        [
+          backend.*_config.prefill,
+          backend.prefill_extra_args,
+          roles.prefill.args,
+          roles.prefill.extra_args,
+          prefill.extra-args,
+        ]
+      decode:
+        [
+          backend.*_config.decode,
+          backend.decode_extra_args,
+          roles.decode.args,
+          roles.decode.extra_args,
+          decode.extra-args,
+        ]
       frontend: frontend.args
       client: benchmark
     environment:

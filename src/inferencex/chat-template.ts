@@ -77,6 +77,9 @@ function judge(subject: Subject, settings: Options): Remark[] {
   const [hiding] = settingsHiding(launch, settings.switches, ["client"]);
   if (hiding)
     return doubt(`${unknownPart(hiding)} cannot be told, and may turn the chat template on.`, hiding);
+  const [command] = settingsNamed(launch, "command", ["client"]);
+  if (command && !off && !program)
+    return doubt("it speculates, and following its own command led to no benchmark client.", command);
   const client = off ?? program ?? launch.settings.find(({ role }) => role === "client") ?? launch.recipe;
   if (!client || !launch.speculation) {
     if (launch.gaps.length > 0 || !launch.speculation)

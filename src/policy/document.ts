@@ -1,5 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { normalizeText } from "../evidence/snapshot.ts";
+import { unsafeNestingAt } from "../text/yaml-depth.ts";
 import { PolicyError, type PolicyProblem } from "./policy-error.ts";
 
 export const MAX_POLICY_LENGTH = 256 * 1024;
@@ -24,6 +25,7 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
     throw refusal(`A policy may have ${MAX_POLICY_LENGTH} characters at most.`);
 
   const source = normalizeText(text);
+  if (unsafeNestingAt(source) !== null) throw refusal("It nests too deeply.");
   const lineCounter = new LineCounter();
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   // After an empty value, the library places the next key at the white space before it.

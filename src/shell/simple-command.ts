@@ -8,7 +8,7 @@ import { joinWords, PRINTERS, printf } from "./printers.ts";
 import type { Shell, Status } from "./shell.ts";
 import { runNode } from "./statements.ts";
 import { isVariableName, type Variable } from "./store.ts";
-import { expandRedirections, print, redirected } from "./streams.ts";
+import { expandRedirections, print, redirected, type Streams } from "./streams.ts";
 import { display, type Text } from "./text.ts";
 import type { Call, Command } from "./trace.ts";
 import { UNSET } from "./values.ts";
@@ -54,6 +54,14 @@ function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunct
   };
   shell.reached.push({ command, doubts: shell.openBranches + earlyLeavers(shell) });
   return command;
+}
+
+/** A builtin, or a redirection alone, is left out of the trace unless it writes a file. */
+function noteWrite(shell: Shell, node: CommandNode, { redirections }: Streams, words: readonly Text[]): void {
+  const writes = redirections.some(
+    ({ operator, target }) => /^&?>[>|]?$/.test(operator) && !target.text.startsWith("/dev/"),
+  );
+  if (writes) record(shell, node, words.length > 0 ? words : [shell.literal(":")], false);
 }
 
 function printUnknown(shell: Shell, { words, input }: Command): Status {
@@ -123,6 +131,7 @@ export function runSimpleCommand(shell: Shell, node: CommandNode): Status {
     if (prefix.some(({ text }) => !text.includes("$?"))) shell.status = true;
     for (const assignment of prefix) assign(shell, assignment);
     return redirected(shell, streams, () => {
+      noteWrite(shell, node, streams, []);
       if (streams.input && prefix.length === 0) print(shell, streams.input);
       return shell.status;
     });
@@ -132,11 +141,11 @@ export function runSimpleCommand(shell: Shell, node: CommandNode): Status {
   const isFunction = shell.functions.has(name) && !wrappers.includes("command");
   const builtin = isFunction ? undefined : BUILTINS.get(name);
   const status = withVariables(shell, prefix, variables, () =>
-    redirected(shell, streams, () =>
-      builtin
-        ? builtin(shell, words.slice(1), streams.input)
-        : runProgram(shell, record(shell, node, words, isFunction)),
-    ),
+    redirected(shell, streams, () => {
+      if (!builtin) return runProgram(shell, record(shell, node, words, isFunction));
+      noteWrite(shell, node, streams, words);
+      return builtin(shell, words.slice(1), streams.input);
+    }),
   );
   return wrappers[0] === "exec" && name !== "exec" && !shell.jumped ? jump(shell, "exit", status) : status;
 }

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from "yaml";
 import { EvidenceError } from "../evidence/evidence-error.ts";
 import { code } from "./phrases.ts";
+import { unsafeNestingAt } from "./yaml-depth.ts";
 import { movedDown, type YamlMap, type YamlNode } from "./yaml-node.ts";
 
 export const MAX_YAML_CHARACTERS = 4 * 1024 * 1024;
@@ -114,6 +115,11 @@ class Locator {
 }
 
 function parseAnew(source: Part): YamlNode {
+  const tooDeep = unsafeNestingAt(source.text);
+  if (tooDeep !== null) {
+    const line = source.text.slice(0, tooDeep).split("\n").length;
+    throw unreadable(source, `nests deeper than ${MAX_YAML_DEPTH}`, line);
+  }
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   // The library's own search for repeated keys takes quadratic time.

@@ -136,6 +136,12 @@ checkTable(
       status: "pass",
     },
     {
+      name: "a command of its own that leads to no known client",
+      head: served({ args, base: { benchmark: { type: "custom", command: "./measure --all" } } }),
+      status: "unverified",
+      cause: "judgement",
+    },
+    {
       name: "an override removes it",
       head: served(
         {

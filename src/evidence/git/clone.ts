@@ -40,6 +40,7 @@ export class Clone {
     return tree;
   });
   #reader: ObjectReader | null = null;
+  #closed = false;
 
   constructor(directory: string) {
     this.directory = directory;
@@ -60,6 +61,8 @@ export class Clone {
   }
 
   get #objects(): ObjectReader {
+    // A check that gave up early may still have reads under way. They must not start git again.
+    if (this.#closed) throw new EvidenceError("unreadable", "The clone has been closed.");
     this.#reader ??= new ObjectReader(this.directory, ENV);
     return this.#reader;
   }
@@ -185,6 +188,6 @@ export class Clone {
 
   close(): void {
     this.#reader?.close();
-    this.#reader = null;
+    this.#closed = true;
   }
 }

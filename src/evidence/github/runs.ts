@@ -60,6 +60,9 @@ const jobSchema = z
     }),
   );
 
+/** Further back, a run under another branch's name counts only if the sign-off links it. */
+export const MAX_COMMITS_SEARCHED = 15;
+
 const ACTIONS = "GET /repos/{owner}/{repo}/actions";
 const listRuns = countedList({
   route: `${ACTIONS}/workflows/{workflow}/runs`,
@@ -70,6 +73,12 @@ const listRuns = countedList({
 const listJobs = countedList({ route: `${ACTIONS}/runs/{id}/jobs`, field: "jobs", item: jobSchema });
 
 type RunEvidence = Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs">;
+
+function hasGreenCommit(runs: Run[]): boolean {
+  const oldestFirst = runs.toSorted((one, other) => Number(one.id) - Number(other.id));
+  const latest = new Map(oldestFirst.map(({ commit, conclusion }) => [commit, conclusion]));
+  return [...latest.values()].includes("success");
+}
 
 export function runEvidence(source: Source, readPull: () => Promise<PullNode>): RunEvidence {
   const seen = new Map<string, Run>();
@@ -95,15 +104,22 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
     return found;
   }
 
-  /** GitHub filters by one commit at a time, so the runs of earlier commits are looked for on the branch. */
-  async function filtersFor(commits: string[]): Promise<Record<string, string>[]> {
-    const { headRefName, headRefOid, headRepository, baseRefName } = await readPull();
+  async function onEach(workflow: string, commits: string[]): Promise<Run[]> {
+    return (await readEach(commits, (head_sha) => search(workflow, { head_sha }))).flat();
+  }
+
+  /** GitHub filters by one commit at a time, so the runs of earlier commits are looked for on the branch first. */
+  async function runsOn(workflow: string, commits: string[]): Promise<Run[]> {
+    const { headRefName: branch, headRefOid: head, headRepository, baseRefName } = await readPull();
     // A fork's branch may share the target branch's name, and so all of its runs.
-    const byBranch =
-      commits.length > 2 && commits.includes(headRefOid) && headRepository && headRefName !== baseRefName;
-    return byBranch
-      ? [{ head_sha: headRefOid }, { branch: headRefName }]
-      : commits.map((head_sha) => ({ head_sha }));
+    const byBranch = commits.length > 2 && commits.includes(head) && headRepository && branch !== baseRefName;
+    if (!byBranch) return onEach(workflow, commits);
+    const wanted = new Set(commits);
+    const lists = await Promise.all([onEach(workflow, [head]), search(workflow, { branch })]);
+    const found = lists.flat().filter(({ commit }) => wanted.has(commit));
+    if (hasGreenCommit(found)) return found;
+    // A stacked pull request's commits may have run under another branch's name.
+    return [...found, ...(await onEach(workflow, commits.slice(-MAX_COMMITS_SEARCHED)))];
   }
 
   return {
@@ -118,11 +134,7 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
       return run;
     },
     async runsOn(workflow, commits): Promise<Run[]> {
-      const found = await readEach(await filtersFor(commits), (filter) => search(workflow, filter));
-      const wanted = new Set(commits);
-      return [...new Map(found.flat().map((run) => [run.id, run])).values()].filter((run) =>
-        wanted.has(run.commit),
-      );
+      return [...new Map((await runsOn(workflow, commits)).map((run) => [run.id, run])).values()];
     },
     async dispatchedRuns(workflow, title): Promise<Run[]> {
       const since = (await readPull()).createdAt.replace(".000", "");

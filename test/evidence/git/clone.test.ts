@@ -55,3 +55,9 @@ test("a change of one commit, and of several", async () => {
   expect(await clone.commits(first, second)).toEqual([{ id: second, parents: [first] }]);
   expect((await clone.commits(first, third)).map(({ id }) => id)).toEqual([second, third]);
 });
+
+test("a read after closing starts no process that would keep the command alive", async () => {
+  const { clone, first } = opened();
+  clone.close();
+  await expect(clone.file(first, "top.txt")).rejects.toThrow("closed");
+});

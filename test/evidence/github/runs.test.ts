@@ -32,6 +32,13 @@ describe("runs", () => {
     },
   );
 
+  test("are found under another branch's name, when the pull request's own has no green one", async () => {
+    const { pull, addRun, evidence } = await opened();
+    const stacked = addRun({ branch: "below" });
+    const commits = [pull.head, await pull.push({ a: "2" }), await pull.push({ a: "3" })];
+    expect(await evidence.runsOn("test.yml", commits)).toMatchObject([{ id: String(stacked.id) }]);
+  });
+
   test("that were dispatched are found by title, from the pull request's opening on", async () => {
     const { addRun, evidence } = await opened();
     const event = "workflow_dispatch";

@@ -20,6 +20,8 @@ const PATCHES = {
   "find into a read loop": `find ${PACKAGES}/vllm -name '*.py' | while read -r f; do sed -i 's/a/b/' "$f"; done`,
   "an appended line": `echo 'LIMIT = 512' >> ${ENGINE_FILE}`,
   "a group's output": `{ echo 'A = 1'; echo 'B = 2'; } >> ${ENGINE_FILE}`,
+  "a file emptied by a builtin": `: > ${ENGINE_FILE}`,
+  "a file emptied by a redirection alone": `> ${ENGINE_FILE}`,
   "a truncated file": `truncate -s 0 ${ENGINE_FILE}`,
   "a heredoc over a file": `cat > ${ENGINE_FILE} <<'END'\nLIMIT = 512\nEND`,
   tee: `echo 'LIMIT = 512' | tee -a ${ENGINE_FILE}`,
