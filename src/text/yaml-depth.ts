@@ -3,10 +3,18 @@ import { Lexer, Parser } from "yaml";
 /** The library reads this many levels without harm. Thousands overflow its stack, which can end the process. */
 const SAFE_DEPTH = 400;
 
-/** Each level takes a bracket or a column. Most texts have too few of both to need a closer look. */
+/** An opening bracket, unless it is plainly closed before anything else opens. */
+const OPENING = /[[{](?![^[\]{}"'#\n]*[\]}])/g;
+const LONG_INDENTATION = /^[-?: \t]{100}/m;
+
+/** Each level takes a bracket, a column or a colon. Most texts have too few to need a closer look. */
 function mayNestDeeply(text: string): boolean {
-  const brackets = text.match(/[[{]/g)?.length ?? 0;
-  return brackets > SAFE_DEPTH / 2 || text.split("\n").some(({ length }) => length > SAFE_DEPTH / 2);
+  const isMany = (part: string, mark: RegExp): boolean => (part.match(mark)?.length ?? 0) > SAFE_DEPTH / 4;
+  return (
+    isMany(text, OPENING) ||
+    LONG_INDENTATION.test(text) ||
+    text.split("\n").some((line) => line.length > SAFE_DEPTH / 2 && isMany(line, /[:?]|- /g))
+  );
 }
 
 /** The offset at which a text nests too deeply to be handed to the library, if it does. */

@@ -12,6 +12,8 @@ test.each([
   ["nesting over the limit", nested(MAX_YAML_DEPTH + 1), /nests deeper/],
   ["brackets that would overflow the stack", nested(20_000), /nests deeper/],
   ["lists that would overflow the stack", `a:\n  ${"- ".repeat(20_000)}x`, /nests deeper/],
+  ["keys that would overflow the stack", `a:\n  ${"b: ".repeat(20_000)}x`, /nests deeper/],
+  ["brackets that only seem closed", `a: ${'["]", '.repeat(20_000)}`, /nests deeper/],
   ["aliases that multiply", ["k0: &k0 x", ...multiplying].join("\n"), /aliases that stand for/],
   ["an alias inside its own anchor", "a: &a [*a]", /no anchor/],
   ["a conflict marker", "a: 1\n<<<<<<< ours\nb: 2\n", /conflict marker/],
