@@ -3,6 +3,7 @@ import { visit } from "unist-util-visit";
 import { boxInSource, leadingBox } from "./box.ts";
 import { type Checklist, type HidingPlace, type Item, isSpoken, type Note, type Span } from "./checklist.ts";
 import { parseMarkdown } from "./markdown.ts";
+import { OpenHtml } from "./open-html.ts";
 import { prepareSource } from "./prepare-source.ts";
 import { bareLinks, textOf, type VisibleLine, visibleLines } from "./visible-lines.ts";
 
@@ -26,9 +27,16 @@ function dropCharacters(spans: readonly Span[], count: number): Span[] {
   });
 }
 
+/** Striking out a tick takes it back. */
+function isOnlyBoxStruck(spans: readonly Span[]): boolean {
+  const [box, next] = spans.filter(({ text }) => text.trim() !== "");
+  return box?.struck === true && next?.struck === false;
+}
+
 class ChecklistReader {
   readonly checklist: Checklist = { opener: null, items: [], notes: [], signature: null, ignored: [] };
   readonly #definitions: ReadonlyMap<string, string>;
+  readonly #html = new OpenHtml();
 
   constructor(definitions: ReadonlyMap<string, string>) {
     this.#definitions = definitions;
@@ -58,25 +66,26 @@ class ChecklistReader {
   /** Boxes are found line by line, since one that is typed without its bullet starts no list item. */
   #paragraph(node: Paragraph, place: Place, kind: Note["kind"] = "prose"): void {
     let open: Item | null = null;
-    for (const [index, visible] of visibleLines(node, this.#definitions).entries()) {
+    const hidden = this.#html.comment ? "comment" : place.quoted || this.#html.quoted ? "quote" : null;
+    for (const [index, visible] of visibleLines(node, this.#definitions, this.#html.struck).entries()) {
       const text = textOf(visible.spans);
       const box = leadingBox(text);
-      const name = place.quoted ? undefined : SIGNATURE.exec(text)?.groups?.name;
+      const name = hidden ? undefined : SIGNATURE.exec(text)?.groups?.name;
       if (name !== undefined) {
         this.checklist.signature = { name: name.trim(), line: visible.line };
         open = null;
-      } else if (box && place.quoted) {
+      } else if (box && hidden) {
         const { ticked, length } = box;
         this.checklist.ignored.push({
           text: text.slice(length).trim(),
           ticked,
           line: visible.line,
-          within: "quote",
+          within: hidden,
         });
       } else if (box) {
         const { line } = visible;
         open = {
-          ticked: box.ticked,
+          ticked: box.ticked && !isOnlyBoxStruck(visible.spans),
           mark: box.mark,
           text: "",
           spans: [],
@@ -89,13 +98,16 @@ class ChecklistReader {
         this.checklist.items.push(open);
         extend(open, { ...visible, spans: dropCharacters(visible.spans, box.length) });
       } else if (open) extend(open, { ...visible, spans: [{ text: "\n", struck: false }, ...visible.spans] });
-      else {
+      else if (hidden !== "comment") {
         const label = index === 0 ? (place.label ?? "") : "";
         const kept = textOf(visible.spans.filter(({ struck }) => !struck));
         const { links, line } = visible;
-        this.#note({ text: label + kept, links, line, kind: place.quoted ? "quote" : kind }, place);
+        this.#note({ text: label + kept, links, line, kind: hidden ?? kind }, place);
       }
     }
+    // With no blank line before it, a closing tag is part of the paragraph.
+    for (const child of node.children)
+      if (child.type === "html" && child.value.startsWith("</")) this.#html.read(child.value);
   }
 
   #literal(node: Code | Html, place: Place): void {
@@ -114,6 +126,7 @@ class ChecklistReader {
         this.#note({ text, links: bareLinks(source), line, kind }, place);
       }
     }
+    if (node.type === "html") this.#html.read(node.value);
   }
 
   #note(note: Note, place: Place): void {

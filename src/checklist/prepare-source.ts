@@ -6,7 +6,7 @@ const LAYOUT_TAGS =
 export function prepareSource(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")
-    .replace(/[\uFEFF\u200B\u2060]/g, "")
+    .replace(/[\uFEFF\u00AD\u200B\u200E\u200F\u2060]/g, "")
     .replace(/[\u00A0\u2000-\u200A\u202F\u3000]/g, " ")
     .replace(LAYOUT_TAGS, "$<indent>");
 }

@@ -25,6 +25,10 @@ const ALL_EMPTY_BOXES = new RegExp(
 );
 const SOME_EMPTY_BOX =
   /\b(?:un-?|not )(?:checked|ticked)\b|\b(?:empty|blank|remaining) (?:item|box)|\bleft (?:empty|blank)/i;
+const NO_EMPTY_BOX = new RegExp(
+  String.raw`\b(?:nothing|no (?:${BOXES})|(?:not|n['’]t) leave)(?: (?:is|are|was|were|left|any\w*|${BOXES})){0,3} (?:${EMPTY})\b`,
+  "i",
+);
 /** They point, or put off, and explain nothing. */
 const FILLERS = new Set(
   "link see below above run item box checkbox note todo tbd wip pending later unchecked unticked left additional detail section verify thanks lgtm"
@@ -105,7 +109,7 @@ export function explainedItems(
   for (const statement of [...statements(match.notes), ...strayNotes]) {
     const { text } = statement;
     const words = wordsOf(text);
-    if (!givesReason(statement, words)) continue;
+    if (!givesReason(statement, words) || NO_EMPTY_BOX.test(text)) continue;
     const named = [
       ...itemNumbers(text, { template, match, names }),
       ...itemsByTopic(wording, words, topicKeys),

@@ -1,14 +1,20 @@
 import type { Alignment, Gap } from "./align.ts";
-import { CONTRARY_WORDS, NEGATIONS, OPPOSITES } from "./vocabulary.ts";
+import { CONTRARY_WORDS, HEDGES, NEGATIONS, OPPOSITES } from "./vocabulary.ts";
 import { isContent, phraseKey, stemOf, type Word } from "./words.ts";
 
 /** How far from a negation the words that it governs can be. */
 const REACH = 4;
 const DOES_NOT_APPLY = / not (?:apply|applicabl|relevant|need|requir) /;
+const PUTS_OFF = / (?:will|(?:need|needs|have|has|going|plan|yet|still) to) $/;
+const NOT_DONE = / not (?:yet|done|true|verified|checked|confirmed) $/;
 const OPPOSITE_STEMS = OPPOSITES.map((sides) => sides.map((side) => side.split(" ").map(stemOf)));
 
 function isNegative({ form }: Word): boolean {
   return NEGATIONS.has(form) || CONTRARY_WORDS.has(form);
+}
+
+function formsOf(words: readonly Word[]): string {
+  return ` ${words.map(({ form }) => form).join(" ")} `;
 }
 
 /** The added words that belong to the copied sentence itself, and not to a remark that is set off from it. */
@@ -35,7 +41,7 @@ function addedNegations(gap: Gap, original: readonly Word[], alignment: Alignmen
   // Before the item, "Could not", "Will" and "Not verified:" take it back, while "Does not apply:" is a remark.
   const lead = gap.added.slice(-REACH);
   if (DOES_NOT_APPLY.test(phraseKey(lead))) return [];
-  if (woven.at(-1)?.form === "will") return woven.slice(-1);
+  if (PUTS_OFF.test(formsOf(woven)) || NOT_DONE.test(formsOf(lead))) return lead.slice(-1);
   const deniesVerb = lead.at(-1)?.stem === original[0]?.stem || lead.length === 1;
   return (deniesVerb ? lead : woven.slice(-REACH)).filter(isNegative);
 }
@@ -63,6 +69,25 @@ function swapsMeaning(removed: readonly Word[], added: readonly Word[]): boolean
   );
 }
 
+/** "Should pass" is less than "passes". In a later sentence, or before the item, such words are a remark. */
+function hedges(gap: Gap, original: readonly Word[], alignment: Alignment): boolean {
+  const { added, removed, next } = gap;
+  const isInsideClaim = next > removed.length && original[next]?.sentence === 0;
+  const isHedge = ({ form }: Word): boolean => HEDGES.has(form) || form === "must";
+  return (
+    isInsideClaim &&
+    added.length <= REACH &&
+    !removed.some(isHedge) &&
+    wovenIn(gap, original, alignment).some(({ form }) => HEDGES.has(form))
+  );
+}
+
+/** "Please link the run" claims nothing, so no answer to it can turn it round. */
+function answersRequest({ next, removed }: Gap, original: readonly Word[]): boolean {
+  const { sentence = 0 } = removed[0] ?? original[next] ?? {};
+  return sentence > 0 && original.find((word) => word.sentence === sentence)?.form === "please";
+}
+
 /** A remark in place of a later sentence may share a word or two with it. */
 function isWithinRemark({ next }: Gap, original: readonly Word[], { kept }: Alignment): boolean {
   const sentence = original.filter((word) => word.sentence > 0 && word.sentence === original[next]?.sentence);
@@ -72,12 +97,14 @@ function isWithinRemark({ next }: Gap, original: readonly Word[], { kept }: Alig
 /** Whether a copy says the opposite of the original, or puts another figure in it. */
 export function isReversed(original: readonly Word[], alignment: Alignment): boolean {
   return alignment.gaps.some((gap) => {
-    const added = isWithinRemark(gap, original, alignment)
-      ? 0
-      : addedNegations(gap, original, alignment).length;
+    const added =
+      answersRequest(gap, original) || isWithinRemark(gap, original, alignment)
+        ? 0
+        : addedNegations(gap, original, alignment).length;
     const removed = removedNegations(gap, original, alignment).length;
     // One negation may stand for another: "never" for "not".
     if (added > gap.removed.filter(isNegative).length || removed > added) return true;
+    if (hedges(gap, original, alignment)) return true;
     return gap.removed.length <= REACH && swapsMeaning(gap.removed, wovenIn(gap, original, alignment));
   });
 }

@@ -31,6 +31,7 @@ function shownCode(value: string): string {
 export function visibleLines(
   block: Paragraph | Heading,
   definitions: ReadonlyMap<string, string>,
+  isAllStruck: boolean,
 ): VisibleLine[] {
   let current: VisibleLine = { line: block.position?.start.line ?? 1, spans: [], links: [] };
   const lines = [current];
@@ -72,7 +73,7 @@ export function visibleLines(
     }
   }
 
-  for (const child of block.children) read(child, false);
+  for (const child of block.children) read(child, isAllStruck);
   return lines.map(({ line, spans, links }) => {
     const bare = spans.flatMap(({ text, struck }) => (struck ? [] : bareLinks(text)));
     return { line, spans, links: [...new Set([...links, ...bare])] };

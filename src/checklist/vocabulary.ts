@@ -9,14 +9,18 @@ export const FUNCTION_WORDS = wordSet(`
   and or but if so than then which who what where when any also just very s please
 `);
 
-export const NEGATIONS = wordSet("not no never none neither nor without unable nothing");
+export const NEGATIONS = wordSet("not no never none neither nor without unable nothing nobody");
 
 /** Added to a claim, each of these turns it round or takes it back. */
 export const CONTRARY_WORDS = wordSet(`
   fail fails failed failing skip skips skipped skipping lack lacks lacking miss misses missing break breaks broke
   broken violate violates violated ignore ignores ignored omit omits omitted avoid avoids avoided refuse refused forgot false hardly
   barely partly partially mostly almost maybe probably assume assumed assuming except pending todo
+  non instead doubt doubted unsure hope guess
 `);
+
+/** Put into the middle of a claim, each of these makes it a forecast, or true only in part. */
+export const HEDGES = wordSet("will would should could may might yet hopefully likely supposedly some zero");
 
 /** A word on one side, in place of a word on the other, changes the claim. */
 export const OPPOSITES = [
@@ -37,6 +41,8 @@ export const OPPOSITES = [
   ["upstream official", "downstream fork forked private custom"],
   ["green", "red"],
   ["present", "absent"],
+  ["use", "drop disable remove bypass"],
+  ["this", "another other previous earlier"],
 ] as const;
 
 /** Each is read as the first word of its group. */

@@ -9,6 +9,8 @@ export const MAX_ITEM_WORDS = 400;
 const MAX_RESPELLINGS = 500;
 const NEGATIVE_PREFIX = /^(?:un|non|dis|i[lmnr])(?<rest>.{4,})/;
 
+type Worded = Pick<Item, "spans">;
+
 export interface ItemWording {
   words: Word[];
   key: string;
@@ -24,7 +26,7 @@ export interface Wording {
   weights: ReadonlyMap<string, number>;
 }
 
-function itemWording(item: Item): ItemWording {
+function itemWording(item: Worded): ItemWording {
   const words = wordsOf(item.spans).slice(0, MAX_ITEM_WORDS);
   // A lead-in such as "Security." is too short to be the claim.
   const claimSentence = (words.filter(isContent)[1] ?? words[0])?.sentence ?? 0;
@@ -36,9 +38,9 @@ function itemWording(item: Item): ItemWording {
   };
 }
 
-const prepared = new WeakMap<readonly Item[], Wording>();
+const prepared = new WeakMap<readonly Worded[], Wording>();
 
-export function wordingOf(templateItems: readonly Item[]): Wording {
+export function wordingOf(templateItems: readonly Worded[]): Wording {
   const known = prepared.get(templateItems);
   if (known) return known;
   const items = templateItems.map(itemWording);

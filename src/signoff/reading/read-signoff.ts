@@ -1,7 +1,7 @@
 import { type Checklist, isSpoken } from "../../checklist/checklist.ts";
 import { MarkdownLimitError } from "../../checklist/markdown.ts";
 import { type ChecklistMatch, hasBox } from "../../checklist/match-checklist.ts";
-import { hasOpener } from "../../checklist/opener.ts";
+import { hasOpener, reversesOpener } from "../../checklist/opener.ts";
 import { containsPhrase } from "../../checklist/words.ts";
 import type { PullContext } from "../../checks/context.ts";
 import type { Finding } from "../../checks/outcome.ts";
@@ -64,8 +64,16 @@ function refusal({ message, line }: MarkdownLimitError): Finding {
   };
 }
 
-/** Only a sign-off that was handed in can lack its opener. */
-function missingOpener({ checklist: { opener } }: Form, filled: Checklist): Finding[] {
+function openerFindings(
+  { checklist: { opener } }: Form,
+  { template }: Edition,
+  filled: Checklist,
+): Finding[] {
+  if (reversesOpener(template, filled)) {
+    const message = "The line that leads into the items is reworded to say something else.";
+    return [{ level: "fail", message, fix: "Restore this wording.", paste: template.opener?.text }];
+  }
+  // Only a sign-off that was handed in can lack its opener.
   if (opener === undefined || filled.items.length === 0 || hasOpener(filled, opener)) return [];
   const message = `The sign-off lacks the opening phrase ${code(opener)}, without which it is not recognized on GitHub.`;
   return [{ level: "warn", message }];
@@ -103,6 +111,6 @@ export async function readSignoff(
     ...blank,
     ...contentsOf(edition, matchPost(edition.template, filled)),
     signedAs: name === edition.template.signature?.name ? null : name,
-    departures: [...findings, ...missingOpener(form, filled)],
+    departures: [...findings, ...openerFindings(form, edition, filled)],
   };
 }
