@@ -6,13 +6,17 @@ import { BUILT_IN_POLICIES } from "../policy/built-in.ts";
 import { type LoadedPolicy, loadPolicy } from "../policy/load.ts";
 import { suggestName } from "../text/nearest.ts";
 
+const READ_FAULTS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
 /** A file's text; `-` is standard input. */
 export async function readInput(path: string): Promise<string> {
   if (path === "-") return readStream(process.stdin);
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new Error(
-      `Cannot read ${path}: ${error.code === "ENOENT" ? "there is no such file" : error.code}.`,
-    );
+    throw new Error(`Cannot read ${path}: ${READ_FAULTS[error.code ?? ""] ?? error.code}.`);
   });
   // Windows PowerShell saves as UTF-16.
   return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");

@@ -55,6 +55,8 @@ async function withLocalEvidence<Result>(
 ): Promise<Result> {
   const { repo, base, head, rules, signer, at = new Date().toISOString() } = options;
   if (!repo || !base || !head) throw new Error("Give a pull request's URL, or --repo, --base and --head.");
+  // An unset shell variable would otherwise pass for "no sign-off yet", which exits 0.
+  if (options.signoff === "") throw new Error("--signoff needs a file, or - for standard input.");
   if (options.signoff && !signer) throw new Error("--signoff needs --signer LOGIN.");
   const signoff =
     options.signoff && signer

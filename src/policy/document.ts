@@ -5,6 +5,11 @@ import { PolicyError, type PolicyProblem } from "./policy-error.ts";
 
 export const MAX_POLICY_LENGTH = 256 * 1024;
 const MAX_ALIASES = 100;
+/** What copying from a web page leaves behind, and YAML's own messages do not name. */
+const PASTING_SLIPS = [
+  [/^```/m, "Not valid YAML: remove the Markdown code fence."],
+  [/:\u00A0|^ *\u00A0/m, "Not valid YAML: replace the no-break space on this line with a plain one."],
+] as const;
 
 export type Fields = Record<string, unknown>;
 export type KeyPath = readonly PropertyKey[];
@@ -34,6 +39,12 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
     return { line: Math.max(line, 1), column: Math.max(col, 1), message };
   }
   const [error] = document.errors;
+  if (error || !isMap(document.contents)) {
+    for (const [pattern, message] of PASTING_SLIPS) {
+      const offset = source.search(pattern);
+      if (offset >= 0) throw new PolicyError(path, [problemAtOffset(offset, message)]);
+    }
+  }
   if (error)
     throw new PolicyError(path, [problemAtOffset(error.pos[0], `Not valid YAML: ${error.message}.`)]);
 

@@ -28,5 +28,8 @@ export async function exemptionOfPaths(context: PullContext): Promise<string | n
   const { required, checklists } = context.policy;
   const hasChecklist = Object.values(checklists).some(({ paths }) => touches(context, paths));
   const isGuarded = hasChecklist && (touches(context, required.paths) || (await hasOtherOwners(context)));
-  return isGuarded ? null : "The policy asks no sign-off for the changed paths.";
+  if (isGuarded) return null;
+  return context.paths.length === 0
+    ? "The change touches no file, so it needs no sign-off."
+    : "The policy asks no sign-off for the changed paths.";
 }

@@ -53,11 +53,19 @@ test.each([
   [["--at", "04/08/2026"], "Expected ISO 8601"],
   [["--signoff", "gone.md", "--signer", "owner"], "Cannot read gone.md"],
   [["--signoff", "-"], "--signoff needs --signer"],
+  [["--signoff", "", "--signer", "owner"], "--signoff needs a file"],
+  [["--signoff", ".", "--signer", "owner"], "it is a folder"],
   [["--publish"], "--publish needs a pull request's URL."],
 ])("%j exits 2, and one line says why", (more, reason) => {
   const { status, stdout, stderr } = check(topicBranch().directory, more);
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr.trimEnd().split("\n")).toEqual([expect.stringContaining(reason)]);
+});
+
+test("a head that adds nothing to the base is named as the cause", () => {
+  expect(check(topicBranch().directory, ["--base", "topic", "--head", "main"]).stdout).toContain(
+    "The change touches no file",
+  );
 });
 
 test("a repository with no policy is told how to get one", () => {

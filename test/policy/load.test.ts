@@ -52,6 +52,8 @@ test.each([
   ],
   [`${SMALL_POLICY}    verifies: tests`, ":7:5: No checklist has an item `tests`."],
   [`${SMALL_POLICY}checks: {}`, ":7:1: Not valid YAML: Map keys must be unique."],
+  [`\`\`\`yaml\n${SMALL_POLICY}\`\`\``, ":1:1: Not valid YAML: remove the Markdown code fence."],
+  ["extends:\u00A0starter", ":1:8: Not valid YAML: replace the no-break space"],
   ["mode: shadow", ":1:1: `checklists` is missing."],
   ["", ":1:1: Expected fields"],
   [`${SMALL_POLICY}    with: &a { loop: *a }`, ":7:16: Unknown field `loop`."],
