@@ -87,6 +87,16 @@ describe.each(ROUTES)("%s", (path) => {
   });
 });
 
+test.each([
+  [{ metadata: "read" }, 404],
+  [{ metadata: "read", contents: "read" }, 404],
+  [{ metadata: "read", pull_requests: "read" }, 404],
+  [{ metadata: "read", contents: "read", pull_requests: "read" }, 200],
+] as const)("a token with %j gets %i for a private repository's export", async (permissions, status) => {
+  const token = github.issueToken("github_pat", { kind: "user", login: "reader", permissions });
+  expect((await get(`/api${PULL}/export`, token)).status).toBe(status);
+});
+
 test("access that GitHub withdraws ends within a minute", async () => {
   const { roles } = github.repositories.get("example/bench");
   roles.set("leaver", "read");

@@ -58,6 +58,7 @@ export function canSee({ caller }: Visit, repository: Repository) {
 }
 
 export function granted({ world, caller }: Visit, permission: string) {
+  if (caller.permissions) return caller.permissions[permission];
   if (caller.kind === "user") return permission === "checks" ? "read" : "write";
   if (caller.kind === "installation") return world.permissions[permission];
   return caller.kind === "actions" ? ACTIONS_PERMISSIONS[permission] : undefined;

@@ -13,7 +13,7 @@ function explain(error: Error): [status: ContentfulStatusCode, message: string] 
       ? [401, "GitHub does not accept your token. It may have expired."]
       : [502, "GitHub could not say what you may read. Try again in a minute."];
   }
-  console.error(JSON.stringify({ level: "error", message: "A dashboard page failed", error: error.message }));
+  console.error(JSON.stringify({ event: "page.failed", error: error.message }));
   return [500, "The records could not be read. The Worker's log has the cause."];
 }
 

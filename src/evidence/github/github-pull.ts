@@ -12,7 +12,6 @@ import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readFile, readHistory, takeFile } from "./files.ts";
 import { imageExists } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
-import { readLinkedPull } from "./linked-pull.ts";
 import { standingOf } from "./own-comments.ts";
 import { readMembership, readRole } from "./people.ts";
 import { readPosts } from "./posts.ts";
@@ -21,6 +20,7 @@ import { ReadCache } from "./read-cache.ts";
 import { runEvidence } from "./runs.ts";
 import type { Source } from "./source.ts";
 import { readTree } from "./trees.ts";
+import { upstreamEvidence } from "./upstream.ts";
 
 export interface ReadingOptions {
   /** The review time, ISO 8601 in UTC. */
@@ -132,9 +132,7 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     ...runEvidence(source, node),
     artifacts: (runId) => readArtifacts(source, runId),
     artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
-    linkedPull: (repository, number) => readLinkedPull(sourceFor(repository), number),
-    upstreamFile: (repository, commit, path) => readFile(sourceFor(repository), commit, path),
-    upstreamTree: (repository, commit, folder) => readTree(sourceFor(repository), commit, folder),
+    ...upstreamEvidence(source, sourceFor),
     imageExists: (host, name, reference) => imageExists(github.fetch, host, name, reference),
   };
   return { evidence, standing: once(async () => standingOf(source, await node())), kept: () => kept };

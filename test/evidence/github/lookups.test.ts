@@ -38,16 +38,19 @@ describe("another repository", () => {
     for (const number of [2, 2 ** 31]) expect(await evidence.linkedPull(upstream.name, number)).toBeNull();
   });
 
-  test("that is private is unreadable, not empty", async () => {
-    const { upstream, evidence } = await withUpstream({ private: true });
-    await upstream.open({ author: "bo" });
-    const results = await Promise.allSettled([
-      evidence.linkedPull(upstream.name, 1),
-      evidence.upstreamFile(upstream.name, "HEAD", "guides/a.md"),
-      evidence.upstreamTree(upstream.name, "HEAD", "guides"),
-    ]);
-    expect(results).toMatchObject(Array(3).fill({ reason: { kind: "unreadable" } }));
-  });
+  test.each([false, true])(
+    "that is private is unreadable, not empty (App installed: %s)",
+    async (installed) => {
+      const { upstream, evidence } = await withUpstream({ private: true, installed });
+      await upstream.open({ author: "bo" });
+      const results = await Promise.allSettled([
+        evidence.linkedPull(upstream.name, 1),
+        evidence.upstreamFile(upstream.name, "HEAD", "guides/a.md"),
+        evidence.upstreamTree(upstream.name, "HEAD", "guides"),
+      ]);
+      expect(results).toMatchObject(Array(3).fill({ reason: { kind: "unreadable" } }));
+    },
+  );
 });
 
 describe("an image", () => {

@@ -8,6 +8,8 @@ export interface Caller {
   kind: "app" | "installation" | "actions" | "user" | "anonymous";
   login: string;
   expiresAt?: number;
+  /** All that a fine-grained token was given. */
+  permissions?: Permissions;
 }
 
 export interface WorldOptions {
