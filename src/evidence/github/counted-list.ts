@@ -14,6 +14,8 @@ export interface CountedList<Item> {
   cap?: number;
 }
 
+export class ListTooLong extends EvidenceError {}
+
 /** Reads a list that states its length, which lets the further pages be read together and proves it whole. */
 export function countedList<Item>({
   route,
@@ -32,7 +34,7 @@ export function countedList<Item>({
     const first = await readPage(1);
     const total = first.total_count;
     if (total > cap)
-      throw new EvidenceError("unreadable", `There are ${total} ${what}; at most ${cap} can be read.`);
+      throw new ListTooLong("unreadable", `There are ${total} ${what}; at most ${cap} can be read.`);
     const numbers = Array.from({ length: Math.ceil(total / PAGE_SIZE) - 1 }, (_, index) => index + 2);
     // A later page that is missing must not look like a list that does not exist.
     const later = await readEach(numbers, (page) => readPage(page).catch(onRefusal([404], null)));

@@ -3,7 +3,7 @@ import { id, time } from "../../github/fields.ts";
 import { onRefusal } from "../../github/github-error.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Job, Run } from "../facts.ts";
-import { countedList } from "./counted-list.ts";
+import { countedList, ListTooLong } from "./counted-list.ts";
 import type { PullNode } from "./pull-query.ts";
 import { readEach } from "./read-each.ts";
 import type { Source } from "./source.ts";
@@ -115,7 +115,12 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
     const byBranch = commits.length > 2 && commits.includes(head) && headRepository && branch !== baseRefName;
     if (!byBranch) return onEach(workflow, commits);
     const wanted = new Set(commits);
-    const lists = await Promise.all([onEach(workflow, [head]), search(workflow, { branch })]);
+    // A branch's name that is used over and over may have more runs than GitHub lists.
+    const onBranch = search(workflow, { branch }).catch((error: unknown) => {
+      if (error instanceof ListTooLong) return [];
+      throw error;
+    });
+    const lists = await Promise.all([onEach(workflow, [head]), onBranch]);
     const found = lists.flat().filter(({ commit }) => wanted.has(commit));
     if (hasGreenCommit(found)) return found;
     // A stacked pull request's commits may have run under another branch's name.

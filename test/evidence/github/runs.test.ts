@@ -54,6 +54,14 @@ describe("runs", () => {
     await expect(evidence.runsOn("test.yml", [pull.head])).rejects.toThrow("There are 1001 workflow runs");
   });
 
+  test("are found by commit where the branch's name has had more than GitHub lists", async () => {
+    const { repository, pull, addRun, evidence } = await opened();
+    for (let count = 0; count < 1001; count++) addRun({ commit: repository.tip(), branch: pull.branch });
+    const run = addRun();
+    const commits = [pull.head, await pull.push({ a: "2" }), await pull.push({ a: "3" })];
+    expect(await evidence.runsOn("test.yml", commits)).toMatchObject([{ id: String(run.id) }]);
+  });
+
   test("that do not exist are none", async () => {
     const { pull, evidence } = await opened();
     expect(await evidence.runsOn("absent.yml", [pull.head])).toEqual([]);
