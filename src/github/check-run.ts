@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { CheckRunReport } from "../verdict/render/check-run.ts";
 import type { GitHubClient } from "./client.ts";
 import { id } from "./fields.ts";
-import { onRefusal } from "./github-error.ts";
+import { onRefusal, refusedWith } from "./github-error.ts";
 import { ownerAndRepo } from "./names.ts";
 import type { OwnCheckRun } from "./standing.ts";
 
@@ -21,6 +21,9 @@ export interface WantedCheckRun extends CheckRunPlace {
 }
 
 const UPDATE = "PATCH /repos/{owner}/{repo}/check-runs/{id}";
+const CREATE = "POST /repos/{owner}/{repo}/check-runs";
+const REFUSED_REPORT =
+  "GitHub refused the full report. The verdict comment and the record have the findings.";
 
 const listSchema = z
   .object({
@@ -79,11 +82,17 @@ async function write(
   const fields = { ...ownerAndRepo(repository), ...report, external_id: externalId, details_url: detailsUrl };
   // Annotations can only be added to, and a completed run may not reopen. A new run replaces one of its name.
   const shown = existing && !existing.completed && existing.externalId?.split(":")[1];
-  if (existing && (shown === annotations || shown === fingerprint([]))) {
-    const output = shown === annotations ? { ...report.output, annotations: [] } : report.output;
-    await github.send(UPDATE, { ...fields, output, id: existing.id });
-  } else {
-    await github.send("POST /repos/{owner}/{repo}/check-runs", { ...fields, name, head_sha: commit });
+  const updates = existing && (shown === annotations || shown === fingerprint([]));
+  const send = (output: CheckRunReport["output"]): Promise<unknown> =>
+    updates
+      ? github.send(UPDATE, { ...fields, output, id: existing.id })
+      : github.send(CREATE, { ...fields, output, name, head_sha: commit });
+  try {
+    await send(shown === annotations ? { ...report.output, annotations: [] } : report.output);
+  } catch (error) {
+    if (!refusedWith(error, 422)) throw error;
+    // The conclusion must land even so, or the one before it would stand.
+    await send({ title: report.conclusion ?? "pending", summary: REFUSED_REPORT, annotations: [] });
   }
   return "written";
 }
@@ -114,5 +123,8 @@ export function cancelCheckRun(
     await github.send(UPDATE, { ...ownerAndRepo(repository), ...ended, id: existing.id });
     return "written";
   }
-  return cancel().catch(onRefusal([403], "forbidden" as const));
+  // A commit that GitHub no longer knows has nothing left to end.
+  return cancel()
+    .catch(onRefusal([404, 422], "skipped" as const))
+    .catch(onRefusal([403], "forbidden" as const));
 }

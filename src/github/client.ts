@@ -69,6 +69,8 @@ export class GitHubClient {
   readonly #now: () => number;
   readonly #credentials: Credentials;
   #rateLimit: GitHubError | null = null;
+  /** GraphQL has an hourly quota of its own. While it is used up, REST can still take an approval back. */
+  #graphqlLimit: GitHubError | null = null;
 
   constructor(credentials: Credentials, { apiUrl, fetch: send = fetch, now = Date.now }: Connection) {
     this.apiUrl = (apiUrl || DEFAULT_API_URL).replace(/\/+$/, "");
@@ -81,12 +83,16 @@ export class GitHubClient {
 
   /** The end of the rate limit in force, if there is one. */
   get retryAt(): string | null {
-    const until = this.#rateLimit?.details.retryAt;
-    return until && Date.parse(until) > this.#now() ? until : null;
+    const ends = [this.#rateLimit, this.#graphqlLimit].flatMap((limit) => this.#endOf(limit) ?? []);
+    return ends.sort().at(-1) ?? null;
+  }
+
+  get takesWrites(): boolean {
+    return !this.#endOf(this.#rateLimit);
   }
 
   async send(route: string, parameters: Parameters = {}, request: Parameters = {}): Promise<Reply> {
-    if (this.retryAt) throw this.#rateLimit;
+    if (this.#endOf(this.#rateLimit)) throw this.#rateLimit;
     const token = await this.#credentials.token().catch((error: unknown) => this.#fail(withoutToken(error)));
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), CALL_TIMEOUT_MS);
@@ -136,9 +142,15 @@ export class GitHubClient {
 
   /** For callers that can do without some fields. Errors that concern the whole query are thrown. */
   async partialGraphql(query: string, variables: Parameters): Promise<PartialResult> {
+    if (this.#endOf(this.#graphqlLimit)) throw this.#graphqlLimit;
     const reply = await this.send(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
     const { data, errors } = parseReply(graphqlReplySchema, reply.data, "a GraphQL query");
-    if (errors.some(isRateLimit)) this.#fail(rateLimitError(reply.headers, this.#now()));
+    if (errors.some(isRateLimit)) {
+      const limit = rateLimitError(reply.headers, this.#now());
+      if (reply.headers["x-ratelimit-remaining"] !== "0" || reply.headers["retry-after"]) this.#fail(limit);
+      this.#graphqlLimit = limit;
+      throw limit;
+    }
     const general = errors.find(({ path }) => !data || !path?.length);
     if (general) throw graphqlFailure(general);
     return { data, errors };
@@ -148,6 +160,11 @@ export class GitHubClient {
     const { data, errors } = await this.partialGraphql(query, variables);
     if (errors[0]) throw graphqlFailure(errors[0]);
     return parseReply(schema, data, "a GraphQL query");
+  }
+
+  #endOf(limit: GitHubError | null): string | null {
+    const until = limit?.details.retryAt;
+    return until && Date.parse(until) > this.#now() ? until : null;
   }
 
   #fail(error: unknown): never {

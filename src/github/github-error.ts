@@ -16,7 +16,7 @@ export class GitHubError extends EvidenceError {
 }
 
 /** Whether GitHub refused with one of these statuses, and would do so again. */
-function refusedWith(error: unknown, ...statuses: number[]): error is GitHubError {
+export function refusedWith(error: unknown, ...statuses: number[]): error is GitHubError {
   return error instanceof GitHubError && error.kind === "unreadable" && statuses.includes(error.status);
 }
 

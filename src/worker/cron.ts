@@ -14,8 +14,10 @@ async function redeliverFailed({ app, now, log }: Services): Promise<void> {
   const failed = await failedDeliveries(app.client, new Date(now() - REDELIVERY_WINDOW).toISOString());
   const wanted = failed.filter(({ event, attempts }) => mayNeedWork(event) && attempts < MAX_ATTEMPTS);
   for (const { id, guid } of wanted.slice(0, MAX_REDELIVERIES)) {
-    await redeliver(app.client, id);
-    log("delivery.requested", { delivery: guid });
+    await redeliver(app.client, id).then(
+      () => log("delivery.requested", { delivery: guid }),
+      (error: unknown) => log("cron.failed", { delivery: guid, error: describeError(error) }),
+    );
   }
 }
 

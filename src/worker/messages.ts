@@ -27,6 +27,9 @@ export const reasonSchema = z.object({
 });
 export type Reason = z.infer<typeof reasonSchema>;
 
+/** The cause of a wake for a pull request that GitHub no longer lists as open. */
+export const UNLISTED = "survey.gone";
+
 /** Marks a pull request as due. The rest is what a delivery knows and the API may not tell. */
 export interface Wake extends Reason {
   pull: PullAddress;

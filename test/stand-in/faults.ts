@@ -1,4 +1,5 @@
-export type Fault = "server-error" | "rate-limit" | "secondary-limit" | "timeout" | "timeout-after-write";
+export type Fault =
+  "server-error" | "rate-limit" | "secondary-limit" | "timeout" | "timeout-after-write" | "invalid";
 
 export interface Call {
   method: string;
@@ -19,6 +20,7 @@ export const timedOut = () => new DOMException("The operation timed out.", "Time
 export function faultyReply(fault: Exclude<Fault, "timeout-after-write">, call: Call) {
   if (fault === "timeout") throw timedOut();
   if (fault === "server-error") return Response.json({ message: "Server Error" }, { status: 502 });
+  if (fault === "invalid") return Response.json({ message: "Validation Failed" }, { status: 422 });
   if (fault === "secondary-limit") {
     const headers = { "retry-after": String(SECONDARY_LIMIT_SECONDS) };
     return Response.json({ message: "You have exceeded a secondary rate limit." }, { status: 429, headers });

@@ -58,6 +58,16 @@ describe("GitHub", () => {
     expect(shown(pull)).toEqual(REJECTED);
   });
 
+  test("no longer knowing an earlier head does not keep the evaluation failing", async () => {
+    const { worker, github, pull } = await givenPull();
+    const earlier = pull.head;
+    github.fault = ({ path }) => (path.endsWith(`${earlier}/check-runs`) ? "invalid" : undefined);
+    await pull.rebase();
+    await worker.settle();
+    expect(shown(pull)).toEqual(UNSIGNED);
+    expect(worker.logged("evaluation.failed")).toEqual([]);
+  });
+
   test("being down does not take back the verdict of a pull request that has merged", async () => {
     const { worker, github, pull } = await givenApproved();
     github.fault = ({ writes }) => (writes ? undefined : "server-error");
@@ -101,6 +111,19 @@ describe("deliveries", () => {
     await worker.settle();
     expect(worker.logged("delivery.requested")).toHaveLength(1);
     expect(shown(pull)).toEqual(APPROVED);
+  });
+
+  test("one that GitHub will not send again holds up no other", async () => {
+    const { worker, github, pull } = await givenPull();
+    pull.label("ready");
+    pull.review("owner", SIGNOFF);
+    worker.isUnreachable = () => true;
+    expect(await github.deliverAll()).toEqual([503, 503]);
+    worker.isUnreachable = () => false;
+    let refusals = 1;
+    github.fault = ({ path }) => (path.endsWith("/attempts") && refusals-- > 0 ? "invalid" : undefined);
+    await worker.cron();
+    expect(github.outbox.map(({ event }) => event)).toEqual(["pull_request_review"]);
   });
 
   test("a review that was never delivered is found at the next event", async () => {

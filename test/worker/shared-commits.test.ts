@@ -44,6 +44,21 @@ describe("two pull requests with one head", () => {
   });
 });
 
+test("a pull request that GitHub deleted holds up no other, and is not asked for again", async () => {
+  const { worker, repository, pull } = await givenApproved();
+  const spam = await repository.open({ author: "stranger", head: pull.head, fork: true });
+  await worker.settle();
+  expect(checkOn(pull)).toBe("in_progress");
+  repository.pulls.delete(spam.number);
+  for (let round = 0; round < 2; round++) {
+    await worker.cron();
+    await worker.pass(10 * MINUTE);
+  }
+  expect(checkOn(pull)).toBe("success");
+  expect(worker.logged("evaluation.failed")).toEqual([]);
+  expect(worker.logged("pull.closed")).toHaveLength(1);
+});
+
 describe("a merge queue", () => {
   test("gets the check on its own commit, from all the queued verdicts", async () => {
     const { worker, repository, pull: first, signoff } = await givenApproved();

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { type InstalledRepository, installationRepositories } from "../../github/installations.ts";
+import { readPolicyBlob } from "../../github/policy-blob.ts";
 import { type OpenPull, openPulls } from "../../github/pulls.ts";
 import { HOUR, SECOND } from "../durations.ts";
 import type { Host } from "../host.ts";
-import type { PullAddress } from "../messages.ts";
-import { readPolicyBlob } from "../policy-blob.ts";
+import { type PullAddress, UNLISTED } from "../messages.ts";
 import { Shelf } from "../stored.ts";
 import { type Entry, type Lane, laneOf, type Roster } from "./roster.ts";
 
@@ -96,8 +96,7 @@ export class Survey {
     for (const { pull, summary } of this.#roster.inRepository(repositoryId)) {
       if (numbers.has(pull.number)) continue;
       if (policy === null && summary?.configured === false) this.#roster.remove(pull);
-      else
-        this.#roster.enqueue({ ...pull, repository }, "signed", { cause: "survey.gone", quiet: true }, now);
+      else this.#roster.enqueue({ ...pull, repository }, "signed", { cause: UNLISTED, quiet: true }, now);
     }
     this.#repositories.put(String(repositoryId), { policy, surveyedAt: now });
   }

@@ -6,6 +6,7 @@ import { watchOf } from "../watch.ts";
 import type { Attempt } from "./attempt.ts";
 import { answerCommands } from "./commands.ts";
 import type { Group } from "./merge-groups.ts";
+import { neededToPass } from "./passing.ts";
 import { publishVerdict } from "./publish-verdict.ts";
 import type { Reading } from "./reading.ts";
 import { record } from "./record.ts";
@@ -56,8 +57,10 @@ export async function announce(
   // Switching the gate on must not comment on every pull request that was touched while it was off.
   if (!recorded || evaluation.mode === "shadow") memory.update({ mayComment: false });
 
-  const peers = await report(attempt, reading, evaluation, groups);
+  const reported = report(attempt, reading, evaluation, groups);
+  const peers = await neededToPass(evaluation.verdict, reported, []);
   const kept = recorded ? await publishVerdict(attempt, reading, recorded, peers, groups) : [];
+  await reported;
   if (memory.value.mayComment && recorded && evaluation.mode !== "shadow") {
     const asked = reading.exchanges.length;
     await answerCommands(attempt, reading, evaluation);

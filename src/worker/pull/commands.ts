@@ -9,7 +9,7 @@ import { escapeMarkdown } from "../../verdict/render/escape.ts";
 import { renderDraftReply, renderHelp } from "../../verdict/render/replies.ts";
 import type { Attempt } from "./attempt.ts";
 import { findRequests, MAX_COMMANDS_PER_MINUTE, type Request } from "./command-requests.ts";
-import type { Reading } from "./reading.ts";
+import { isIncomplete, type Reading } from "./reading.ts";
 
 interface Answer {
   reaction: Reaction;
@@ -85,7 +85,7 @@ export async function answerCommands(
   if (!posts) return;
   const requests = findRequests(posts, reading.readAt);
   // A refusal could be wrong while evidence is missing. The attempt is repeated for that anyway.
-  const incomplete = reading.exchanges.some(({ failure }) => failure?.kind === "awaited");
+  const incomplete = isIncomplete(reading);
   for (const request of requests.filter(({ key }) => !memory.value.answered.includes(key))) {
     const { reaction, reply } = await answer(request, reading, evaluation);
     if (incomplete && reaction === REFUSED.reaction) continue;

@@ -1,5 +1,7 @@
 import type { Pull } from "../../evidence/facts.ts";
+import { publishCheckRun, type WantedCheckRun } from "../../github/check-run.ts";
 import { type QueuedPull, queuedPulls } from "../../github/pulls.ts";
+import type { OwnCheckRun } from "../../github/standing.ts";
 import type { Peer } from "../messages.ts";
 import { type Attempt, MAX_MISSES } from "./attempt.ts";
 
@@ -7,6 +9,11 @@ import { type Attempt, MAX_MISSES } from "./attempt.ts";
 export interface Group {
   commit: string;
   ahead: QueuedPull[];
+}
+
+/** For a verdict that does not pass, when the queue cannot be read: what is ahead then makes no difference. */
+export function askedGroups({ memory }: Attempt): Group[] {
+  return memory.value.groups.map(({ commit }) => ({ commit, ahead: [] }));
 }
 
 /** The groups that were asked for and that the queue shows. One that it keeps not showing is forgotten. */
@@ -33,4 +40,17 @@ export function verdictsAhead({ ahead }: Group, peers: readonly Peer[]): Peer[] 
     const known = peers.find((peer) => peer.number === number && peer.head === head);
     return known ?? { number, head, verdict: null };
   });
+}
+
+/** Writes the groups' check runs beside the head's, so that a failure of either leaves no approval on the other. */
+export async function publishWithGroups<Result>(
+  { github, pull }: Attempt,
+  onHead: Promise<Result>,
+  runs: WantedCheckRun[],
+  known?: OwnCheckRun[],
+): Promise<Result> {
+  const writes = runs.map((run) => publishCheckRun(github, pull.repository, run, known));
+  await Promise.allSettled([onHead, ...writes]);
+  await Promise.all(writes);
+  return onHead;
 }

@@ -1,8 +1,10 @@
 import { findingFromError } from "../../checks/outcome.ts";
 import { publish } from "../../github/publish.ts";
+import { renderCheckRun } from "../../verdict/render/check-run.ts";
 import { unreachable } from "../../verdict/unreachable.ts";
 import { describeError } from "../log.ts";
 import type { Attempt } from "./attempt.ts";
+import { askedGroups, publishWithGroups } from "./merge-groups.ts";
 import type { Reading } from "./reading.ts";
 import { record } from "./record.ts";
 import { noteSpinning } from "./spinning.ts";
@@ -11,7 +13,7 @@ async function showOutage(attempt: Attempt, reading: Reading, error: unknown): P
   const { github, pull, memory } = attempt;
   const { last, named } = memory.value;
   // Before the first evaluation, even the check's name is unknown; a required check that is absent blocks too.
-  if (!last || github.retryAt || (named?.open === false && named.misses !== null)) return;
+  if (!last || !github.takesWrites || (named?.open === false && named.misses !== null)) return;
 
   const fresh = await reading.source.standing().catch(() => null);
   const head = fresh?.head ?? (named && named.misses !== null ? named.head : last.head);
@@ -26,8 +28,13 @@ async function showOutage(attempt: Attempt, reading: Reading, error: unknown): P
 
   const comments = last.comment ? [last.comment] : [];
   const standing = fresh ?? { head, open: true, draft: false, comments, checkRuns: [] };
-  if (last.mode === "enforce") noteSpinning(attempt, [{ name: last.checkName, commit: head }]);
-  await publish(github, pull, evaluation, standing, { record: link, quiet: true });
+  const commits = last.mode === "enforce" ? [head, ...askedGroups(attempt).map(({ commit }) => commit)] : [];
+  const places = commits.map((commit) => ({ name: last.checkName, commit }));
+  noteSpinning(attempt, places);
+  const report = renderCheckRun(evaluation, link);
+  const onGroups = places.slice(1).map((place) => ({ ...place, report, detailsUrl: link.url }));
+  const onHead = publish(github, pull, evaluation, standing, { record: link, quiet: true });
+  await publishWithGroups(attempt, onHead, onGroups, []);
   memory.update({ last: { ...last, outage: link.digest } });
 }
 

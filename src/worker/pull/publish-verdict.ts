@@ -1,10 +1,10 @@
-import { type CheckRunPlace, publishCheckRun } from "../../github/check-run.ts";
+import type { CheckRunPlace } from "../../github/check-run.ts";
 import { publish } from "../../github/publish.ts";
 import type { Standing } from "../../github/standing.ts";
 import { renderCheckRun } from "../../verdict/render/check-run.ts";
 import type { Peer } from "../messages.ts";
 import type { Attempt } from "./attempt.ts";
-import { type Group, verdictsAhead } from "./merge-groups.ts";
+import { type Group, publishWithGroups, verdictsAhead } from "./merge-groups.ts";
 import type { Reading } from "./reading.ts";
 import type { Recorded } from "./record.ts";
 import { reportForAll } from "./shared-commit.ts";
@@ -42,18 +42,14 @@ export async function publishVerdict(
   noteSpinning(attempt, placesOf("in_progress"));
   const standing = await reading.source.standing();
   const options = { record: link, checkRun: onHead.report, quiet: !mayComment };
-  const published = await publish(
-    github,
-    pull,
-    evaluation,
-    rerun ? withoutCompletedRuns(standing) : standing,
-    options,
-  );
-  memory.update({ last: { ...last, comment: published.live } });
-  for (const run of runs.slice(1)) await publishCheckRun(github, pull.repository, run);
+  const shown = rerun ? withoutCompletedRuns(standing) : standing;
+  const publishing = publish(github, pull, evaluation, shown, options).then((published) => {
+    memory.update({ last: { ...last, comment: published.live } });
+    return published;
+  });
+  const { checkRun, comment } = await publishWithGroups(attempt, publishing, runs.slice(1));
   noteCompleted(attempt, placesOf("completed"));
 
-  const { checkRun, comment } = published;
   attempt.log("verdict.published", { verdict, head, mode, record: link.digest, checkRun, comment });
   return runs;
 }

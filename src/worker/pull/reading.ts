@@ -22,6 +22,11 @@ export function openReading({ github, pull, cache, memory, now }: Attempt): Read
   return { readAt, source, ...recording(source.evidence) };
 }
 
+/** Whether something could not be read that may be readable later. */
+export function isIncomplete({ exchanges }: Reading): boolean {
+  return exchanges.some(({ failure }) => failure?.kind === "awaited");
+}
+
 /** Keeps the bindings that the reading made, along with what deliveries have told meanwhile. */
 export function keepFacts({ memory }: Attempt, { source }: Reading): void {
   memory.update({ facts: mergeFacts(source.kept(), memory.value.facts) });

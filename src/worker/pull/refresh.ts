@@ -5,11 +5,11 @@ import { evaluate } from "../../verdict/evaluate.ts";
 import type { Evaluation } from "../../verdict/evaluation.ts";
 import { announce } from "./announce.ts";
 import { type Attempt, type Ending, MAX_MISSES } from "./attempt.ts";
-import { wrapUp } from "./closing.ts";
-import { findGroups } from "./merge-groups.ts";
+import { release, wasDeleted, wrapUp } from "./closing.ts";
+import { askedGroups, findGroups } from "./merge-groups.ts";
 import { failUnread } from "./outage.ts";
-import { keepFacts, openReading, type Reading } from "./reading.ts";
-import { passes } from "./shared-commit.ts";
+import { neededToPass, passes } from "./passing.ts";
+import { isIncomplete, keepFacts, openReading, type Reading } from "./reading.ts";
 
 /** Whether a delivery named a state that the API does not show yet. It may never, if the delivery was late. */
 function apiLags({ memory }: Attempt, standing: Standing): boolean {
@@ -40,27 +40,33 @@ async function refreshOpen(attempt: Attempt, reading: Reading, lags: boolean): P
   keepFacts(attempt, reading);
   attempt.log("evaluation.finished", { verdict, head, ms: attempt.now() - reading.readAt });
   if (isOutdated(attempt, evaluation)) return "settled";
-  if (attempt.github.retryAt || (lags && passes(verdict))) return "again";
+  if (!attempt.github.takesWrites || (lags && passes(verdict))) return "again";
 
   // Nothing is recorded that cannot be published.
   const [pull] = await Promise.all([reading.evidence.pull(), reading.source.standing()]);
-  const groups = await findGroups(attempt, pull);
-  // An approval needs the head confirmed. Anything else is better published than not.
-  const moved =
-    configured && (await hasMoved(attempt, pull).catch(passes(verdict) ? undefined : () => false));
-  if (moved) return "again";
+  const queued = findGroups(attempt, pull);
+  const groups = await neededToPass(verdict, queued, askedGroups(attempt));
+  if (configured && (await neededToPass(verdict, hasMoved(attempt, pull), false))) return "again";
   if (isOutdated(attempt, evaluation)) return "settled";
 
   await announce(attempt, reading, evaluation, groups);
-  const incomplete = reading.exchanges.some(({ failure }) => failure?.kind === "awaited");
-  return lags || incomplete || groups.length < attempt.memory.value.groups.length ? "again" : "settled";
+  await queued;
+  return lags || isIncomplete(reading) || groups.length < attempt.memory.value.groups.length
+    ? "again"
+    : "settled";
 }
 
 /** Evaluates the pull request as it is now, whatever the event was, and publishes the result if it still holds. */
 export async function refresh(attempt: Attempt): Promise<Ending> {
   const reading = openReading(attempt);
   // If this read fails, so does `evaluate`, which also records why.
-  const standing = await reading.source.standing().catch(() => null);
+  const standing = await reading.source
+    .standing()
+    .catch((error: unknown) => (wasDeleted(attempt, error) ? "deleted" : null));
+  if (standing === "deleted") {
+    await release(attempt);
+    return "settled";
+  }
   const lags = standing !== null && apiLags(attempt, standing);
   if (standing?.open !== false) return refreshOpen(attempt, reading, lags);
   await wrapUp(attempt);

@@ -1,11 +1,7 @@
 import { listed } from "../../text/phrases.ts";
-import type { Verdict } from "../../verdict/evaluation.ts";
 import type { CheckRunReport } from "../../verdict/render/check-run.ts";
 import type { Peer } from "../messages.ts";
-
-export function passes(verdict: Verdict | null): boolean {
-  return verdict === "APPROVED" || verdict === "NOT REQUIRED";
-}
+import { passes } from "./passing.ts";
 
 /** A check run belongs to a commit, so it passes only if every pull request that the commit stands for does. */
 export function reportForAll(own: CheckRunReport, peers: readonly Peer[], relation: string): CheckRunReport {

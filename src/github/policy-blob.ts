@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { GitHubClient } from "../github/client.ts";
-import { oid } from "../github/fields.ts";
-import { ownerAndRepo } from "../github/names.ts";
 import { POLICY_PATH } from "../policy/schema.ts";
+import type { GitHubClient } from "./client.ts";
+import { oid } from "./fields.ts";
+import { ownerAndRepo } from "./names.ts";
 
 const QUERY = `query PolicyBlob($owner: String!, $repo: String!) {
   repository(owner: $owner, name: $repo) { object(expression: "HEAD:${POLICY_PATH}") { oid } }
