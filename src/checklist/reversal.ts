@@ -5,7 +5,9 @@ import { isContent, phraseKey, stemOf, type Word } from "./words.ts";
 /** How far from a negation the words that it governs can be. */
 const REACH = 4;
 const DOES_NOT_APPLY = / not (?:apply|applicabl|relevant|need|requir) /;
-const PUTS_OFF = / (?:will|(?:need|needs|have|has|going|plan|yet|still) to) $/;
+const MODAL = /^(?:can|must|shall)$/;
+/** Right before an item, these put it off, or make it true only in part. */
+const WEAKENS = / (?:will|(?:need|needs|have|has|going|plan|yet|still) to|(?:some|most|few)(?: of)?) $/;
 const NOT_DONE = / not (?:yet|done|true|verified|checked|confirmed) $/;
 const OPPOSITE_STEMS = OPPOSITES.map((sides) => sides.map((side) => side.split(" ").map(stemOf)));
 
@@ -41,7 +43,7 @@ function addedNegations(gap: Gap, original: readonly Word[], alignment: Alignmen
   // Before the item, "Could not", "Will" and "Not verified:" take it back, while "Does not apply:" is a remark.
   const lead = gap.added.slice(-REACH);
   if (DOES_NOT_APPLY.test(phraseKey(lead))) return [];
-  if (PUTS_OFF.test(formsOf(woven)) || NOT_DONE.test(formsOf(lead))) return lead.slice(-1);
+  if (WEAKENS.test(formsOf(woven)) || NOT_DONE.test(formsOf(lead))) return lead.slice(-1);
   const deniesVerb = lead.at(-1)?.stem === original[0]?.stem || lead.length === 1;
   return (deniesVerb ? lead : woven.slice(-REACH)).filter(isNegative);
 }
@@ -73,11 +75,13 @@ function swapsMeaning(removed: readonly Word[], added: readonly Word[]): boolean
 function hedges(gap: Gap, original: readonly Word[], alignment: Alignment): boolean {
   const { added, removed, next } = gap;
   const isInsideClaim = next > removed.length && original[next]?.sentence === 0;
-  const isHedge = ({ form }: Word): boolean => HEDGES.has(form) || form === "must";
+  // One such word may stand for another, and "most recent" for "latest".
+  const isReplaced = (word: Word): boolean =>
+    isContent(word) || HEDGES.has(word.form) || MODAL.test(word.form);
   return (
     isInsideClaim &&
     added.length <= REACH &&
-    !removed.some(isHedge) &&
+    !removed.some(isReplaced) &&
     wovenIn(gap, original, alignment).some(({ form }) => HEDGES.has(form))
   );
 }

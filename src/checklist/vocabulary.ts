@@ -20,7 +20,9 @@ export const CONTRARY_WORDS = wordSet(`
 `);
 
 /** Put into the middle of a claim, each of these makes it a forecast, or true only in part. */
-export const HEDGES = wordSet("will would should could may might yet hopefully likely supposedly some zero");
+export const HEDGES = wordSet(
+  "will would should could may might yet hopefully likely supposedly some most few zero",
+);
 
 /** A word on one side, in place of a word on the other, changes the claim. */
 export const OPPOSITES = [

@@ -37,6 +37,7 @@ function plain(markdown: string): string {
     .replace(/\[(?<label>[^[\]]*)\]\([^()]*\)/g, "$<label>")
     .replace(/<br ?\/?>/gi, "; ")
     .replace(/<\/?code>/gi, "`")
+    .replace(/(?<![^\s(])\*\*(?<span>`[^`]*`)\*\*/g, "$<span>")
     .replace(
       /(?<span>`[^`]*`)|(?<![\w/*])(?:\*{1,3}|_{1,2})(?<inner>[^*_`]+)(?:\*{1,3}|_{1,2})(?![\w/])/g,
       "$<span>$<inner>",

@@ -34,6 +34,13 @@ checkTable(
       says: /since 2026-12-01.*\nUse `fetchPage` instead/,
     },
     {
+      name: "a replacement in bold",
+      base: { "ENDED.md": TABLE.replace("`fetchPage`", "**`fetchPage`**") },
+      head: { "b.js": "fetchAll();" },
+      status: "fail",
+      says: "Use `fetchPage` instead",
+    },
+    {
       name: "a use on the last day",
       head: { "b.js": "oldQueue.push(1)" },
       status: "warn",

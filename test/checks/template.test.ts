@@ -91,6 +91,7 @@ checkTable(
       "a label that takes it back": withItem(1, `(NOT DONE) ${ITEMS[0]}`),
       "a doubt": withItem(1, ITEMS[0].replace("Verified", "I doubt")),
       "a forecast": replaced("is reversible", "should be reversible"),
+      "a part for the whole": replaced("that the unit suite", "that most of the unit suite"),
       "another subject": replaced("this change", "another change"),
       "a soft hyphen in the negation": replaced("suite has passed", "suite has n\u00ADot passed"),
       "the opener turned round": replaced("I confirm", "I cannot confirm"),
@@ -265,6 +266,17 @@ checkTable(
     },
   ],
   "template: what counts for nothing",
+);
+
+const SHORT = ["The tests pass on the latest commit.", "Each migration can be rolled back."];
+checkTable(
+  "template",
+  { ...REPOSITORY, base: { ...REPOSITORY.base, "RELEASE.md": templateFile(SHORT) } },
+  [
+    ...rows("pass", { "one modal for another": filled(SHORT).replace("can be", "could be") }),
+    ...rows("fail", { "a part for the whole": filled(SHORT).replace("The tests", "Most tests") }, "reworded"),
+  ],
+  "template: short items",
 );
 
 describe("a template that gains an item", () => {
