@@ -15,7 +15,7 @@ const GIST_WORDS = 4;
 const GIST_WEIGHT = 1;
 /** Only the likeliest items are aligned with a line, and only so many word pairs are compared for one post. */
 const MAX_CANDIDATES = 3;
-export const MAX_COMPARISONS = 2_000_000;
+const MAX_COMPARISONS = 2_000_000;
 
 /** Which item a line is a copy of. */
 export interface Identity {

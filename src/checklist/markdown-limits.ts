@@ -1,9 +1,9 @@
 /** For Markdown files in a repository: four times GitHub's cap on a comment. */
-export const MAX_DOCUMENT_LENGTH = 262_144;
+const MAX_DOCUMENT_LENGTH = 262_144;
 /** Quotes and lists opened on one line, and steps of four columns before them. */
-export const MAX_NESTING = 12;
+const MAX_NESTING = 12;
 /** What remark may spend on a text. It comes to about 1,900 plain lines. */
-export const MAX_PARSING_COST = 350_000;
+const MAX_PARSING_COST = 350_000;
 
 /** Measured on the worst inputs found, in microseconds or so. */
 const COST = {

@@ -8,7 +8,7 @@ import { conclude, type Finding, findingFromError } from "./outcome.ts";
 
 /** No event tells us when a pull request of another repository merges. */
 const RECHECK_MS = 30 * 60_000;
-export const MAX_LINKED_PULLS = 20;
+const MAX_LINKED_PULLS = 20;
 
 const options = z.strictObject({
   url: oneOrMany(pattern).describe("A regular expression that the link must match"),

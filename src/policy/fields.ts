@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-export const MAX_PATTERN_LENGTH = 1000;
-export const MAX_PATTERNS = 500;
+const MAX_PATTERN_LENGTH = 1000;
+const MAX_PATTERNS = 500;
 
 /** One value or a list of them, read as a list. */
 export function oneOrMany<T>(value: z.ZodType<T>): z.ZodType<T[]> {

@@ -22,7 +22,7 @@ export interface OverrideSearch {
 }
 
 /** Bounds the look-ups that comments can cause: the newest from each person, for each check. */
-export const MAX_OVERRIDES = 100;
+const MAX_OVERRIDES = 100;
 
 interface Request {
   post: Post;

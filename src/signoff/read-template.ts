@@ -8,7 +8,7 @@ import { type SourceFile, snapshotAt } from "../evidence/snapshot.ts";
 import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
 import { code, listed } from "../text/phrases.ts";
 
-export const MAX_TEMPLATE_ITEMS = 200;
+const MAX_TEMPLATE_ITEMS = 200;
 
 export interface TemplateFile {
   path: string;

@@ -4,7 +4,7 @@ import { LineError } from "./line-error.ts";
 import { type Block, readBlocks } from "./markdown-blocks.ts";
 import { code } from "./phrases.ts";
 
-export const MAX_DOCUMENT_CHARACTERS = 1024 * 1024;
+const MAX_DOCUMENT_CHARACTERS = 1024 * 1024;
 
 /** A `SourceFile` is one. */
 export interface MarkdownSource {

@@ -8,7 +8,7 @@ import { movedDown, type YamlMap, type YamlNode } from "./yaml-node.ts";
 export const MAX_YAML_CHARACTERS = 4 * 1024 * 1024;
 export const MAX_YAML_DEPTH = 64;
 /** How many values the aliases of one document may stand for, in all. */
-export const MAX_ALIASED_VALUES = 200_000;
+const MAX_ALIASED_VALUES = 200_000;
 /** A tree takes some twenty bytes for each character. */
 const CACHED_CHARACTERS = 768 * 1024;
 

@@ -42,7 +42,7 @@ function withinLookups(evidence: Evidence, { lookups }: LoadedPolicy, pull: Pull
   });
 }
 
-export function touchedPaths(files: readonly ChangedFile[]): string[] {
+function touchedPaths(files: readonly ChangedFile[]): string[] {
   return [
     ...new Set(files.flatMap(({ path, previousPath }) => (previousPath ? [previousPath, path] : [path]))),
   ];

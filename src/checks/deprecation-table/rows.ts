@@ -4,7 +4,7 @@ import { atLine, LineError } from "../../text/line-error.ts";
 import { type Block, columnOf, namesIn, type Row, type Table } from "../../text/markdown-blocks.ts";
 import { code, listed } from "../../text/phrases.ts";
 
-export const MAX_DEPRECATED_NAMES = 2000;
+const MAX_DEPRECATED_NAMES = 2000;
 
 const title = z.string().min(1);
 

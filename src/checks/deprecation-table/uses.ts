@@ -6,7 +6,7 @@ import { globMatcher } from "../../text/globs.ts";
 import type { PullContext } from "../context.ts";
 import type { Place } from "../outcome.ts";
 
-export const MAX_SEARCHED_FILES = 1000;
+const MAX_SEARCHED_FILES = 1000;
 
 /** Where the change uses a name. */
 export type UseFinder = (name: string) => Place[];

@@ -7,7 +7,7 @@ import { readNotices } from "./notices.ts";
 import { isScenarioTable, readScenarios } from "./scenario-table.ts";
 import { isSupportMatrix, readMatrix } from "./support-matrix.ts";
 
-export const MAX_SCENARIOS = 200;
+const MAX_SCENARIOS = 200;
 
 const catalogues = new LRUCache<string, Catalogue>({ max: 16 });
 

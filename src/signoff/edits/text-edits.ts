@@ -9,7 +9,7 @@ export interface Versions<Value> {
 }
 
 /** Past this many differing lines a diff is given up, and the change counts as different. */
-export const MAX_EDITED_LINES = 4000;
+const MAX_EDITED_LINES = 4000;
 
 export interface Hunk {
   /** The index, in the earlier version, of the first line that it replaces or stands before. */
@@ -18,7 +18,7 @@ export interface Hunk {
   added: string[];
 }
 
-export function hunksOf(before: string[], after: string[]): Hunk[] | null {
+function hunksOf(before: string[], after: string[]): Hunk[] | null {
   const parts = diffArrays(before, after, { maxEditLength: MAX_EDITED_LINES });
   if (!parts) return null;
   const hunks: Hunk[] = [];

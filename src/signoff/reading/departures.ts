@@ -11,7 +11,7 @@ import { describeShortfalls, nameItems, pasteOf } from "./describe-shortfalls.ts
 import { type Shortfall, shortfalls } from "./shortfalls.ts";
 
 /** How many earlier versions are read to name the one that a stale copy was made from. */
-export const MAX_VERSIONS_TRIED = 12;
+const MAX_VERSIONS_TRIED = 12;
 /** A copy of a version has at most this many boxes of its own. */
 const MAX_EXTRA_BOXES = 2;
 

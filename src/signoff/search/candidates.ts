@@ -8,7 +8,7 @@ import { mayBeSignoff } from "./recognize.ts";
 import { otherEditors } from "./withdrawal.ts";
 
 /** People whose teams or role are looked up for one checklist, in the order in which they posted. */
-export const MAX_PEOPLE_LOOKED_UP = 30;
+const MAX_PEOPLE_LOOKED_UP = 30;
 
 /** Someone who posted what may be a sign-off. */
 export interface Candidate {

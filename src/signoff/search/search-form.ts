@@ -14,8 +14,8 @@ import { recognize } from "./recognize.ts";
 import { withdrawal } from "./withdrawal.ts";
 
 /** The newest posts that are parsed: of each person who may sign, and of all others together. */
-export const MAX_POSTS_PER_SIGNER = 10;
-export const MAX_POSTS_OF_STRANGERS = 3;
+const MAX_POSTS_PER_SIGNER = 10;
+const MAX_POSTS_OF_STRANGERS = 3;
 
 interface Search {
   context: PullContext;

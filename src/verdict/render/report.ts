@@ -12,7 +12,7 @@ export interface RecordLink {
 }
 
 /** Under GitHub's 65,535, with room for a heading and for what the publisher adds. */
-export const MAX_REPORT_BYTES = 60_000;
+const MAX_REPORT_BYTES = 60_000;
 
 interface Detail {
   findings: number;
