@@ -6,10 +6,10 @@ import { onRefusal } from "./github-error.ts";
 import { ownerAndRepo, type PullRef } from "./names.ts";
 import type { OwnComment, Standing } from "./standing.ts";
 
-export const MAX_COMMENT_LENGTH = 65_536;
+const MAX_COMMENT_LENGTH = 65_536;
 
 export type CommentResult = "unchanged" | "created" | "updated" | "skipped";
-export type Reaction = "+1" | "-1" | "confused" | "eyes" | "rocket";
+export type Reaction = "+1" | "-1" | "confused";
 
 const createdSchema = z.object({ id });
 
@@ -68,10 +68,6 @@ export async function publishGuide(
   return "created";
 }
 
-export function hasReplied(standing: Standing, checkName: string, postId: string): boolean {
-  return commentsMarked(standing, checkName, `reply-to=${postId} `).length > 0;
-}
-
 export async function replyOnce(
   github: GitHubClient,
   pull: PullRef,
@@ -80,7 +76,7 @@ export async function replyOnce(
   postId: string,
   markdown: string,
 ): Promise<CommentResult> {
-  if (hasReplied(standing, checkName, postId)) return "unchanged";
+  if (commentsMarked(standing, checkName, `reply-to=${postId} `).length > 0) return "unchanged";
   await createComment(github, pull, `${markerPrefix(checkName)}reply-to=${postId} -->\n${markdown}`);
   return "created";
 }

@@ -3,7 +3,7 @@ import type { GitHubClient } from "./client.ts";
 import { id, time } from "./fields.ts";
 
 /** The log lists every attempt, so a busy App's is read only this far back. */
-export const MAX_DELIVERIES_READ = 2000;
+const MAX_DELIVERIES_READ = 2000;
 
 const attemptSchema = z.object({
   id,

@@ -9,7 +9,7 @@ const OPEN_PULLS = `query OpenPulls($owner: String!, $repo: String!, $after: Str
     pullRequests(states: OPEN, first: 100, after: $after) {
       ${PAGE_INFO}
       nodes {
-        number updatedAt head: headRefOid draft: isDraft baseRef: baseRefName base: baseRef { target { oid } }
+        number updatedAt head: headRefOid baseRef: baseRefName base: baseRef { target { oid } }
         comments { totalCount } reviews { totalCount }
       }
     }
@@ -22,7 +22,6 @@ const openPullSchema = z
     number: z.number(),
     updatedAt: time,
     head: z.string(),
-    draft: z.boolean(),
     baseRef: z.string(),
     base: z.object({ target: oid }).nullable(),
     comments: count,

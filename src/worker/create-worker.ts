@@ -7,8 +7,15 @@ import type { Env, InstallationMethods, PullRequestMethods } from "./env.ts";
 import type { Host, Services } from "./host.ts";
 import { Dispatcher } from "./installation/dispatcher.ts";
 import { consoleLog } from "./log.ts";
-import type { Signal, Summary, Wake } from "./messages.ts";
-import { type Objects, type Peer, type PullAddress, pullKey } from "./messages.ts";
+import {
+  type Objects,
+  type Peer,
+  type PullAddress,
+  pullKey,
+  type Signal,
+  type Summary,
+  type Wake,
+} from "./messages.ts";
 import { Gate } from "./pull/gate.ts";
 import { routes } from "./routes.ts";
 import { appFor, readSettings, type Settings } from "./settings.ts";

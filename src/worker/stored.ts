@@ -5,7 +5,7 @@ import type { RecordStorage } from "../audit/object-blobs.ts";
 export interface ObjectStorage extends RecordStorage {
   delete(key: string): void;
   /** In the order of the keys. */
-  list(options: { prefix: string; limit?: number }): Iterable<[string, unknown]>;
+  list(options: { prefix: string }): Iterable<[string, unknown]>;
 }
 
 /** Raise it when a stored shape changes in a way that a default cannot cover, and convert in `unwrap`. */
@@ -49,8 +49,8 @@ export class Shelf<T> {
     this.#storage.delete(this.#prefix + id);
   }
 
-  entries(limit?: number): [id: string, value: T][] {
-    return Array.from(this.#storage.list({ prefix: this.#prefix, limit }), ([key, stored]) => [
+  entries(): [id: string, value: T][] {
+    return Array.from(this.#storage.list({ prefix: this.#prefix }), ([key, stored]) => [
       key.slice(this.#prefix.length),
       unwrap(key, stored, this.#schema),
     ]);

@@ -14,14 +14,13 @@ export const watchSchema = z.object({
 });
 export type Watch = z.infer<typeof watchSchema>;
 
-export const runNewsSchema = z.object({
-  id: z.string(),
+export interface RunNews {
+  id: string;
   /** The file's name, such as `test.yml`. */
-  workflow: z.string(),
-  commit: z.string(),
-  title: z.string(),
-});
-export type RunNews = z.infer<typeof runNewsSchema>;
+  workflow: string;
+  commit: string;
+  title: string;
+}
 
 export function watchOf(exchanges: readonly Exchange[], rulesCommit: string): Watch {
   const watch: Watch = { files: [], folders: [], runIds: [], runsOn: [], dispatched: [] };

@@ -15,7 +15,7 @@ import { readChain, readPullHistory } from "./queries/pull.ts";
 import type { Repository } from "./queries/repositories.ts";
 
 export const PAGE_SIZE = 50;
-export const MAX_EXPORTED_RECORDS = 200_000;
+const MAX_EXPORTED_RECORDS = 200_000;
 const RECORDS_PER_READ = 1000;
 const SUGGESTION_DAYS = 30;
 const PULL = "/pulls/:owner/:name/:pr{[0-9]{1,10}}";

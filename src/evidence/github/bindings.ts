@@ -6,13 +6,13 @@ import type { KeptFacts, Sighting } from "./kept-facts.ts";
 import { type PullNode, timesOf } from "./pull-query.ts";
 import type { Source } from "./source.ts";
 
-export const MAX_PUSHES_READ = 1000;
+const MAX_PUSHES_READ = 1000;
 
 /**
  * The head at a time, if the sightings on both sides of it agree. A head can only go away and come back through
  * a force push, so one of those between the two leaves it open. `current` was seen after every post.
  */
-export function headBySightings(
+function headBySightings(
   at: string,
   sightings: Sighting[],
   current: string,
@@ -33,7 +33,7 @@ const pushSchema = z.object({ after: z.string(), timestamp: time });
 type Push = z.infer<typeof pushSchema>;
 
 /** `pushes` are newest first. */
-export function headByPushes(at: string, pushes: Push[]): string | null {
+function headByPushes(at: string, pushes: Push[]): string | null {
   const push = pushes.find(({ timestamp }) => timestamp <= at);
   return !push || push.timestamp === at || /^0+$/.test(push.after) ? null : push.after;
 }

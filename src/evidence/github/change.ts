@@ -6,7 +6,7 @@ import { notePlace } from "./files.ts";
 import type { Source } from "./source.ts";
 import { listRecursively } from "./trees.ts";
 
-export const MAX_CHANGED_FILES = 20_000;
+const MAX_CHANGED_FILES = 20_000;
 
 interface Difference {
   files: ChangedFile[];

@@ -4,7 +4,7 @@ import { EvidenceError } from "../evidence-error.ts";
 import type { ChangedFile, PullCommit } from "../facts.ts";
 import type { Source } from "./source.ts";
 
-export const MAX_COMMITS = 2000;
+const MAX_COMMITS = 2000;
 /** A comparison lists no more files than this, and does not say when there are more. */
 export const COMPARED_FILES = 300;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { id, time } from "../../github/fields.ts";
 
-export const MAX_SIGHTINGS = 100;
+const MAX_SIGHTINGS = 100;
 
 const sightingSchema = z.object({
   /** The pull request's head at `at`, by GitHub's clock. */

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 
-export const MAX_CACHED_CHARACTERS = 12_000_000;
+const MAX_CACHED_CHARACTERS = 12_000_000;
 const ENTRY_OVERHEAD = 100;
 
 function sizeOf(value: unknown): number {

@@ -61,7 +61,7 @@ const jobSchema = z
   );
 
 /** Further back, a run under another branch's name counts only if the sign-off links it. */
-export const MAX_COMMITS_SEARCHED = 15;
+const MAX_COMMITS_SEARCHED = 15;
 
 const ACTIONS = "GET /repos/{owner}/{repo}/actions";
 const listRuns = countedList({

@@ -3,9 +3,9 @@ import type { Reason } from "../messages.ts";
 import { type Entry, LANES, type Lane, laneOf } from "./roster.ts";
 
 /** At about ten GitHub calls for an evaluation, no hour of paced work reaches 1,000 calls. */
-export const WAKE_INTERVAL = MINUTE;
+const WAKE_INTERVAL = MINUTE;
 /** How many may go at once after a quiet spell. Unsigned ones cannot use up what signed ones may need. */
-export const BURSTS: Record<Lane, number> = { direct: Number.POSITIVE_INFINITY, signed: 30, other: 10 };
+const BURSTS: Record<Lane, number> = { direct: Number.POSITIVE_INFINITY, signed: 30, other: 10 };
 
 export interface Turn {
   entry: Entry;

@@ -9,7 +9,7 @@ import { Shelf } from "../stored.ts";
 import { type Entry, type Lane, laneOf, type Roster } from "./roster.ts";
 
 /** Some changes bring no event at all, such as a signer leaving a team. */
-export const MAX_VERDICT_AGE = { signed: 6 * HOUR, other: 48 * HOUR };
+const MAX_VERDICT_AGE = { signed: 6 * HOUR, other: 48 * HOUR };
 /** A repository without a policy is looked at this seldom, unless a push or an evaluation tells of one. */
 const UNGUARDED_INTERVAL = 24 * HOUR;
 /** GitHub's times are whole seconds, from another clock. */

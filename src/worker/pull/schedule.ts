@@ -10,7 +10,7 @@ const MAX_BURST_WINDOW = 5 * SECOND;
 /** Brings an attempt back if it dies without a word, since the runtime retries an alarm only six times. */
 const WATCHDOG = MINUTE;
 /** About five hours of trying. After that, the next event or the survey starts it again. */
-export const MAX_FAILURES = 20;
+const MAX_FAILURES = 20;
 
 const scheduleSchema = z.object({
   /** Counts events, so that an evaluation can tell if it has been overtaken. */

@@ -1,8 +1,7 @@
 import { Webhooks } from "@octokit/webhooks";
 import { HTTPException } from "hono/http-exception";
 import { ZodError } from "zod";
-import type { Log } from "../log.ts";
-import { describeError } from "../log.ts";
+import { describeError, type Log } from "../log.ts";
 import type { Objects } from "../messages.ts";
 import type { Settings } from "../settings.ts";
 import { type Work, workFor } from "./work.ts";

@@ -5,7 +5,7 @@ import type { DashboardContext } from "../env.ts";
 import { allRepositories, type Repository, repositoriesNamed } from "../queries/repositories.ts";
 
 /** Each costs a viewer one call to GitHub a minute. Past it, a page must name its repository. */
-export const MAX_REPOSITORIES = 500;
+const MAX_REPOSITORIES = 500;
 const CONCURRENT_CALLS = 6;
 
 export interface Scope {

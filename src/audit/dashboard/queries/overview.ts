@@ -4,7 +4,7 @@ import { type ListedRecord, listRecords } from "./list.ts";
 import { idList, type Repository } from "./repositories.ts";
 
 export const LONG_WAIT_HOURS = 48;
-export const MAX_LISTED_WAITS = 50;
+const MAX_LISTED_WAITS = 50;
 const LATEST = 4;
 
 export interface Wait {
