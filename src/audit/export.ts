@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { BlobReader } from "./blobs.ts";
 import { blobsOfManifest } from "./manifest.ts";
 import { type AuditRecord, digestSchema, type Entry } from "./record.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { blobSchema } from "../evidence/facts.ts";
 import { answerSchemas, QUESTIONS } from "../evidence/questions.ts";
 import { type Exchange, failureSchema } from "../evidence/recorded.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { VERDICTS } from "../verdict/evaluation.ts";
 
 /** SHA-256 in hex: of an entry, or of the text of a blob. */

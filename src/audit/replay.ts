@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findingFromError } from "../checks/outcome.ts";
 import { type Exchange, recordedEvidence } from "../evidence/recorded.ts";
 import { normalizeText } from "../evidence/snapshot.ts";

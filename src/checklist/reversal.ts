@@ -9,6 +9,9 @@ const MODAL = /^(?:can|must|shall)$/;
 /** Right before an item, these put it off, or make it true only in part. */
 const WEAKENS = / (?:will|(?:need|needs|have|has|going|plan|yet|still) to|(?:some|most|few)(?: of)?) $/;
 const NOT_DONE = / not (?:yet|done|true|verified|checked|confirmed) $/;
+/** All that is added after an item. "No" is not among them, since it may well answer the item. */
+const BARE_DENIAL =
+  /^ (?:false|untrue|todo|not(?: yet)?(?: (?:done|true|verified|checked|confirmed))?(?: yet)?) $/;
 const OPPOSITE_STEMS = OPPOSITES.map((sides) => sides.map((side) => side.split(" ").map(stemOf)));
 
 function isNegative({ form }: Word): boolean {
@@ -35,6 +38,7 @@ export function wovenIn(
 
 function addedNegations(gap: Gap, original: readonly Word[], alignment: Alignment): Word[] {
   const woven = wovenIn(gap, original, alignment);
+  if (gap.next === original.length && BARE_DENIAL.test(formsOf(gap.added))) return gap.added;
   if (gap.next > gap.removed.length) {
     const isBareAside =
       gap.added.length === 1 && original[gap.next]?.sentence === original[gap.next - 1]?.sentence;

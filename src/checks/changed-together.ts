@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { globs } from "../policy/fields.ts";
 import { globMatcher } from "../text/globs.ts";
 import { code, listed } from "../text/phrases.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { SourceFile } from "../evidence/snapshot.ts";
 import { globs, places } from "../policy/fields.ts";
 import { addDays, hasBegun, startOfEarliest } from "../text/dates.ts";

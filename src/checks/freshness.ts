@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changeSinceSigned, describeDifferences } from "../signoff/same-change.ts";
 import type { Signoff } from "../signoff/signoff.ts";
 import { code } from "../text/phrases.ts";

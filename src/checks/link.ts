@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { LinkedPull } from "../evidence/facts.ts";
 import { oneOrMany, pattern } from "../policy/fields.ts";
 import { code } from "../text/phrases.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { EvidenceError } from "../evidence/evidence-error.ts";
 import { type Post, postSchema, ROLES, roleSchema } from "../evidence/facts.ts";
 import { oneOrMany } from "../policy/fields.ts";

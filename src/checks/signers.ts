@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { describeSigners, type Requirement, signerRequirements } from "../signoff/signers/requirements.ts";
 import { signedChecklists } from "../signoff/signers/signed-checklists.ts";
 import { unmet } from "../signoff/signers/unmet.ts";

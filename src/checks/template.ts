@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { EvidenceError } from "../evidence/evidence-error.ts";
 import { openForms } from "../signoff/form.ts";
 import type { Signoff } from "../signoff/signoff.ts";

@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { z } from "zod";
+import * as z from "zod";
 import { EvidenceError } from "../evidence/evidence-error.ts";
 import type { SourceFile } from "../evidence/snapshot.ts";
 import { oneOrMany, pattern } from "../policy/fields.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ChangedFile } from "../evidence/facts.ts";
 import { normalizeText } from "../evidence/snapshot.ts";
 import { globs, oneOrMany, pattern } from "../policy/fields.ts";

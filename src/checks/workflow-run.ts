@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMany } from "../policy/fields.ts";
 import { code, counted, shortCommit } from "../text/phrases.ts";
 import { fitsWildcard } from "../text/wildcard.ts";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { text as readStream } from "node:stream/consumers";
 import { InvalidArgumentError } from "commander";
-import { z } from "zod";
+import * as z from "zod";
 import { BUILT_IN_POLICIES } from "../policy/built-in.ts";
 import { type LoadedPolicy, loadPolicy } from "../policy/load.ts";
 import { suggestName } from "../text/nearest.ts";

@@ -1,3 +1,4 @@
+import { resolve, sep } from "node:path";
 import { type Command, Option } from "commander";
 import colors from "picocolors";
 import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../evidence/codeowners.ts";
@@ -21,13 +22,19 @@ async function readFromClone({ repo, rules }: OwnersOptions): Promise<Codeowners
   }
 }
 
+/** A path as the shell or Windows gives it, written as git does. */
+function fromRoot(path: string, repo: string): string {
+  const root = resolve(repo) + sep;
+  return (path.startsWith(root) ? path.slice(root.length) : path).replaceAll(sep, "/").replace(/^\.?\//, "");
+}
+
 async function owners(paths: string[], options: OwnersOptions): Promise<void> {
   const codeowners = await readFromClone(options);
   if (!codeowners) console.error(`${options.rules} has none of ${CODEOWNERS_PLACES.join(", ")}.`);
   for (const line of codeowners?.skippedLines ?? [])
     console.error(`${codeowners?.path}:${line} is not a valid rule, and GitHub skips it.`);
 
-  const rules = paths.map((path) => ({ path, rule: codeowners?.ruleFor(path.replace(/^\.?\//, "")) }));
+  const rules = paths.map((path) => ({ path, rule: codeowners?.ruleFor(fromRoot(path, options.repo)) }));
   if (options.format === "json") {
     console.log(
       JSON.stringify(Object.fromEntries(rules.map(({ path, rule }) => [path, rule?.owners ?? []])), null, 2),

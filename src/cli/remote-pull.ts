@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Evidence } from "../evidence/evidence.ts";
 import { gitHubPull } from "../evidence/github/github-pull.ts";
 import { apiUrlOf, DEFAULT_API_URL } from "../github/api-url.ts";

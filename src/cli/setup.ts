@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { z } from "zod";
+import * as z from "zod";
 import { apiUrlOf } from "../github/api-url.ts";
 import { numberArgument, readInput } from "./arguments.ts";
 import { deploy } from "./setup/deploy.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Evidence, Question } from "./evidence.ts";
 import * as facts from "./facts.ts";
 

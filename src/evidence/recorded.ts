@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { code } from "../text/phrases.ts";
 import type { Evidence, Question } from "./evidence.ts";
 import { EvidenceError } from "./evidence-error.ts";

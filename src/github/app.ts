@@ -1,6 +1,6 @@
 import { createPrivateKey } from "node:crypto";
 import { createAppAuth } from "@octokit/auth-app";
-import { z } from "zod";
+import * as z from "zod";
 import { type Connection, type Credentials, GitHubClient } from "./client.ts";
 import { time } from "./fields.ts";
 

@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckRunReport } from "../verdict/render/check-run.ts";
 import type { GitHubClient } from "./client.ts";
 import { id } from "./fields.ts";

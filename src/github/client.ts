@@ -1,5 +1,5 @@
 import { Octokit } from "@octokit/rest";
-import { z } from "zod";
+import * as z from "zod";
 import { DEFAULT_API_URL, graphqlUrlOf } from "./api-url.ts";
 import {
   describeFailure,

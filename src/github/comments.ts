@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { markerPrefix } from "../verdict/render/comment.ts";
 import type { GitHubClient } from "./client.ts";
 import { id } from "./fields.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { GitHubClient } from "./client.ts";
 import { id, time } from "./fields.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** Ids may exceed 2^53, so they are kept as text. */
 export const id = z.union([z.number(), z.bigint(), z.string()]).transform(String);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { EvidenceError, type Unavailability } from "../evidence/evidence-error.ts";
 
 const DEFAULT_WAIT_MS = 60_000;

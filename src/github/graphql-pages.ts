@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_PAGES, PAGE_SIZE } from "./client.ts";
 import { GitHubError } from "./github-error.ts";
 

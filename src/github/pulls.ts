@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { GitHubClient } from "./client.ts";
 import { oid, pullState, time } from "./fields.ts";
 import { allNodes, PAGE_INFO, type Page, pageOf } from "./graphql-pages.ts";

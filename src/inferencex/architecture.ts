@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineCheck } from "../checks/check.ts";
 import type { PullContext } from "../checks/context.ts";
 import { conclude, notApplicable } from "../checks/outcome.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineCheck } from "../checks/check.ts";
 import { conclude, notApplicable } from "../checks/outcome.ts";
 import { oneOrMany, pattern } from "../policy/fields.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineCheck } from "../checks/check.ts";
 import { conclude, type Finding, notApplicable, type Place } from "../checks/outcome.ts";
 import { code, counted } from "../text/phrases.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineCheck } from "../checks/check.ts";
 import { conclude, type Finding } from "../checks/outcome.ts";
 import { runsBehind } from "../checks/workflow-runs/job-results.ts";

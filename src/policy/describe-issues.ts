@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { suggestName } from "../text/nearest.ts";
 import { code } from "../text/phrases.ts";
 import { isFields, type KeyPath } from "./document.ts";

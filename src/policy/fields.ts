@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const MAX_PATTERN_LENGTH = 1000;
 const MAX_PATTERNS = 500;

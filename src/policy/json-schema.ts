@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CHECKS } from "../checks/registry.ts";
 import { type Fields, isFields } from "./document.ts";
 import { policySchema } from "./schema.ts";

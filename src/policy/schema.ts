@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { roleSchema } from "../evidence/facts.ts";
 import { layoutSchema } from "../inferencex/submission/layout-schema.ts";
 import { checklistSchema } from "./checklist-schema.ts";

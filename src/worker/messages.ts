@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { KeptFacts } from "../evidence/github/kept-facts.ts";
 import { VERDICTS, type Verdict } from "../verdict/evaluation.ts";
 import { type RunNews, watchSchema } from "./watch.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { RecordStorage } from "../audit/object-blobs.ts";
 
 /** A Durable Object's synchronous storage. Writes with no `await` between them are one transaction. */

@@ -89,6 +89,8 @@ checkTable(
       "a promise": withItem(1, ITEMS[0].replace("Verified", "Will verify")),
       "a task": withItem(1, ITEMS[0].replace("Verified", "Need to verify")),
       "a label that takes it back": withItem(1, `(NOT DONE) ${ITEMS[0]}`),
+      "a denial after it": withItem(2, (line) => `${line} NOT`),
+      "a postponement after it": withItem(2, (line) => `${line} (not verified yet)`),
       "a doubt": withItem(1, ITEMS[0].replace("Verified", "I doubt")),
       "a forecast": replaced("is reversible", "should be reversible"),
       "a part for the whole": replaced("that the unit suite", "that most of the unit suite"),

@@ -1,6 +1,6 @@
 import { createPrivateKey } from "node:crypto";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { apiUrlOf, graphqlUrlOf, serverUrlOf } from "../../src/github/api-url.ts";
 import { GitHubApp } from "../../src/github/app.ts";
 import { CALL_TIMEOUT_MS, MAX_PAGES, tokenClient } from "../../src/github/client.ts";

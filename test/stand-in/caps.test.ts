@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { connected, many } from "./connected.ts";
 
 // The product's tests of GitHub's caps prove nothing unless the stand-in has them.

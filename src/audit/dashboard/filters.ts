@@ -1,5 +1,5 @@
 import { HTTPException } from "hono/http-exception";
-import { z } from "zod";
+import * as z from "zod";
 import { VERDICTS } from "../../verdict/evaluation.ts";
 
 export const KINDS = ["verdict", "unapproved-merge", "override"] as const;

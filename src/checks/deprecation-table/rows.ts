@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { addDays, requireDay } from "../../text/dates.ts";
 import { atLine, LineError } from "../../text/line-error.ts";
 import { type Block, columnOf, namesIn, type Row, type Table } from "../../text/markdown-blocks.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Run } from "../../evidence/facts.ts";
 import { oneOrMany } from "../../policy/fields.ts";
 import { code, listed, sameLogin, shortCommit } from "../../text/phrases.ts";

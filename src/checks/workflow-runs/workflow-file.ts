@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** A workflow as a policy names it, with or without its folder; read as the file's name. */
 export const workflowFile = z

@@ -1,5 +1,5 @@
 import { readFile, writeFile } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { CONFIG_FILE, DATABASE_BINDING, listFromWrangler, runWrangler } from "./wrangler.ts";
 
 const DATABASE_NAME = /^database_name\s*=\s*["'](?<name>[^"']+)["'].*/m;

@@ -1,5 +1,5 @@
 import colors from "picocolors";
-import { z } from "zod";
+import * as z from "zod";
 import { type AppOptions, GitHubApp } from "../../github/app.ts";
 import { CALL_TIMEOUT_MS, type GitHubClient } from "../../github/client.ts";
 import { listInstallations } from "../../github/installations.ts";

@@ -1,6 +1,6 @@
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 
 /** In a folder that git ignores. */
 export const PROGRESS_FILE = ".wrangler/signoff-setup.json";

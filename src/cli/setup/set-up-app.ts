@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { apiUrlOf } from "../../github/api-url.ts";
 import { type AppOptions, GitHubApp } from "../../github/app.ts";
 import { tokenClient } from "../../github/client.ts";

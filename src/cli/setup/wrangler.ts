@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
-import type { z } from "zod";
+import type * as z from "zod";
 
 export const CONFIG_FILE = "wrangler.toml";
 export const DATABASE_BINDING = "DB";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { id } from "../../github/fields.ts";
 import { onRefusal } from "../../github/github-error.ts";
 import { EvidenceError } from "../evidence-error.ts";

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers";
 import DataLoader from "dataloader";
 import pLimit from "p-limit";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { GitHubClient } from "../../github/client.ts";
 import { graphqlFailure, parseReply } from "../../github/github-error.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { time } from "../../github/fields.ts";
 import { onRefusal } from "../../github/github-error.ts";
 import { ownerAndRepo } from "../../github/names.ts";

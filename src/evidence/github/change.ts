@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { EvidenceError } from "../evidence-error.ts";
 import type { Change, ChangedFile } from "../facts.ts";
 import { COMPARED_FILES, type Comparison, diffEntrySchema } from "./comparison.ts";

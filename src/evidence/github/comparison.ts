@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PAGE_SIZE } from "../../github/client.ts";
 import { EvidenceError } from "../evidence-error.ts";
 import type { ChangedFile, PullCommit } from "../facts.ts";

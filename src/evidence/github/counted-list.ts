@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_PAGES, PAGE_SIZE } from "../../github/client.ts";
 import { onRefusal } from "../../github/github-error.ts";
 import { EvidenceError } from "../evidence-error.ts";

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { z } from "zod";
+import * as z from "zod";
 import { oid, time } from "../../github/fields.ts";
 import { code } from "../../text/phrases.ts";
 import { MAX_REVISIONS } from "../evidence.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { code } from "../../text/phrases.ts";
 import { EvidenceError } from "../evidence-error.ts";
 import { fetchOutside, type OutsideReply } from "./outside-fetch.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { id, time } from "../../github/fields.ts";
 
 const MAX_SIGHTINGS = 100;

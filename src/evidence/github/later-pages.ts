@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { allNodes, type Page, pageOf } from "../../github/graphql-pages.ts";
 import type { Source } from "./source.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oid, pullState, time } from "../../github/fields.ts";
 import { onRefusal } from "../../github/github-error.ts";
 import { PAGE_INFO, pageOf } from "../../github/graphql-pages.ts";

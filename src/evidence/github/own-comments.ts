@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { hasMarker } from "../../github/comments.ts";
 import { PAGE_INFO } from "../../github/graphql-pages.ts";
 import type { OwnComment, Standing } from "../../github/standing.ts";

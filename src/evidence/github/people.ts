@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { onRefusal } from "../../github/github-error.ts";
 import { allNodes, PAGE_INFO, type Page, pageOf } from "../../github/graphql-pages.ts";
 import { code, sameLogin } from "../../text/phrases.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { id, oid, time } from "../../github/fields.ts";
 import { PAGE_INFO, pageOf } from "../../github/graphql-pages.ts";
 

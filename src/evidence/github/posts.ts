@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Post } from "../facts.ts";
 import { bindPosts } from "./bindings.ts";
 import { type KeptFacts, mergeFacts } from "./kept-facts.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { id, oid, pullState, time } from "../../github/fields.ts";
 import { type GraphqlError, graphqlFailure, parseReply } from "../../github/github-error.ts";
 import { PAGE_INFO, pageOf } from "../../github/graphql-pages.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { id, time } from "../../github/fields.ts";
 import { onRefusal } from "../../github/github-error.ts";
 import type { Evidence } from "../evidence.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oid } from "../../github/fields.ts";
 import { code } from "../../text/phrases.ts";
 import { EvidenceError } from "../evidence-error.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { code, sameLogin } from "../../text/phrases.ts";
 import type { Evidence } from "../evidence.ts";
 import { EvidenceError } from "../evidence-error.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Finding } from "../../checks/outcome.ts";
 import { oneOrMany } from "../../policy/fields.ts";
 import { code, listed } from "../../text/phrases.ts";

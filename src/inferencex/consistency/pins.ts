@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PullContext } from "../../checks/context.ts";
 import { type Finding, findingFromError } from "../../checks/outcome.ts";
 import type { ChangedFile } from "../../evidence/facts.ts";

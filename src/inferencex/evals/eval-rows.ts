@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Evidence } from "../../evidence/evidence.ts";
 import type { Run } from "../../evidence/facts.ts";
 import { code } from "../../text/phrases.ts";

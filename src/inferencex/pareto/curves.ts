@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMany } from "../../policy/fields.ts";
 import { groupBy } from "../../text/group-by.ts";
 import type { Point } from "../submission/model.ts";

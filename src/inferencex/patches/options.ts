@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { waiverRuleShape } from "../../checks/waiver-file.ts";
 import { globs, oneOrMany, pattern } from "../../policy/fields.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { globs, oneOrMany, pattern } from "../../policy/fields.ts";
 
 const names = oneOrMany(z.string().min(1));

@@ -1,4 +1,4 @@
-import { nodeAt, textAt, type YamlNode } from "../../text/yaml-node.ts";
+import { textAt, type YamlNode } from "../../text/yaml-node.ts";
 import type { Layout } from "./layout-schema.ts";
 import type { Entry } from "./model.ts";
 
@@ -35,9 +35,4 @@ export function readEntry(key: string, fields: YamlNode, path: string, layout: L
     disaggregated: isTrue(text("disagg")),
     fields,
   };
-}
-
-/** The line of one of an entry's fields, or else of its key. */
-export function lineOfField(entry: Entry, field: string): number {
-  return nodeAt(entry.fields, field)?.line ?? entry.line;
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { globs, oneOrMany, pattern, places } from "../../policy/fields.ts";
 
 const names = oneOrMany(z.string().min(1));
@@ -29,7 +29,6 @@ const tableSchema = z.strictObject({
   variables: z.record(z.string(), z.string()).default({}).describe("Other variables, and the field of each"),
   always: optionalNames.describe("Fields that every launch uses"),
 });
-export type ModelTable = z.infer<typeof tableSchema>;
 
 const familySchema = z.strictObject({
   frameworks: names,

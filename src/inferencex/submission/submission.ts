@@ -1,7 +1,6 @@
 import { oncePerEvaluation, type PullContext } from "../../checks/context.ts";
 import type { Finding } from "../../checks/outcome.ts";
 import { EvidenceError } from "../../evidence/evidence-error.ts";
-import type { ChangedFile } from "../../evidence/facts.ts";
 import { snapshotAt } from "../../evidence/snapshot.ts";
 import { newChangelogEntries } from "../changelog/change.ts";
 import { compare } from "./compare.ts";
@@ -36,17 +35,6 @@ export const submissionOf = oncePerEvaluation(async (context: PullContext): Prom
   const submission = await compare(sides, context.files, notes);
   return { ...submission, problems: [...submission.problems, ...unread] };
 });
-
-/** The same for any two commits and the files that differ between them, without reruns. */
-export async function submissionBetween(
-  context: PullContext,
-  base: string,
-  head: string,
-  files: readonly ChangedFile[],
-): Promise<Submission> {
-  const sides = { head: repositoryAt(context, head), base: repositoryAt(context, base) };
-  return compare(sides, files, Promise.resolve([]));
-}
 
 export async function configsAt(context: PullContext, commit: string): Promise<Configs> {
   const repository = repositoryAt(context, commit);

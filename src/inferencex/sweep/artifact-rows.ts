@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Evidence } from "../../evidence/evidence.ts";
 import { EvidenceError } from "../../evidence/evidence-error.ts";
 import type { Artifact, Run } from "../../evidence/facts.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PullContext } from "../../checks/context.ts";
 import { linkRuleShape } from "../../checks/workflow-runs/linked-runs.ts";
 import { workflowFile } from "../../checks/workflow-runs/workflow-file.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PullContext } from "../../checks/context.ts";
 import { touches } from "../../checks/context.ts";
 import type { Place } from "../../checks/outcome.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { POLICY_PATH } from "../../policy/schema.ts";
 import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";

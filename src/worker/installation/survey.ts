@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type InstalledRepository, installationRepositories } from "../../github/installations.ts";
 import { readPolicyBlob } from "../../github/policy-blob.ts";
 import { type OpenPull, openPulls } from "../../github/pulls.ts";

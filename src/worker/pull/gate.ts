@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Ledger } from "../../audit/ledger.ts";
 import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";

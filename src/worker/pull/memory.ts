@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { keptFactsSchema, mergeFacts, NO_FACTS } from "../../evidence/github/kept-facts.ts";
 import { policySchema } from "../../policy/schema.ts";
 import { addressSchema, reasonSchema, type Wake } from "../messages.ts";

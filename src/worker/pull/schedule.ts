@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { backoff, earliest, MINUTE, SECOND } from "../durations.ts";
 import { type ObjectStorage, Slot } from "../stored.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { id, time } from "../../github/fields.ts";
 
 // Each schema names only the fields that the Worker uses.

@@ -1,6 +1,6 @@
 import type { operations } from "@octokit/openapi-types";
 import { type Context, Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { type Env, notFound, refuse, repositoryFor, type Visit } from "../access.ts";
 import { checkRunShape, commentShape, type Reply, type RequestBody, type Schema } from "../shapes.ts";
 import type { CheckRun, Repository } from "../world/repository.ts";

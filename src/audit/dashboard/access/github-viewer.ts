@@ -1,6 +1,6 @@
 import { HTTPException } from "hono/http-exception";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
+import * as z from "zod";
 import { type GitHubClient, tokenClient } from "../../../github/client.ts";
 import { onRefusal } from "../../../github/github-error.ts";
 import { ownerAndRepo } from "../../../github/names.ts";

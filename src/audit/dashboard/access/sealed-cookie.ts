@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { CookieOptions } from "hono/utils/cookie";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { DashboardContext } from "../env.ts";
 
 const CIPHER = "aes-256-gcm";

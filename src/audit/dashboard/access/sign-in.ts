@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { Hono } from "hono";
 import { csrf } from "hono/csrf";
 import { HTTPException } from "hono/http-exception";
-import { z } from "zod";
+import * as z from "zod";
 import { DEFAULT_API_URL, serverUrlOf } from "../../../github/api-url.ts";
 import { CALL_TIMEOUT_MS, tokenClient } from "../../../github/client.ts";
 import type { DashboardContext, DashboardEnv } from "../env.ts";
