@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { defineCheck } from "../checks/check.ts";
 import type { CheckContext } from "../checks/context.ts";
 import { conclude, type Finding, findingFromError, notApplicable } from "../checks/outcome.ts";
@@ -14,6 +15,9 @@ import { isScannable, Scanner } from "./patches/scanner.ts";
 import { fetchesSource } from "./patches/shadowing.ts";
 import { Stack } from "./patches/stack.ts";
 import type { Layout } from "./submission/layout-schema.ts";
+
+/** Enough to fill a round of reads, and few enough that their traces fit in memory. */
+const SCANS_AT_ONCE = 240;
 
 interface Search {
   novelties: Novelty[];
@@ -37,11 +41,12 @@ async function search(
     ({ path, previousPath = path }) => isActive(path) || isActive(previousPath),
   );
   const live = files.filter(({ path, status }) => status !== "removed" && isActive(path));
+  const limit = pLimit(SCANS_AT_ONCE);
   const [scanned, inherited] = await Promise.all([
     Promise.all(
       files.map(async (file) => ({
         file,
-        alterations: live.includes(file) ? await head.scan(file.path).catch(noted) : [],
+        alterations: live.includes(file) ? await limit(() => head.scan(file.path)).catch(noted) : [],
       })),
     ),
     context.paths.some(globMatcher(layout.masters)) ? reachedByNewConfigs(context, head).catch(noted) : [],

@@ -20,10 +20,11 @@ export interface Script {
   tree: ParsedScript;
 }
 
-const CACHED_CHARACTERS = 2_000_000;
+/** A tree takes some fifty bytes for each character, and a Worker has 128 MB. */
+const CACHED_CHARACTERS = 600_000;
 const parsedFiles = new LRUCache<string, Script>({
   maxSize: CACHED_CHARACTERS,
-  sizeCalculation: ({ source }) => source.code.length + 1,
+  sizeCalculation: ({ source }) => source.code.length + 100,
 });
 
 function fileSource({ path, text }: SourceFile): Source {

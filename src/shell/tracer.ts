@@ -13,6 +13,12 @@ import { optional } from "./values.ts";
 export interface Tracer {
   /** Throws an `unreadable` `EvidenceError` for code that does not parse or is over a limit. */
   trace(script: SourceFile | Text, options?: TraceOptions): Promise<Trace>;
+  /** The same, but keeps only what `take` makes of the trace. Hundreds of whole traces would not fit in memory. */
+  distil<Result>(
+    script: SourceFile | Text,
+    options: TraceOptions,
+    take: (trace: Trace) => Result,
+  ): Promise<Result>;
 }
 
 function prepare(shell: Shell): void {
@@ -91,14 +97,17 @@ function guardingStack<Result>(origin: Origin, body: () => Result): Result {
 export function createTracer(read: (path: string) => Promise<SourceFile | null>): Tracer {
   const files = new Map<string, SourceFile | null>();
 
-  async function trace(script: SourceFile | Text, options: TraceOptions = {}): Promise<Trace> {
+  async function distil<Result>(
+    script: SourceFile | Text,
+    options: TraceOptions,
+    take: (trace: Trace) => Result,
+  ): Promise<Result> {
     const origin =
       "blob" in script ? { path: script.path, line: 1 } : (originAt(script) ?? { path: "", line: 1 });
-    const parsed = guardingStack(origin, () =>
-      "blob" in script ? parseFile(script) : parseSource(textSource(script, origin, false)),
-    );
     const asked = new Set<string>();
-    for (let round = 0; round < MAX_READ_ROUNDS; round++) {
+
+    // A function of its own, so that neither the tree nor the trace is held while files are read.
+    function attempt(isFirst: boolean): { result: Result } | { missing: Set<string> } {
       const missing = new Set<string>();
       const lookUp: FileLookup = (paths, sourced) => {
         for (const path of paths) {
@@ -106,16 +115,24 @@ export function createTracer(read: (path: string) => Promise<SourceFile | null>)
           if (!files.has(path)) missing.add(path);
         }
         // Most scripts start by sourcing a library, and a run without it is wasted.
-        if (round === 0 && sourced && missing.size > 0) throw CUT_SHORT;
+        if (isFirst && sourced && missing.size > 0) throw CUT_SHORT;
         return paths.map((path) => files.get(path)).find(Boolean) ?? undefined;
       };
-      const result = guardingStack(origin, () => runUnlessCutShort(parsed, lookUp, options));
+      const trace = guardingStack(origin, () => {
+        const parsed = "blob" in script ? parseFile(script) : parseSource(textSource(script, origin, false));
+        return runUnlessCutShort(parsed, lookUp, options);
+      });
       if (asked.size > MAX_FILES) throw unreadable(`it names over ${MAX_FILES} other scripts`, origin);
-      if (result && missing.size === 0) return result;
-      await Promise.all([...missing].map(async (path) => files.set(path, await read(path))));
+      return trace && missing.size === 0 ? { result: take(trace) } : { missing };
+    }
+
+    for (let round = 0; round < MAX_READ_ROUNDS; round++) {
+      const outcome = attempt(round === 0);
+      if ("result" in outcome) return outcome.result;
+      await Promise.all([...outcome.missing].map(async (path) => files.set(path, await read(path))));
     }
     throw unreadable(`its scripts call each other over ${MAX_READ_ROUNDS} deep`, origin);
   }
 
-  return { trace };
+  return { distil, trace: (script, options = {}) => distil(script, options, (trace) => trace) };
 }

@@ -10,6 +10,7 @@ import { serverRolesOf } from "../settings.ts";
 import { modelConfigEdits } from "./model-config-edits.ts";
 import { tableRowOf } from "./model-table.ts";
 import { type Plan, type PlanPart, withMore } from "./plan.ts";
+import { settingPool } from "./setting-pool.ts";
 import { traceSettings } from "./trace-settings.ts";
 import { type Environment, pointEnvironment } from "./workflow-environment.ts";
 
@@ -19,6 +20,7 @@ export class ScriptPlanner {
   readonly #tracer: Tracer;
   readonly #options: TraceOptions;
   readonly #firstTraces = new Map<string, Promise<unknown>>();
+  readonly #shared = settingPool();
 
   constructor(repository: Repository) {
     const { scripts } = repository.layout;
@@ -64,20 +66,21 @@ export class ScriptPlanner {
   }
 
   /** A trace starts again for each file that it lacks, so one goes ahead and reads for the rest. */
-  async #trace(script: SourceFile | Text, options: TraceOptions): Promise<Trace> {
+  async #follow(script: SourceFile | Text, options: TraceOptions, multinode: boolean): Promise<Plan> {
     const first = this.#firstTraces.get(script.text);
     if (first) await first;
-    const trace = this.#tracer.trace(script, options);
-    if (!first) this.#firstTraces.set(script.text, Promise.allSettled([trace]));
-    return trace;
+    const plan = this.#tracer.distil(script, { ...this.#options, ...options }, (trace) =>
+      this.#planOf(trace, multinode),
+    );
+    if (!first) this.#firstTraces.set(script.text, Promise.allSettled([plan]));
+    return plan;
   }
 
-  async #follow(script: SourceFile | Text, options: TraceOptions, multinode: boolean): Promise<Plan> {
-    const trace = await this.#trace(script, { ...this.#options, ...options });
+  #planOf(trace: Trace, multinode: boolean): Plan {
     const { settings, gaps } = traceSettings(trace, this.#repository.layout, multinode);
     return {
       concurrencies: [],
-      settings: [...settings, ...modelConfigEdits(trace)],
+      settings: [...settings, ...modelConfigEdits(trace)].map(this.#shared),
       files: trace.scripts,
       recipe: null,
       gaps,
