@@ -8,10 +8,10 @@ import { archived } from "../demo/play-stories.ts";
 import { settledVerdict } from "../demo/posted-verdict.ts";
 import { PEOPLE } from "../sample/files.ts";
 import { SAMPLE_TIME, Sample } from "../sample/sample.ts";
-import { type Figures, pathTo, spread } from "./measure.ts";
+import { type Figures, pathTo, percentile, spread } from "./measure.ts";
 
 const CONNECTIONS = 16;
-const IDLE = { warmUpSeconds: 2, seconds: 5 };
+const IDLE = { rounds: 7, seconds: 2 };
 const LOAD = { perSecond: 100, seconds: 30, pulls: 200 };
 const BURST = 50;
 
@@ -32,7 +32,7 @@ async function answersPerSecond(url: string, signed: Request, seconds: number) {
   let answered = 0;
   async function keepSending() {
     for (; performance.now() < end; answered++) {
-      const [response] = await once(request(`${url}/webhook`, options).end(body), "response");
+      const [response] = await once(request(url, options).end(body), "response");
       if (response.statusCode >= 300) throw new Error(`${url} answered ${response.statusCode}.`);
       await once(response.resume(), "end");
     }
@@ -42,28 +42,35 @@ async function answersPerSecond(url: string, signed: Request, seconds: number) {
   return Math.round(answered / seconds);
 }
 
-/** Both servers get GitHub's own example of a pull request being assigned. */
+/** Each server gets GitHub's own example of a pull request being assigned. */
 export function benchIdleDeliveries() {
-  return withSample(async ({ github, url }) => {
+  return withSample(async ({ github }) => {
     const payload = createRequire(import.meta.url)("@octokit/webhooks-examples")
       .find(({ name }) => name === "pull_request")
       .examples.find(({ action }) => action === "assigned");
     const signed = github.webhookRequest({ guid: "idle", event: "pull_request", payload });
-    const rateOf = async (server: string) => {
-      await answersPerSecond(server, signed, IDLE.warmUpSeconds);
-      return answersPerSecond(server, signed, IDLE.seconds);
-    };
     const env = { KEY: github.app.privateKey, SECRET: github.app.webhookSecret };
-    const probot = spawn(process.execPath, ["--import", "tsx", pathTo("probot-peer.ts")], { env });
+    const loaders = ["--import", "tsx", "--import", pathTo("../support/text-modules.mjs")];
+    const peers = ["node-peer.ts", "probot-peer.ts"].map((name) =>
+      spawn(process.execPath, [...loaders, pathTo(name)], { env }),
+    );
     try {
-      const [port] = await once(probot.stdout, "data");
+      const ports = await Promise.all(peers.map(async ({ stdout }) => Number(await once(stdout, "data"))));
+      const urls = [github.webhookUrl, ...ports.map((port) => `http://127.0.0.1:${port}/webhook`)];
+      // They take turns, so that other load on the machine falls on all alike.
+      const rates = urls.map(() => []);
+      for (let round = 0; round < IDLE.rounds; round++)
+        for (const [at, url] of urls.entries())
+          rates[at].push(await answersPerSecond(url, signed, IDLE.seconds));
+      const [workerd, node, probot] = rates.map((each) => percentile(each, 0.5));
       return {
         "Payload, bytes": JSON.stringify(payload).length,
-        "Ours in workerd, each second": await rateOf(url),
-        "Probot, each second": await rateOf(`http://127.0.0.1:${Number(port)}`),
+        "Ours in workerd, each second": workerd,
+        "Ours in Node, each second": node,
+        "Probot, each second": probot,
       };
     } finally {
-      probot.kill();
+      for (const peer of peers) peer.kill();
     }
   });
 }
@@ -72,7 +79,7 @@ const logged = ({ log }: Deployment, event: string) =>
   log.filter((line) => line.includes(`"${event}"`)).length;
 
 /** Each pull request's last event is its sign-off, so a lost delivery leaves one without a verdict. */
-export function benchLoad() {
+function load(holdsEvaluations: boolean) {
   return withSample(async (deployment, sample) => {
     const { github } = deployment;
     const pulls = [];
@@ -81,6 +88,11 @@ export function benchLoad() {
       sample.sweep(pulls.at(-1));
     }
     github.outbox.length = 0;
+    let release = () => {};
+    const held = new Promise<undefined>((resolve) => {
+      release = resolve;
+    });
+    if (holdsEvaluations) github.fault = () => held;
     const total = LOAD.perSecond * LOAD.seconds;
     const [started, answers] = [performance.now(), []];
     for (let sent = 0; sent < total; sent++) {
@@ -90,21 +102,28 @@ export function benchLoad() {
       if (sent < total - LOAD.pulls) pull.label(`round-${Math.floor(sent / LOAD.pulls)}`);
       else sample.sign(pull);
       // Timed from when it was due, so that a stall counts for every delivery behind it.
-      const answer = github.deliver(github.outbox.at(-1)).catch(() => 0);
+      const answer = github.deliver(github.outbox.at(-1)).catch((error) => error.cause?.code);
       answers.push(answer.then((status) => ({ status, ms: performance.now() - due })));
     }
     const answered = await Promise.all(answers);
+    release();
     const unsettled = () => pulls.filter((pull) => settledVerdict(pull)?.verdict !== "APPROVED").length;
     await deployment.until("all verdicts", () => unsettled() === 0).catch(() => {});
     return {
       Acknowledgement: spread(answered.map(({ ms }) => ms)),
-      "Not answered with 202": answered.filter(({ status }) => status !== 202).length,
+      "Not answered with 202":
+        answered.flatMap(({ status }) => (status === 202 ? [] : String(status))).join() || 0,
       "Pull requests left without their verdict": unsettled(),
       Evaluations: logged(deployment, "evaluation.finished"),
       "Seconds until the last verdict": Math.round((performance.now() - started) / 1000),
     };
   });
 }
+
+export const benchLoad = () => load(false);
+
+/** Local workerd runs all objects on one thread. With GitHub silent meanwhile, no evaluation stands in the way. */
+export const benchAcknowledgement = () => load(true);
 
 export function benchBurst() {
   return withSample(async (deployment, sample) => {

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { benchDashboard } from "./dashboard.ts";
-import { benchBurst, benchIdleDeliveries, benchLoad } from "./deliveries.ts";
+import { benchAcknowledgement, benchBurst, benchIdleDeliveries, benchLoad } from "./deliveries.ts";
 import { benchGrowth, benchLongSignoffs } from "./growth.ts";
 import { scratch } from "./measure.ts";
 import { benchMemory, benchRealMemory } from "./memory.ts";
@@ -14,6 +14,7 @@ const ON_THE_SAMPLE = {
   verdict: benchVerdictTime,
   idle: benchIdleDeliveries,
   load: benchLoad,
+  acknowledgement: benchAcknowledgement,
   burst: benchBurst,
   growth: benchGrowth,
   "long-signoffs": benchLongSignoffs,

@@ -12,7 +12,7 @@ const LATENCY_MS = 50;
 const ROUNDS = { fresh: 5, warm: 40 };
 /** Longer than the window in which events share an evaluation. */
 const QUIET_MS = 1300;
-const ARTIFACT_OR_OUTSIDE = /artifact|vllm-project/;
+const FOR_ARTIFACTS = /artifacts|storage/;
 
 /** The longest chain of calls of which each began after the last was answered. */
 function sequentialCalls(calls: Call[]) {
@@ -68,9 +68,9 @@ async function timeWarm(deployment: Deployment, sample: Sample) {
 
 function describeCalls(runs: Call[][]) {
   const median = (count: (calls: Call[]) => number) => percentile(runs.map(count), 0.5);
-  const apart = median((calls) => calls.filter(({ path }) => ARTIFACT_OR_OUTSIDE.test(path)).length);
+  const apart = median((calls) => calls.filter(({ path }) => FOR_ARTIFACTS.test(path)).length);
   const floor = median(sequentialCalls) * LATENCY_MS;
-  return `${median(({ length }) => length)}, with ${apart} for artifacts and upstream; floor ${floor} ms`;
+  return `${median(({ length }) => length)}, with ${apart} for artifacts; floor ${floor} ms`;
 }
 
 export async function benchVerdictTime(): Promise<Figures> {

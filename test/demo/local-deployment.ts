@@ -83,6 +83,7 @@ export async function deployLocally({ at, signIn = false, port: wanted = 0, late
     compatibilityFlags,
     d1Databases,
     durableObjects,
+    unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
     outboundService: answeredBy(github),
     handleRuntimeStdio: (...streams) => {
       for (const input of streams) createInterface({ input }).on("line", (line) => log.push(line));
@@ -122,7 +123,8 @@ export async function deployLocally({ at, signIn = false, port: wanted = 0, late
 
   try {
     const db = await miniflare.getD1Database("DB");
-    github.webhookUrl = `${url}/webhook`;
+    // Deliveries skip Miniflare's own proxy, which a deployment does not have.
+    github.webhookUrl = new URL("/webhook", await miniflare.unsafeGetDirectURL()).href;
     await Promise.all([migrate(db), setClock(at)]);
     return { url, github, db, log, setClock, until, close };
   } catch (error) {
