@@ -1,7 +1,8 @@
 import { MAX_POST_LENGTH } from "../../src/signoff/reading/parse-post.ts";
 import { evaluateScenario } from "../support/scenario.ts";
+import { cpuOf } from "./cpu.ts";
 import { largeChange, USUAL } from "./large-change.ts";
-import { cpuOf, type Figures, percentile } from "./measure.ts";
+import { type Figures, percentile } from "./measure.ts";
 
 const ROUNDS = 9;
 const WARM_UP_ROUNDS = 40;

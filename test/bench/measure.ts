@@ -21,14 +21,6 @@ export function spread(times: number[]) {
   return `median ${median} ms, p99 ${p99} ms, worst ${worst} ms (n = ${times.length})`;
 }
 
-/** The CPU of all threads of this process, in milliseconds. */
-export async function cpuOf<Result>(work: () => Promise<Result>) {
-  const before = process.cpuUsage();
-  const result = await work();
-  const { user, system } = process.cpuUsage(before);
-  return { result, ms: (user + system) / 1000 };
-}
-
 /** Makes a file of this folder into a program that needs no loader, whose time and memory would count too. */
 export async function bundled(name: string) {
   const outfile = join(scratch, name.replace(/\.ts$/, ".cjs"));

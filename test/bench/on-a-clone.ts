@@ -1,9 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { Clone } from "../../src/evidence/git/clone.ts";
-import { gitEvidence } from "../../src/evidence/git/git-evidence.ts";
-import { loadPolicy } from "../../src/policy/load.ts";
-import { evaluate } from "../../src/verdict/evaluate.ts";
-import { cpuOf, type Figures, pathTo, percentile, spread } from "./measure.ts";
+import { bundled, type Figures, pathTo, percentile, spread } from "./measure.ts";
 import { realPulls } from "./real-pulls.ts";
 
 export const POLICY = "inferencex-2026-08";
@@ -14,36 +11,12 @@ export async function withClone<Result>(directory: string, work: (clone: Clone) 
   return work(clone).finally(() => clone.close());
 }
 
-/** One after another in one process, so parses are shared as they are in an isolate. */
-export function benchEvaluations(directory: string): Promise<Figures> {
-  const policy = loadPolicy(`extends: ${POLICY}`);
-  return withClone(directory, async (clone) => {
-    const [times, crashed] = [[], []];
-    for (const change of await realPulls(clone)) {
-      // A branch that shares no history with the default one is no pull request to judge.
-      const evidence = await gitEvidence(clone, change).catch(() => null);
-      if (!evidence) continue;
-      const { ms, result } = await cpuOf(() => evaluate(evidence, { policy }).catch(() => null));
-      times.push(ms);
-      const threw = result?.checks.some(({ findings }) => findings.some(isFromAThrow)) ?? true;
-      if (threw) crashed.push(change.pull.number);
-    }
-    return {
-      "CPU for one evaluation": spread(times),
-      "Pull requests that crash a check": crashed.join() || 0,
-    };
-  });
-}
-
-const isFromAThrow = ({ message }: { message: string }) =>
-  message.startsWith("The check stopped on an error");
-
 function timeNode(...args: string[]) {
   const started = performance.now();
   // The environment may hold settings that slow every start of Node, and so flatter the ratio.
   const options = { env: { PATH: process.env.PATH, HOME: process.env.HOME }, maxBuffer: 2 ** 28 };
   const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
-  if (status !== 0 && status !== 1) throw new Error(String(stderr));
+  if (!stdout.length && status !== 0) throw new Error(String(stderr));
   return { ms: performance.now() - started, stdout };
 }
 
@@ -69,4 +42,14 @@ export async function benchCommand(directory: string): Promise<Figures> {
 export async function benchAudit(directory: string): Promise<Figures> {
   const { ms, stdout } = signoff("audit", directory, "--since", "2000-01-01", "--format", "json");
   return { Merges: JSON.parse(String(stdout)).pulls.length, Seconds: Math.round(ms / 1000) };
+}
+
+export async function benchEvaluations(directory: string): Promise<Figures> {
+  const { stdout } = timeNode(await bundled("every-pull.ts"), directory, POLICY);
+  const { times, crashed } = JSON.parse(String(stdout));
+  return {
+    "CPU for one evaluation": spread(times),
+    "Over 500 ms": times.filter((ms: number) => ms > 500).length,
+    "Pull requests that crash a check": crashed.join() || 0,
+  };
 }
