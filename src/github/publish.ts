@@ -5,13 +5,13 @@ import { type CheckRunResult, cancelCheckRun, publishCheckRun } from "./check-ru
 import type { GitHubClient } from "./client.ts";
 import type { PullRef } from "./names.ts";
 import type { Standing } from "./standing.ts";
-import { type PublishedComment, publishVerdictComment } from "./verdict-comment.ts";
+import { type PublishedComment, publishVerdictComment, type VerdictComment } from "./verdict-comment.ts";
 
 const NO_CHECKS_PERMISSION =
   "> [!WARNING]\n> The check run could not be written, because the `checks: write` permission is missing. " +
   "Until it is granted, this verdict does not gate the merge.";
 
-export interface PublishOptions {
+export interface PublishOptions extends Pick<VerdictComment, "onReplace"> {
   record?: RecordLink;
   /** Shown instead of this evaluation's own report, as when several pull requests share the head. */
   checkRun?: CheckRunReport;
@@ -29,7 +29,7 @@ export async function publish(
   pull: PullRef,
   evaluation: Evaluation,
   standing: Standing,
-  { record, checkRun: report, quiet = false }: PublishOptions = {},
+  { record, checkRun: report, quiet = false, onReplace }: PublishOptions = {},
 ): Promise<Published> {
   const { mode, configured, partial } = evaluation;
   if (!configured || partial || mode === "shadow") return { checkRun: "skipped", comment: "skipped" };
@@ -48,6 +48,6 @@ export async function publish(
   const mayPost = !standing.draft && !quiet;
   return {
     checkRun,
-    ...(await publishVerdictComment(github, pull, standing, { evaluation, text, mayPost })),
+    ...(await publishVerdictComment(github, pull, standing, { evaluation, text, mayPost, onReplace })),
   };
 }

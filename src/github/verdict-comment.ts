@@ -10,6 +10,8 @@ export interface VerdictComment {
   text: string;
   /** Whether a new comment, which notifies people, may be posted. */
   mayPost: boolean;
+  /** Told before the comment that stands is replaced. From then on, only a read can tell which one is live. */
+  onReplace?: () => void;
 }
 
 export interface PublishedComment {
@@ -36,7 +38,7 @@ export async function publishVerdictComment(
   github: GitHubClient,
   pull: PullRef,
   standing: Standing,
-  { evaluation, text, mayPost }: VerdictComment,
+  { evaluation, text, mayPost, onReplace }: VerdictComment,
 ): Promise<PublishedComment> {
   const { checkName, verdict } = evaluation;
   const live = commentsMarked(standing, checkName, "verdict=");
@@ -45,6 +47,7 @@ export async function publishVerdictComment(
   const posts =
     mayPost && deservesComment(evaluation) && (!latest || (decided && announcedIn(latest) !== verdict));
   const kept = posts ? undefined : latest;
+  if (posts) onReplace?.();
 
   // Old comments go first, so that a failure half way never leaves two verdicts standing.
   const superseded = `${markerPrefix(checkName)}superseded -->\n_Superseded by a later verdict, below._`;

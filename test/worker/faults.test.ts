@@ -30,6 +30,20 @@ describe("GitHub", () => {
     },
   );
 
+  test("going down just as a comment is replaced does not bring the old one back", async () => {
+    const { worker, github, pull, signoff } = await givenApproved();
+    let isDown = false;
+    github.fault = ({ method, path, writes }) => {
+      if (isDown) return writes ? undefined : "server-error";
+      isDown = method === "POST" && path.endsWith("/comments");
+      return isDown ? "timeout-after-write" : undefined;
+    };
+    signoff.edit("owner", HALF_TICKED);
+    await worker.settle();
+    expect(isDown).toBe(true);
+    expect(liveComments(pull)).toHaveLength(1);
+  });
+
   test("failing every read turns the verdict PENDING on the new head, with the cause", async () => {
     const { worker, github, pull } = await givenApproved();
     github.fault = ({ writes }) => (writes ? undefined : "server-error");

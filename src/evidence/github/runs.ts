@@ -74,10 +74,11 @@ const listJobs = countedList({ route: `${ACTIONS}/runs/{id}/jobs`, field: "jobs"
 
 type RunEvidence = Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs">;
 
-function hasGreenCommit(runs: Run[]): boolean {
+/** The commits whose latest run is green. */
+function greenCommits(runs: Run[]): string[] {
   const oldestFirst = runs.toSorted((one, other) => Number(one.id) - Number(other.id));
   const latest = new Map(oldestFirst.map(({ commit, conclusion }) => [commit, conclusion]));
-  return [...latest.values()].includes("success");
+  return [...latest].flatMap(([commit, conclusion]) => (conclusion === "success" ? [commit] : []));
 }
 
 export function runEvidence(source: Source, readPull: () => Promise<PullNode>): RunEvidence {
@@ -122,7 +123,11 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
     });
     const lists = await Promise.all([onEach(workflow, [head]), onBranch]);
     const found = lists.flat().filter(({ commit }) => wanted.has(commit));
-    if (hasGreenCommit(found)) return found;
+    // Another branch may have run a green commit again, and failed.
+    for (const commit of greenCommits(found).reverse()) {
+      found.push(...(await onEach(workflow, [commit])));
+      if (greenCommits(found).includes(commit)) return found;
+    }
     // A stacked pull request's commits may have run under another branch's name.
     return [...found, ...(await onEach(workflow, commits.slice(-MAX_COMMITS_SEARCHED)))];
   }

@@ -41,7 +41,8 @@ export async function publishVerdict(
   memory.update({ last, rerun: false });
   noteSpinning(attempt, placesOf("in_progress"));
   const standing = await reading.source.standing();
-  const options = { record: link, checkRun: onHead.report, quiet: !mayComment };
+  const onReplace = (): void => memory.update({ last: { ...last, comment: undefined } });
+  const options = { record: link, checkRun: onHead.report, quiet: !mayComment, onReplace };
   const shown = rerun ? withoutCompletedRuns(standing) : standing;
   const publishing = publish(github, pull, evaluation, shown, options).then((published) => {
     memory.update({ last: { ...last, comment: published.live } });

@@ -39,6 +39,14 @@ describe("runs", () => {
     expect(await evidence.runsOn("test.yml", commits)).toMatchObject([{ id: String(stacked.id) }]);
   });
 
+  test("include another branch's later failure on a commit that was green", async () => {
+    const { pull, addRun, evidence } = await opened();
+    const runs = [addRun(), addRun({ branch: "beside", jobs: [{ name: "unit", conclusion: "failure" }] })];
+    const commits = [pull.head, await pull.push({ a: "2" }), await pull.push({ a: "3" })];
+    const found = await evidence.runsOn("test.yml", commits);
+    expect(found.map(({ id }) => Number(id)).sort()).toEqual(runs.map(({ id }) => id));
+  });
+
   test("that were dispatched are found by title, from the pull request's opening on", async () => {
     const { addRun, evidence } = await opened();
     const event = "workflow_dispatch";
