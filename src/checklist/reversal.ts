@@ -8,10 +8,10 @@ const DOES_NOT_APPLY = / not (?:apply|applicabl|relevant|need|requir) /;
 const MODAL = /^(?:can|must|shall)$/;
 /** Right before an item, these put it off, or make it true only in part. */
 const WEAKENS = / (?:will|(?:need|needs|have|has|going|plan|yet|still) to|(?:some|most|few)(?: of)?) $/;
-const NOT_DONE = / not (?:yet|done|true|verified|checked|confirmed) $/;
+const DONE = "done|true|verified|checked|confirmed";
+const NOT_DONE = new RegExp(` not (?:yet|${DONE}) $`);
 /** All that is added after an item. "No" is not among them, since it may well answer the item. */
-const BARE_DENIAL =
-  /^ (?:false|untrue|todo|not(?: yet)?(?: (?:done|true|verified|checked|confirmed))?(?: yet)?) $/;
+const BARE_DENIAL = new RegExp(`^ (?:false|untrue|todo|not(?: yet)?(?: (?:${DONE}))?(?: yet)?) $`);
 const OPPOSITE_STEMS = OPPOSITES.map((sides) => sides.map((side) => side.split(" ").map(stemOf)));
 
 function isNegative({ form }: Word): boolean {

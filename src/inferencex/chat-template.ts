@@ -3,6 +3,7 @@ import { defineCheck } from "../checks/check.ts";
 import { conclude, notApplicable } from "../checks/outcome.ts";
 import { oneOrMany, pattern } from "../policy/fields.ts";
 import { code, counted } from "../text/phrases.ts";
+import { PROGRAM } from "./submission/launch/trace-settings.ts";
 import type { Launch, Setting, Source } from "./submission/model.ts";
 import { isOn, settingsHiding, settingsMatching, settingsNamed, unknownPart } from "./submission/settings.ts";
 import {
@@ -46,7 +47,7 @@ function applyingIn(launch: Pick<Launch, "settings">, settings: Options): Settin
 function rawClient(launch: Launch, settings: Options): Setting | undefined {
   const runs: Setting[][] = [[]];
   for (const setting of launch.settings.filter(({ role }) => role === "client")) {
-    if (setting.name === "program") runs.push([]);
+    if (setting.name === PROGRAM) runs.push([]);
     runs.at(-1)?.push(setting);
   }
   const [shared = [], ...own] = runs;
@@ -69,7 +70,7 @@ function judge(subject: Subject, settings: Options): Remark[] {
     return doubt(`whether ${code(unsure.name)} reaches the client cannot be told from the script.`, unsure);
 
   const [off] = switches;
-  const [program] = settingsNamed(launch, "program", ["client"]);
+  const [program] = settingsNamed(launch, PROGRAM, ["client"]);
   const replays = agentic && !program;
   if (!off && (replays || settingsMatching(launch, settings["on-by-default"], ["client"]).length > 0)) {
     return unreadableRemarks(subject);

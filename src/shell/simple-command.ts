@@ -10,7 +10,7 @@ import { runNode } from "./statements.ts";
 import { isVariableName, type Variable } from "./store.ts";
 import { expandRedirections, print, redirected, type Streams } from "./streams.ts";
 import { display, type Text } from "./text.ts";
-import type { Call, Command } from "./trace.ts";
+import { type Call, type Command, writesToPath } from "./trace.ts";
 import { UNSET } from "./values.ts";
 import { expandText, expandWord } from "./words.ts";
 import { unwrap } from "./wrappers.ts";
@@ -58,9 +58,7 @@ function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunct
 
 /** A builtin, or a redirection alone, is left out of the trace unless it writes a file. */
 function noteWrite(shell: Shell, node: CommandNode, { redirections }: Streams, words: readonly Text[]): void {
-  const writes = redirections.some(
-    ({ operator, target }) => /^&?>[>|]?$/.test(operator) && !target.text.startsWith("/dev/"),
-  );
+  const writes = redirections.some((each) => writesToPath(each) && !each.target.text.startsWith("/dev/"));
   if (writes) record(shell, node, words.length > 0 ? words : [shell.literal(":")], false);
 }
 

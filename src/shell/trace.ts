@@ -7,6 +7,11 @@ export interface Redirection {
   target: Text;
 }
 
+/** Whether it writes or appends to a path, whichever stream it takes. */
+export function writesToPath({ operator }: Redirection): boolean {
+  return /^&?>[>|]?$/.test(operator);
+}
+
 /** A function call, `source`, child shell or `eval` on the way to a command, at the place of the call. */
 export interface Call extends Origin {
   name: string;

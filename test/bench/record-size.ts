@@ -1,23 +1,21 @@
 import { findMerges } from "../../src/audit/history/merges.ts";
 import { Ledger } from "../../src/audit/ledger.ts";
-import { Clone } from "../../src/evidence/git/clone.ts";
 import { gitEvidence } from "../../src/evidence/git/git-evidence.ts";
 import { recording } from "../../src/evidence/recorded.ts";
 import { loadPolicy } from "../../src/policy/load.ts";
 import { evaluate } from "../../src/verdict/evaluate.ts";
 import { MemoryArchive, MemoryStorage } from "../audit/memory.ts";
 import type { Figures } from "./measure.ts";
-import { POLICY } from "./on-a-clone.ts";
+import { POLICY, withClone } from "./on-a-clone.ts";
 
 const SINCE = "2026-08-01";
 
 /** Records one verdict for each merge of a clone, and measures the compressed evidence that they leave together. */
 export async function benchRecordSize(directory: string): Promise<Figures> {
-  const clone = new Clone(directory);
   const policy = loadPolicy(`extends: ${POLICY}`);
   const archive = new MemoryArchive();
   let bytesRead = 0;
-  try {
+  return withClone(directory, async (clone) => {
     const { merges } = await findMerges(clone, await clone.resolve("HEAD"), { since: SINCE });
     for (const { pr, parent, commit, mergedAt } of merges) {
       const change = { base: parent, head: commit, at: mergedAt, pull: { number: pr } };
@@ -34,7 +32,5 @@ export async function benchRecordSize(directory: string): Promise<Figures> {
       "Bytes read for each": perVerdict(bytesRead),
       "Bytes stored for each": perVerdict(stored),
     };
-  } finally {
-    clone.close();
-  }
+  });
 }

@@ -7,19 +7,16 @@ import {
   fixed,
   master,
   multiNodeEntry,
-  recipe,
   script,
   splitRow,
   TODAY,
-  todayEntry,
   todayRow,
   yaml,
 } from "./fixtures.ts";
+import { scripted, served } from "./launches.ts";
 
-const added = (fields: Record<string, unknown>, settings: Parameters<typeof recipe>[0]) => ({
-  [TODAY.master]: master({ lynx: todayEntry(fields) }),
-  [TODAY.recipe]: recipe(settings),
-});
+const added = (fields: Record<string, unknown>, settings: Parameters<typeof served>[0]) =>
+  served(settings, fields);
 const agenticEntry = { scenarios: agentic([todayRow()]) };
 const today = { policy: TODAY.policy };
 
@@ -172,11 +169,6 @@ checks:
         - { setting: gpu-memory-utilization, at-least: 0.5, at-most: 0.95 }
         - { setting: enforce-eager, is: absent }
 `;
-const scripted = (parts: Parameters<typeof script>[0], fields = {}) => ({
-  [AUGUST.master]: master({ lynx: entry(fields) }),
-  [AUGUST.script]: script(parts),
-});
-
 checkTable(
   "memory",
   { policy: ownRule },

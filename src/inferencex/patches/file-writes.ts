@@ -1,5 +1,5 @@
 import { concat, literal, slice, type Text } from "../../shell/text.ts";
-import type { Command } from "../../shell/trace.ts";
+import { type Command, writesToPath } from "../../shell/trace.ts";
 
 export interface FileWrite {
   /** Such as "edits". */
@@ -154,7 +154,7 @@ function eachChoice(write: FileWrite): FileWrite[] {
 
 /** The files that a command writes, as far as its own line shows. */
 export function fileWrites(command: Command): FileWrite[] {
-  const redirected = command.redirections.filter(({ operator }) => /^&?>[>|]?$/.test(operator));
+  const redirected = command.redirections.filter(writesToPath);
   const own = command.isFunction ? [] : (WRITERS.get(command.name)?.(command) ?? []);
   return [
     ...own.flatMap(eachChoice),

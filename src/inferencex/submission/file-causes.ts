@@ -108,9 +108,9 @@ export async function causesInFiles(
     if (file.previousPath) changed.set(file.previousPath, { path: file.previousPath, status: "removed" });
   }
   for (const file of files) changed.set(file.path, file);
-  const paths = [...changed.keys()].filter(
-    (path) => isBelow(path, layout["launch-folder"]) && !sides.head.isRetired(path),
-  );
+  const isLive = (path: string): boolean =>
+    isBelow(path, layout["launch-folder"]) && !sides.head.isRetired(path);
+  const paths = [...changed.keys()].filter(isLive);
   const helpers = new Map(
     Object.values(layout.families).map((family) => [family, paths.filter(globMatcher(family.helpers))]),
   );
@@ -143,7 +143,7 @@ export async function causesInFiles(
   const causes = new Map(await Promise.all([...entries].flatMap(configs.pointsOf).map(causesOf)));
   const indirect = await Promise.all(
     files
-      .filter(({ path }) => paths.includes(path))
+      .filter(({ path }) => isLive(path))
       .map((file) => causesThrough(sides, configs, file, reached.has(file.path))),
   );
   for (const [point, found] of indirect.flat()) causes.set(point, [...(causes.get(point) ?? []), found]);
