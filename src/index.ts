@@ -1,12 +1,14 @@
 // The library entry. Whatever is exported here keeps working in later releases.
-import { Clone } from "./evidence/git/clone.ts";
-import { gitEvidence } from "./evidence/git/git-evidence.ts";
-import { loadPolicy } from "./policy/load.ts";
-import { evaluate as evaluateEvidence } from "./verdict/evaluate.ts";
-import type { Evaluation } from "./verdict/evaluation.ts";
 
-export type { Checklist } from "./checklist/checklist.ts";
-export { parseChecklist } from "./checklist/parse-checklist.ts";
+import { evaluate as evaluateEvidence } from "./engine/evaluate.ts";
+import type { Evaluation } from "./engine/evaluation.ts";
+import { Clone } from "./git/clone.ts";
+import { gitEvidence } from "./git/git-evidence.ts";
+import { withBuiltInPacks } from "./packs/built-in.ts";
+import { loadPolicy } from "./policy/load.ts";
+
+export type { Checklist } from "./signoff/checklist/checklist.ts";
+export { parseChecklist } from "./signoff/checklist/parse-checklist.ts";
 export type { Evaluation };
 
 /** A change in a local clone. The fields are the flags of `signoff check`. */
@@ -23,10 +25,12 @@ export interface EvaluateInput {
   only?: readonly string[];
 }
 
+const packs = withBuiltInPacks();
+
 /** Gives what `signoff check --format json` prints, with no network. */
 export async function evaluate(input: EvaluateInput): Promise<Evaluation> {
   const { repo, base, head, rules, pr = null, at = new Date(), signoff, only } = input;
-  const policy = input.policy === undefined ? undefined : loadPolicy(input.policy, "policy");
+  const policy = input.policy === undefined ? undefined : await loadPolicy(input.policy, packs, "policy");
   const clone = new Clone(repo);
   try {
     const evidence = await gitEvidence(clone, {
@@ -37,7 +41,7 @@ export async function evaluate(input: EvaluateInput): Promise<Evaluation> {
       at: at.toISOString(),
       pull: { number: pr },
     });
-    return await evaluateEvidence(evidence, { policy, only });
+    return await evaluateEvidence(evidence, { packs, policy, only });
   } finally {
     clone.close();
   }

@@ -2,9 +2,10 @@ import { readFile } from "node:fs/promises";
 import { text as readStream } from "node:stream/consumers";
 import { InvalidArgumentError } from "commander";
 import * as z from "zod";
-import { BUILT_IN_POLICIES } from "../policy/built-in.ts";
-import { type LoadedPolicy, loadPolicy } from "../policy/load.ts";
+import type { LoadedPolicy } from "../core/check.ts";
+import { loadPolicy } from "../policy/load.ts";
 import { suggestName } from "../text/nearest.ts";
+import { packs } from "./packs.ts";
 
 const READ_FAULTS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -24,14 +25,16 @@ export async function readInput(path: string): Promise<string> {
 
 /** A built-in policy by name, or a file. */
 export async function policyArgument(nameOrFile: string): Promise<LoadedPolicy> {
-  const builtIn = BUILT_IN_POLICIES.get(nameOrFile);
+  const isFile = /[./]/.test(nameOrFile);
+  if (!isFile && !packs.policies.has(nameOrFile)) await packs.loadAll();
+  const builtIn = packs.policies.get(nameOrFile);
   const text =
     builtIn ??
     (await readInput(nameOrFile).catch((error: Error) => {
-      const advice = /[./]/.test(nameOrFile) ? "" : suggestName(nameOrFile, [...BUILT_IN_POLICIES.keys()]);
+      const advice = isFile ? "" : suggestName(nameOrFile, [...packs.policies.keys()]);
       throw new Error(`${error.message} ${advice}`.trim());
     }));
-  return loadPolicy(text, nameOrFile);
+  return loadPolicy(text, packs, nameOrFile);
 }
 
 const timeSchema = z.union([

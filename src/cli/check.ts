@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import colors from "picocolors";
-import { POLICY_PATH } from "../policy/schema.ts";
-import { evaluate } from "../verdict/evaluate.ts";
-import type { Evaluation } from "../verdict/evaluation.ts";
-import { renderComment } from "../verdict/render/comment.ts";
-import { renderText } from "../verdict/render/text.ts";
+import { POLICY_PATH } from "../core/policy-schema.ts";
+import { evaluate } from "../engine/evaluate.ts";
+import type { Evaluation } from "../engine/evaluation.ts";
+import { renderComment } from "../engine/render/comment.ts";
+import { renderText } from "../engine/render/text.ts";
 import { policyArgument } from "./arguments.ts";
+import { packs } from "./packs.ts";
 import { type SourceOptions, withEvidence, withSourceOptions } from "./pull-source.ts";
 
 const FORMATS = {
@@ -25,7 +26,7 @@ async function check(url: string | undefined, options: CheckOptions): Promise<vo
   if (options.publish && options.only) throw new Error("A verdict from --only is never published.");
   const policy = options.policy ? await policyArgument(options.policy) : undefined;
   const evaluation = await withEvidence(url, options, (evidence) =>
-    evaluate(evidence, { policy, only: options.only }),
+    evaluate(evidence, { packs, policy, only: options.only }),
   );
   if (!evaluation.configured) {
     throw new Error(

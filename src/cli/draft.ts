@@ -1,11 +1,12 @@
 import type { Command } from "commander";
-import { draftSignoff } from "../verdict/draft.ts";
+import { draftSignoff } from "../engine/draft.ts";
 import { policyArgument } from "./arguments.ts";
+import { packs } from "./packs.ts";
 import { type SourceOptions, withEvidence, withSourceOptions } from "./pull-source.ts";
 
 async function draft(url: string | undefined, { signer, ...source }: SourceOptions): Promise<void> {
   const policy = source.policy ? await policyArgument(source.policy) : undefined;
-  const options = { policy, signer: signer?.replace(/^@/, "") };
+  const options = { packs, policy, signer: signer?.replace(/^@/, "") };
   process.stdout.write(await withEvidence(url, source, (evidence) => draftSignoff(evidence, options)));
 }
 

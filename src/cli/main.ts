@@ -7,11 +7,11 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   check: () => import("./check.ts"),
   owners: () => import("./owners.ts"),
   draft: () => import("./draft.ts"),
-  audit: () => import("./audit.ts"),
+  audit: () => import("./audit/index.ts"),
   replay: () => import("./replay.ts"),
-  init: () => import("./init.ts"),
+  init: () => import("./init/index.ts"),
   validate: () => import("./validate.ts"),
-  setup: () => import("./setup.ts"),
+  setup: () => import("./setup/index.ts"),
 };
 
 const program = new Command("signoff")

@@ -1,10 +1,10 @@
 import { resolve, sep } from "node:path";
 import { type Command, Option } from "commander";
 import colors from "picocolors";
-import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../evidence/codeowners.ts";
-import { Clone } from "../evidence/git/clone.ts";
-import { gitEvidence } from "../evidence/git/git-evidence.ts";
-import { snapshotAt } from "../evidence/snapshot.ts";
+import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../core/evidence/codeowners.ts";
+import { snapshotAt } from "../core/evidence/snapshot.ts";
+import { Clone } from "../git/clone.ts";
+import { gitEvidence } from "../git/git-evidence.ts";
 
 interface OwnersOptions {
   repo: string;

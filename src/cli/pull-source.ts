@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Evidence } from "../evidence/evidence.ts";
-import { Clone } from "../evidence/git/clone.ts";
-import { gitEvidence } from "../evidence/git/git-evidence.ts";
-import { upstreamClones } from "../evidence/git/upstream-clones.ts";
+import type { Evidence } from "../core/evidence/evidence.ts";
+import { Clone } from "../git/clone.ts";
+import { gitEvidence } from "../git/git-evidence.ts";
+import { upstreamClones } from "../git/upstream-clones.ts";
 import { numberArgument, readInput, timeArgument } from "./arguments.ts";
 
 export interface SourceOptions {

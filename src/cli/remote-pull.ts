@@ -1,18 +1,22 @@
 import * as z from "zod";
-import type { Evidence } from "../evidence/evidence.ts";
-import { gitHubPull } from "../evidence/github/github-pull.ts";
+import type { Evidence } from "../core/evidence/evidence.ts";
+import type { Evaluation } from "../engine/evaluation.ts";
 import { apiUrlOf, DEFAULT_API_URL } from "../github/api-url.ts";
 import { type GitHubClient, tokenClient } from "../github/client.ts";
 import type { PullRef } from "../github/names.ts";
-import { publish } from "../github/publish.ts";
+import { publish } from "../github/publish/publish.ts";
+import { gitHubPull } from "../github/read/github-pull.ts";
 import { shortCommit } from "../text/phrases.ts";
-import type { Evaluation } from "../verdict/evaluation.ts";
-import type { SourceOptions } from "./pull-source.ts";
 
 const PULL_URL =
   /^(?<scheme>https?:\/\/)?(?<host>[\w.:-]+)\/(?<repository>[\w.-]+\/[\w.-]+)\/pull\/(?<number>[1-9]\d{0,8})(?:[/?#].*)?$/i;
 
-function connect(url: string, options: SourceOptions): { github: GitHubClient; pull: PullRef } {
+export interface RemoteOptions {
+  apiUrl?: string;
+  at?: string;
+}
+
+function connect(url: string, options: RemoteOptions): { github: GitHubClient; pull: PullRef } {
   const { scheme = "https://", host, repository, number } = PULL_URL.exec(url.trim())?.groups ?? {};
   if (!repository)
     throw new Error(`${url} is not a pull request's URL, such as https://github.com/OWNER/NAME/pull/7.`);
@@ -35,14 +39,14 @@ function connect(url: string, options: SourceOptions): { github: GitHubClient; p
   return { github: tokenClient(token, { apiUrl }), pull: { repository, number: Number(number) } };
 }
 
-export async function remoteEvidence(url: string, options: SourceOptions): Promise<Evidence> {
+export async function remoteEvidence(url: string, options: RemoteOptions): Promise<Evidence> {
   const { github, pull } = connect(url, options);
   return gitHubPull(github, pull, { now: options.at ?? new Date().toISOString() }).evidence;
 }
 
 export async function publishRemotely(
   url: string,
-  options: SourceOptions,
+  options: RemoteOptions,
   evaluation: Evaluation,
 ): Promise<void> {
   const { github, pull } = connect(url, options);

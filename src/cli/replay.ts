@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import colors from "picocolors";
-import { type Replay, replay } from "../audit/replay.ts";
-import { replayReport } from "../audit/replay-report.ts";
+import { type Replay, replay } from "../records/replay.ts";
+import { replayReport } from "../records/replay-report.ts";
 import { policyArgument, readInput } from "./arguments.ts";
+import { packs } from "./packs.ts";
 
 const FORMATS = {
   text: (result: Replay): string => replayReport(result, colors),
@@ -22,7 +23,7 @@ function digestArgument(value: string): string {
 
 async function replayFile(file: string, { digest, format, ...options }: ReplayArguments): Promise<void> {
   const policy = options.policy ? await policyArgument(options.policy) : undefined;
-  const result = await replay(await readInput(file), { policy, digest }).catch((error: Error) => {
+  const result = await replay(await readInput(file), { packs, policy, digest }).catch((error: Error) => {
     throw new Error(`Cannot replay ${file}. ${error.message}`);
   });
   console.log(FORMATS[format](result));

@@ -1,16 +1,18 @@
 import { type Command, Option } from "commander";
 import colors from "picocolors";
-import type { Finding } from "../checks/outcome.ts";
-import { CODEOWNERS_PLACES } from "../evidence/codeowners.ts";
+import type { LoadedPolicy } from "../core/check.ts";
+import { CODEOWNERS_PLACES } from "../core/evidence/codeowners.ts";
+import type { Finding } from "../core/outcome.ts";
+import { POLICY_PATH } from "../core/policy-schema.ts";
+import { type Coverage, coverageOf } from "../engine/coverage.ts";
+import { oneLine } from "../engine/render/escape.ts";
+import { clip } from "../engine/render/status-label.ts";
 import { policyJsonSchema } from "../policy/json-schema.ts";
-import { type LoadedPolicy, loadPolicy } from "../policy/load.ts";
+import { loadPolicy } from "../policy/load.ts";
 import { PolicyError } from "../policy/policy-error.ts";
-import { POLICY_PATH } from "../policy/schema.ts";
 import { counted } from "../text/phrases.ts";
-import { type Coverage, coverageOf } from "../verdict/coverage.ts";
-import { oneLine } from "../verdict/render/escape.ts";
-import { clip } from "../verdict/render/standing.ts";
 import { policyArgument } from "./arguments.ts";
+import { packs } from "./packs.ts";
 import { type WorkTree, workTreeAt } from "./work-tree.ts";
 
 interface ValidateOptions {
@@ -39,7 +41,7 @@ async function readPolicy(tree: WorkTree, given: string | undefined): Promise<Lo
   if (given) return policyArgument(given);
   const file = await tree.readFirst([POLICY_PATH]);
   if (!file) throw new Error(`There is no ${POLICY_PATH} in ${tree.root}. Run \`signoff init\`.`);
-  return loadPolicy(file.text);
+  return loadPolicy(file.text, packs);
 }
 
 async function missingCodeowners(tree: WorkTree, policy: LoadedPolicy): Promise<Finding[]> {
@@ -115,7 +117,7 @@ function renderReport({ valid, problems, checklists, checks }: Report): string {
 }
 
 async function validate(file: string | undefined, options: ValidateOptions): Promise<void> {
-  if (options.schema) return console.log(JSON.stringify(policyJsonSchema(), null, 2));
+  if (options.schema) return console.log(JSON.stringify(policyJsonSchema(await packs.loadAll()), null, 2));
   const report = await inspect(await workTreeAt(options.repo), file ?? options.policy);
   console.log(options.format === "json" ? JSON.stringify(report, null, 2) : renderReport(report));
   process.exitCode = report.valid ? 0 : 1;

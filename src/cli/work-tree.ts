@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { Clone } from "../evidence/git/clone.ts";
-import { normalizeText, type SourceFile } from "../evidence/snapshot.ts";
+import { Clone } from "../git/clone.ts";
+import { normalizeText, type SourceFile } from "../text/source-file.ts";
 import { readInput } from "./arguments.ts";
 
 /** A checkout's files as they are on disk, committed or not. */

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { markerPrefix } from "../verdict/render/comment.ts";
+import { markerPrefix } from "../engine/render/comment.ts";
 import type { GitHubClient } from "./client.ts";
 import { id } from "./fields.ts";
 import { onRefusal } from "./github-error.ts";
 import { ownerAndRepo, type PullRef } from "./names.ts";
-import type { OwnComment, Standing } from "./standing.ts";
+import type { OwnComment, PublishedState } from "./published-state.ts";
 
 const MAX_COMMENT_LENGTH = 65_536;
 
@@ -19,7 +19,7 @@ export function hasMarker(body: string): boolean {
 }
 
 /** Our comments whose marker starts with `kind`. */
-export function commentsMarked(standing: Standing, checkName: string, kind: string): OwnComment[] {
+export function commentsMarked(standing: PublishedState, checkName: string, kind: string): OwnComment[] {
   return standing.comments.filter(({ written }) => written.startsWith(markerPrefix(checkName) + kind));
 }
 
@@ -55,7 +55,7 @@ export async function updateComment(
 export async function publishGuide(
   github: GitHubClient,
   pull: PullRef,
-  standing: Standing,
+  standing: PublishedState,
   checkName: string,
   markdown: string,
 ): Promise<CommentResult> {
@@ -71,7 +71,7 @@ export async function publishGuide(
 export async function replyOnce(
   github: GitHubClient,
   pull: PullRef,
-  standing: Standing,
+  standing: PublishedState,
   checkName: string,
   postId: string,
   markdown: string,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { EvidenceError, type Unavailability } from "../evidence/evidence-error.ts";
+import { EvidenceError, type Unavailability } from "../text/evidence-error.ts";
 
 const DEFAULT_WAIT_MS = 60_000;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { POLICY_PATH } from "../policy/schema.ts";
+import { POLICY_PATH } from "../core/policy-schema.ts";
 import type { GitHubClient } from "./client.ts";
 import { oid } from "./fields.ts";
 import { ownerAndRepo } from "./names.ts";

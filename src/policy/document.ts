@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
-import { normalizeText } from "../evidence/snapshot.ts";
+import { normalizeText } from "../text/source-file.ts";
 import { unsafeNestingAt } from "../text/yaml-depth.ts";
 import { PolicyError, type PolicyProblem } from "./policy-error.ts";
 

@@ -1,7 +1,7 @@
 import { suggestName } from "../text/nearest.ts";
 import { code } from "../text/phrases.ts";
-import { BUILT_IN_POLICIES } from "./built-in.ts";
 import { type Fields, isFields, type PolicyDocument, parsePolicyDocument } from "./document.ts";
+import type { PackSet } from "./pack-set.ts";
 import { PolicyError } from "./policy-error.ts";
 
 /** Maps merge, lists and values replace, and `off` removes what was inherited. */
@@ -18,16 +18,16 @@ function merge(inherited: Fields, own: Fields): Fields {
 }
 
 /** The document's fields on top of those of the built-in policies that it extends. */
-export function resolveExtends(document: PolicyDocument, path: string): Fields {
+export function resolveExtends(document: PolicyDocument, packs: PackSet, path: string): Fields {
   const { extends: names = [], ...own } = document.fields;
   const layers = [names].flat().map((name) => {
-    const text = BUILT_IN_POLICIES.get(String(name));
+    const text = packs.policies.get(String(name));
     if (text === undefined) {
-      const advice = suggestName(String(name), [...BUILT_IN_POLICIES.keys()]);
+      const advice = suggestName(String(name), [...packs.policies.keys()]);
       const message = `There is no built-in policy ${code(String(name))}. ${advice}`;
       throw new PolicyError(path, [document.problemAt(["extends"], message)]);
     }
-    return resolveExtends(parsePolicyDocument(text, String(name)), String(name));
+    return resolveExtends(parsePolicyDocument(text, String(name)), packs, String(name));
   });
   return [...layers, own].reduce(merge, {});
 }

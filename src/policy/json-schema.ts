@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { CHECKS } from "../checks/registry.ts";
 import { type Fields, isFields } from "./document.ts";
-import { policySchema } from "./schema.ts";
+import { schemaWith } from "./load.ts";
+import type { PackSet } from "./pack-set.ts";
 
 /** A policy that extends another may leave out any field, or switch it `off`. */
 function partial(schema: z.ZodType): Fields {
@@ -26,11 +26,11 @@ function orOff(schema: unknown): Fields {
 }
 
 /** The policy's JSON Schema, for editors. It is made from the definitions that `loadPolicy` checks against. */
-export function policyJsonSchema(): Fields {
-  const root = partial(policySchema);
+export function policyJsonSchema(packs: PackSet): Fields {
+  const root = partial(schemaWith(packs));
   const checks = fieldsAt(root, "properties", "checks");
   const entry = fieldsAt(checks, "additionalProperties");
-  const ids = [...CHECKS.keys()].sort();
+  const ids = [...packs.checks.keys()].sort();
   const reference = (name: string): Fields => ({ $ref: `#/definitions/${name}` });
   const withOptions = (id: string): Fields => ({ properties: { with: reference(`${id}-options`) } });
 
@@ -52,7 +52,7 @@ export function policyJsonSchema(): Fields {
   const properties = fieldsAt(root, "properties");
   properties.guide = orOff(properties.guide);
 
-  const options = [...CHECKS].map(([id, check]) => [`${id}-options`, partial(check.options)]);
+  const options = [...packs.checks].map(([id, check]) => [`${id}-options`, partial(check.options)]);
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "signoff-bot policy",

@@ -1,27 +1,28 @@
 import { LRUCache } from "lru-cache";
-import type { Check } from "../checks/check.ts";
-import { CHECKS } from "../checks/registry.ts";
+import type * as z from "zod";
+import type { ConfiguredCheck, LoadedPolicy } from "../core/check.ts";
+import {
+  type CheckEntry,
+  checkEntrySchema,
+  POLICY_PATH,
+  type Policy,
+  policySchema,
+} from "../core/policy-schema.ts";
 import { suggestName } from "../text/nearest.ts";
 import { code } from "../text/phrases.ts";
 import { describeIssues, type FieldProblem } from "./describe-issues.ts";
 import { type Fields, isFields, parsePolicyDocument } from "./document.ts";
 import { resolveExtends } from "./extends.ts";
+import type { PackSet } from "./pack-set.ts";
 import { PolicyError } from "./policy-error.ts";
-import { type CheckEntry, checkEntrySchema, POLICY_PATH, type Policy, policySchema } from "./schema.ts";
 
-/** A check as one policy sets it up. */
-export interface ConfiguredCheck extends Omit<CheckEntry, "uses" | "with" | "title"> {
-  id: string;
-  title: string;
-  check: Check;
-  options: unknown;
+const parsedPolicies = new WeakMap<PackSet, LRUCache<string, LoadedPolicy>>();
+
+/** The policy's schema, with the fields that the packs add. */
+export function schemaWith(packs: PackSet): z.ZodType<Policy & Fields> {
+  const added = [...packs.fields.values()].map(({ name, schema }) => [name, schema.optional()]);
+  return policySchema.extend(Object.fromEntries(added) as Record<never, never>);
 }
-
-export interface LoadedPolicy extends Omit<Policy, "checks" | "extends"> {
-  checks: ConfiguredCheck[];
-}
-
-const loaded = new LRUCache<string, LoadedPolicy>({ max: 20 });
 
 /** `id:` with nothing after it is a check with its defaults. */
 function withEmptyEntries(fields: Fields): Fields {
@@ -41,11 +42,16 @@ function impliedChecks({ checks, checklists }: Policy): [string, CheckEntry][] {
   return implied.filter((id) => !used.includes(id)).map((id) => [id, checkEntrySchema.parse({})]);
 }
 
-function configure(policy: Policy, id: string, entry: CheckEntry): ConfiguredCheck | FieldProblem[] {
+function configure(
+  packs: PackSet,
+  policy: Policy,
+  id: string,
+  entry: CheckEntry,
+): ConfiguredCheck | FieldProblem[] {
   const { uses = id, with: given, title, ...settings } = entry;
-  const check = CHECKS.get(uses);
+  const check = packs.checks.get(uses);
   if (!check) {
-    const message = `There is no check ${code(uses)}. ${suggestName(uses, [...CHECKS.keys()])}`;
+    const message = `There is no check ${code(uses)}. ${suggestName(uses, [...packs.checks.keys()])}`;
     return [{ keys: ["checks", id, "uses"], message }];
   }
   const options = check.options.safeParse(given, { reportInput: true });
@@ -69,7 +75,7 @@ function configure(policy: Policy, id: string, entry: CheckEntry): ConfiguredChe
   };
 }
 
-function load(text: string, path: string): LoadedPolicy {
+function load(text: string, packs: PackSet, path: string): LoadedPolicy {
   const document = parsePolicyDocument(text, path);
   const refusal = (problems: FieldProblem[]): PolicyError =>
     new PolicyError(
@@ -77,23 +83,40 @@ function load(text: string, path: string): LoadedPolicy {
       problems.map(({ keys, message }) => document.problemAt(keys, message)),
     );
 
-  const parsed = policySchema.safeParse(withEmptyEntries(resolveExtends(document, path)), {
+  const schema = schemaWith(packs);
+  const parsed = schema.safeParse(withEmptyEntries(resolveExtends(document, packs, path)), {
     reportInput: true,
   });
-  if (!parsed.success) throw refusal(describeIssues(policySchema, parsed.error, []));
+  if (!parsed.success) throw refusal(describeIssues(schema, parsed.error, []));
 
   const entries = [...impliedChecks(parsed.data), ...Object.entries(parsed.data.checks)];
-  const results = entries.map(([id, entry]) => configure(parsed.data, id, entry));
+  const results = entries.map(([id, entry]) => configure(packs, parsed.data, id, entry));
   const problems = results.filter((result) => Array.isArray(result)).flat();
   if (problems.length > 0) throw refusal(problems);
   const rank = (check: ConfiguredCheck): number => check.number ?? Number.MAX_SAFE_INTEGER;
   const checks = results.flatMap((result) => (Array.isArray(result) ? [] : [result]));
-  return { ...parsed.data, checks: checks.sort((one, other) => rank(one) - rank(other)) };
+  const packFields = Object.fromEntries([...packs.fields.keys()].map((name) => [name, parsed.data[name]]));
+  return { ...parsed.data, packFields, checks: checks.sort((one, other) => rank(one) - rank(other)) };
 }
 
-/** Reads a policy, or throws a `PolicyError` that gives the line and column of each problem. */
-export function loadPolicy(text: string, path: string = POLICY_PATH): LoadedPolicy {
-  const policy = loaded.get(text) ?? load(text, path);
-  loaded.set(text, policy);
+/** Reads a policy with all the packs that it needs, or throws a `PolicyError` that places each problem. */
+export async function loadPolicy(
+  text: string,
+  packs: PackSet,
+  path: string = POLICY_PATH,
+): Promise<LoadedPolicy> {
+  try {
+    return parsePolicy(text, packs, path);
+  } catch {
+    // The policy may name something from a pack that is not loaded yet.
+    return parsePolicy(text, await packs.loadAll(), path);
+  }
+}
+
+/** As `loadPolicy`, with only the packs that are loaded. */
+export function parsePolicy(text: string, packs: PackSet, path: string = POLICY_PATH): LoadedPolicy {
+  const cache = parsedPolicies.get(packs) ?? new LRUCache({ max: 20 });
+  const policy = cache.get(text) ?? load(text, packs, path);
+  parsedPolicies.set(packs, cache.set(text, policy));
   return policy;
 }

@@ -1,6 +1,7 @@
-import { BUILT_IN_POLICIES } from "./built-in.ts";
-import { type LoadedPolicy, loadPolicy } from "./load.ts";
-import { policySchema } from "./schema.ts";
+import type { LoadedPolicy } from "../core/check.ts";
+import { policySchema } from "../core/policy-schema.ts";
+import { parsePolicy } from "./load.ts";
+import type { PackSet } from "./pack-set.ts";
 
 function topLevelValue(text: string, field: string): string | undefined {
   return new RegExp(`^${field}: *["']?(?<value>[\\w ./-]*\\w)`, "m").exec(text)?.groups?.value;
@@ -10,10 +11,15 @@ function topLevelValue(text: string, field: string): string | undefined {
  * What a broken policy still says about how to publish. The failure must appear under the name that
  * branch protection requires, and a team in shadow mode must stay undisturbed.
  */
-export function salvagePolicy(text: string): LoadedPolicy {
-  const defaults = { ...policySchema.omit({ checklists: true }).parse({}), checklists: {}, checks: [] };
-  const parent = BUILT_IN_POLICIES.get(topLevelValue(text, "extends") ?? "");
-  const inherited = parent ? loadPolicy(parent) : defaults;
+export function salvagePolicy(text: string, packs: PackSet): LoadedPolicy {
+  const defaults = {
+    ...policySchema.omit({ checklists: true }).parse({}),
+    checklists: {},
+    checks: [],
+    packFields: {},
+  };
+  const parent = packs.policies.get(topLevelValue(text, "extends") ?? "");
+  const inherited = parent ? parsePolicy(parent, packs) : defaults;
   const own = <Field extends "mode" | "check-name">(field: Field): unknown =>
     topLevelValue(text, field) ?? inherited[field];
   return {

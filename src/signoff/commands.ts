@@ -1,4 +1,4 @@
-import type { Post } from "../evidence/facts.ts";
+import type { Post } from "../core/evidence/facts.ts";
 import { sameLogin } from "../text/phrases.ts";
 import { spokenLines } from "../text/spoken-lines.ts";
 

@@ -1,12 +1,13 @@
 import { LRUCache } from "lru-cache";
-import { MarkdownLimitError } from "../checklist/markdown.ts";
-import { extractTemplate, type Template } from "../checklist/template.ts";
-import type { PullContext } from "../checks/context.ts";
-import { EvidenceError } from "../evidence/evidence-error.ts";
-import type { Revision } from "../evidence/facts.ts";
-import { type SourceFile, snapshotAt } from "../evidence/snapshot.ts";
-import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
+import type { PullContext } from "../core/check.ts";
+import type { ChecklistPolicy } from "../core/checklist-schema.ts";
+import type { Revision } from "../core/evidence/facts.ts";
+import { snapshotAt } from "../core/evidence/snapshot.ts";
+import { EvidenceError } from "../text/evidence-error.ts";
 import { code, listed } from "../text/phrases.ts";
+import type { SourceFile } from "../text/source-file.ts";
+import { MarkdownLimitError } from "./checklist/markdown.ts";
+import { extractTemplate, type Template } from "./checklist/template.ts";
 
 const MAX_TEMPLATE_ITEMS = 200;
 

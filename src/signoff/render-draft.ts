@@ -1,7 +1,7 @@
-import { mentions } from "../checklist/opener.ts";
-import { GENERATED_PREFIX } from "../checklist/own-notes.ts";
-import type { ChecklistPolicy } from "../policy/checklist-schema.ts";
-import type { Edition } from "./form.ts";
+import type { ChecklistPolicy } from "../core/checklist-schema.ts";
+import { mentions } from "./checklist/opener.ts";
+import { GENERATED_PREFIX } from "./checklist/own-notes.ts";
+import type { TemplateVersion } from "./required-checklists.ts";
 
 const BOX_LINE = /^(?<indent>\s*(?:(?:[-*+]|\d+[.)])\s+)?)\[[^\]]{0,3}\]/;
 const SIGNED_LINE = /^(?<label>.*?[:：][*_]*).*$/;
@@ -15,7 +15,7 @@ export interface DraftFacts {
 /** A template with every box empty, and with what the checks found written under the items that they verify. */
 export function renderDraft(
   checklist: ChecklistPolicy,
-  { template, items }: Edition,
+  { template, items }: TemplateVersion,
   { results, signer }: DraftFacts,
 ): string {
   const lines = template.source.split("\n");

@@ -1,8 +1,8 @@
-import type { Template } from "../checklist/template.ts";
-import { wordingOf } from "../checklist/wording.ts";
-import { phraseKey } from "../checklist/words.ts";
-import type { ChecklistPolicy, ItemPolicy } from "../policy/checklist-schema.ts";
-import type { ConfiguredCheck } from "../policy/load.ts";
+import type { ConfiguredCheck } from "../core/check.ts";
+import type { ChecklistPolicy, ItemPolicy } from "../core/checklist-schema.ts";
+import type { Template } from "./checklist/template.ts";
+import { wordingOf } from "./checklist/wording.ts";
+import { phraseKey } from "./checklist/words.ts";
 
 /** A template item, with what the policy says about it. */
 export interface OutlinedItem {

@@ -1,8 +1,8 @@
-import { EvidenceError } from "../evidence/evidence-error.ts";
-import { normalizeText } from "../evidence/snapshot.ts";
+import { EvidenceError } from "./evidence-error.ts";
 import { LineError } from "./line-error.ts";
 import { type Block, readBlocks } from "./markdown-blocks.ts";
 import { code } from "./phrases.ts";
+import { normalizeText } from "./source-file.ts";
 
 const MAX_DOCUMENT_CHARACTERS = 1024 * 1024;
 

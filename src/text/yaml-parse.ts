@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from "yaml";
-import { EvidenceError } from "../evidence/evidence-error.ts";
+import { EvidenceError } from "./evidence-error.ts";
 import { code } from "./phrases.ts";
 import { unsafeNestingAt } from "./yaml-depth.ts";
 import { movedDown, type YamlMap, type YamlNode } from "./yaml-node.ts";

@@ -1,7 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
-import { D1Archive } from "../audit/d1-archive.ts";
-import { ReadCache } from "../evidence/github/read-cache.ts";
 import type { GitHubApp } from "../github/app.ts";
+import { ReadCache } from "../github/read/read-cache.ts";
+import { withBuiltInPacks } from "../packs/built-in.ts";
+import { D1Archive } from "../records/d1-archive.ts";
 import { runCron } from "./cron.ts";
 import type { Env, InstallationMethods, PullRequestMethods } from "./env.ts";
 import type { Host, Services } from "./host.ts";
@@ -45,6 +46,7 @@ function objectsOf({ PULL_REQUESTS, INSTALLATIONS }: Env): Objects {
 export function createWorker({ now: clock = () => Date.now() }: WorkerOptions = {}): WorkerParts {
   // Tokens, rate limits and file contents are shared by all that runs in one isolate.
   const cache = new ReadCache();
+  const packs = withBuiltInPacks();
   let known: { identity: string; app: GitHubApp } | undefined;
 
   function servicesFor(env: Env, settings: Settings = readSettings(env)): Services {
@@ -53,7 +55,16 @@ export function createWorker({ now: clock = () => Date.now() }: WorkerOptions = 
     if (known?.identity !== identity) known = { identity, app: appFor(settings, now) };
     const { publicUrl } = settings;
     const archive = new D1Archive(env.DB);
-    return { now, app: known.app, cache, archive, objects: objectsOf(env), log: consoleLog, publicUrl };
+    return {
+      now,
+      app: known.app,
+      cache,
+      packs,
+      archive,
+      objects: objectsOf(env),
+      log: consoleLog,
+      publicUrl,
+    };
   }
 
   function hostFor({ storage }: DurableObjectState, env: Env): Host {

@@ -1,8 +1,8 @@
 import { failedDeliveries, redeliver } from "../github/deliveries.ts";
 import { listInstallations } from "../github/installations.ts";
+import { describeError } from "../text/describe-error.ts";
 import { HOUR } from "./durations.ts";
 import type { Services } from "./host.ts";
-import { describeError } from "./log.ts";
 import { mayNeedWork } from "./webhook/work.ts";
 
 /** GitHub keeps deliveries for three days. What an older one would have told, the survey finds. */

@@ -1,5 +1,5 @@
 import type { DurableObject } from "cloudflare:workers";
-import type { DashboardBindings } from "../audit/dashboard/app.ts";
+import type { DashboardBindings } from "../dashboard/app.ts";
 import type { Objects } from "./messages.ts";
 import type { Variables } from "./settings.ts";
 

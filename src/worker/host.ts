@@ -1,6 +1,7 @@
-import type { Archive } from "../audit/archive.ts";
-import type { ReadCache } from "../evidence/github/read-cache.ts";
 import type { GitHubApp } from "../github/app.ts";
+import type { ReadCache } from "../github/read/read-cache.ts";
+import type { PackSet } from "../policy/pack-set.ts";
+import type { Archive } from "../records/archive.ts";
 import type { Log } from "./log.ts";
 import type { Objects } from "./messages.ts";
 import type { ObjectStorage } from "./stored.ts";
@@ -11,6 +12,7 @@ export interface Services {
   now(): number;
   app: GitHubApp;
   cache: ReadCache;
+  packs: PackSet;
   archive: Archive;
   objects: Objects;
   log: Log;

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { KeptFacts } from "../evidence/github/kept-facts.ts";
-import { VERDICTS, type Verdict } from "../verdict/evaluation.ts";
+import { VERDICTS, type Verdict } from "../engine/evaluation.ts";
+import type { KeptFacts } from "../github/read/kept-facts.ts";
 import { type RunNews, watchSchema } from "./watch.ts";
 
 export const addressSchema = z.object({

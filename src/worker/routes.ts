@@ -1,10 +1,11 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
-import { dashboard } from "../audit/dashboard/app.ts";
+import { dashboard } from "../dashboard/app.ts";
+import { describeError } from "../text/describe-error.ts";
 import type { Env } from "./env.ts";
 import type { Services } from "./host.ts";
-import { consoleLog, describeError } from "./log.ts";
+import { consoleLog } from "./log.ts";
 import { readSettings, type Settings, SettingsError } from "./settings.ts";
 import { MAX_DELIVERY_BYTES, receive } from "./webhook/receive.ts";
 

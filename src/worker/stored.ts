@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { RecordStorage } from "../audit/object-blobs.ts";
+import type { RecordStorage } from "../records/object-blobs.ts";
 
 /** A Durable Object's synchronous storage. Writes with no `await` between them are one transaction. */
 export interface ObjectStorage extends RecordStorage {
@@ -25,7 +25,7 @@ function unwrap<T>(key: string, stored: unknown, schema: z.ZodType<T>): T {
 }
 
 /** The values of one shape in an object's storage, each with its format version. */
-export class Shelf<T> {
+export class StoredMap<T> {
   readonly #storage: ObjectStorage;
   readonly #prefix: string;
   readonly #schema: z.ZodType<T>;
@@ -58,13 +58,13 @@ export class Shelf<T> {
 }
 
 /** One stored object. Other calls run while one awaits, so read `value` again after each `await`. */
-export class Slot<T extends object> {
-  readonly #shelf: Shelf<T>;
+export class StoredValue<T extends object> {
+  readonly #shelf: StoredMap<T>;
   #value: T;
 
   /** The schema's defaults make the first value. */
   constructor(storage: ObjectStorage, name: string, schema: z.ZodType<T>) {
-    this.#shelf = new Shelf(storage, name, schema);
+    this.#shelf = new StoredMap(storage, name, schema);
     this.#value = this.#shelf.get("") ?? schema.parse({});
   }
 

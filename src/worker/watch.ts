@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Exchange } from "../evidence/recorded.ts";
+import type { Exchange } from "../core/evidence/recorded.ts";
 
 const strings = z.array(z.string());
 

@@ -1,8 +1,10 @@
 // Evaluates every pull request of a clone in turn, so that parses are shared as they are in an isolate.
-import { Clone } from "../../src/evidence/git/clone.ts";
-import { gitEvidence } from "../../src/evidence/git/git-evidence.ts";
-import { loadPolicy } from "../../src/policy/load.ts";
-import { evaluate } from "../../src/verdict/evaluate.ts";
+
+import { evaluate } from "../../src/engine/evaluate.ts";
+import { Clone } from "../../src/git/clone.ts";
+import { gitEvidence } from "../../src/git/git-evidence.ts";
+import { loadPolicy } from "../support/all-packs.ts";
+import { packs } from "../support/packs.ts";
 import { cpuOf } from "./cpu.ts";
 import { realPulls } from "./real-pulls.ts";
 
@@ -14,7 +16,7 @@ async function evaluateAll(directory: string, policyName: string) {
   const [times, crashed] = [[], []];
   for (const change of await realPulls(clone)) {
     const evidence = await gitEvidence(clone, change);
-    const { ms, result } = await cpuOf(() => evaluate(evidence, { policy }));
+    const { ms, result } = await cpuOf(() => evaluate(evidence, { packs, policy }));
     times.push(ms);
     if (result.checks.some(({ findings }) => findings.some(isFromAThrow))) crashed.push(change.pull.number);
   }

@@ -1,4 +1,4 @@
-import { fakeRun, job, runsEvidence, runUrl } from "../checks/workflow-runs/fake-runs.ts";
+import { fakeRun, job, runsEvidence, runUrl } from "../core/workflow-runs/fake-runs.ts";
 import { signoffText } from "../sample/checklist.ts";
 import * as sample from "../sample/files.ts";
 import { CHANGELOG, MASTER, PEOPLE } from "../sample/files.ts";

@@ -1,7 +1,7 @@
-import { Chain } from "../../src/audit/chain.ts";
-import { canonicalJson } from "../../src/audit/digest.ts";
-import type { EntryOf } from "../../src/audit/record.ts";
-import { MemoryStorage } from "../audit/memory.ts";
+import { Chain } from "../../src/records/chain.ts";
+import { canonicalJson } from "../../src/records/digest.ts";
+import type { EntryOf } from "../../src/records/record.ts";
+import { MemoryStorage } from "../records/memory.ts";
 
 const REPOSITORIES = 10;
 const RECORDS_PER_PULL = 10;

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { LocalChange } from "../../src/evidence/git/git-evidence.ts";
+import type { LocalChange } from "../../src/git/git-evidence.ts";
 import { NOW } from "../support/scenario.ts";
 import { largeChange } from "./large-change.ts";
 import { bundled, type Figures, scratch } from "./measure.ts";

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { Clone } from "../../src/evidence/git/clone.ts";
+import { Clone } from "../../src/git/clone.ts";
 import { bundled, type Figures, pathTo, percentile, spread } from "./measure.ts";
 import { realPulls } from "./real-pulls.ts";
 

@@ -1,6 +1,6 @@
-import { findMerges } from "../../src/audit/history/merges.ts";
-import type { Clone } from "../../src/evidence/git/clone.ts";
-import type { LocalChange } from "../../src/evidence/git/git-evidence.ts";
+import { findMerges } from "../../src/cli/audit/merges.ts";
+import type { Clone } from "../../src/git/clone.ts";
+import type { LocalChange } from "../../src/git/git-evidence.ts";
 
 export type RealPull = LocalChange & { pull: { number: number } };
 

@@ -1,10 +1,11 @@
-import { findMerges } from "../../src/audit/history/merges.ts";
-import { Ledger } from "../../src/audit/ledger.ts";
-import { gitEvidence } from "../../src/evidence/git/git-evidence.ts";
-import { recording } from "../../src/evidence/recorded.ts";
-import { loadPolicy } from "../../src/policy/load.ts";
-import { evaluate } from "../../src/verdict/evaluate.ts";
-import { MemoryArchive, MemoryStorage } from "../audit/memory.ts";
+import { findMerges } from "../../src/cli/audit/merges.ts";
+import { recording } from "../../src/core/evidence/recorded.ts";
+import { evaluate } from "../../src/engine/evaluate.ts";
+import { gitEvidence } from "../../src/git/git-evidence.ts";
+import { Ledger } from "../../src/records/ledger.ts";
+import { MemoryArchive, MemoryStorage } from "../records/memory.ts";
+import { loadPolicy } from "../support/all-packs.ts";
+import { packs } from "../support/packs.ts";
 import type { Figures } from "./measure.ts";
 import { POLICY, withClone } from "./on-a-clone.ts";
 
@@ -21,7 +22,7 @@ export async function benchRecordSize(directory: string): Promise<Figures> {
       const change = { base: parent, head: commit, at: mergedAt, pull: { number: pr } };
       const { evidence, exchanges } = recording(await gitEvidence(clone, change));
       const ledger = new Ledger(new MemoryStorage(), { repositoryId: 1, repository: "example/clone", pr });
-      ledger.recordVerdict(await evaluate(evidence, { policy }), exchanges);
+      ledger.recordVerdict(await evaluate(evidence, { packs, policy }), exchanges);
       await ledger.copyTo(archive);
       bytesRead += Buffer.byteLength(JSON.stringify(exchanges));
     }

@@ -1,13 +1,14 @@
 import { readFile } from "node:fs/promises";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { dataRoutes } from "../../src/audit/dashboard/routes.tsx";
-import { replay } from "../../src/audit/replay.ts";
+import { dataRoutes } from "../../src/dashboard/routes.tsx";
+import { replay } from "../../src/records/replay.ts";
 import { type Deployment, deployLocally } from "../demo/local-deployment.ts";
 import { type Played, playStories, STORIES_START } from "../demo/play-stories.ts";
 import { PEOPLE } from "../sample/files.ts";
 import { SAMPLE_NAME } from "../sample/sample.ts";
 import { STORIES } from "../sample/stories.ts";
+import { packs } from "../support/packs.ts";
 import { launchChromium } from "./chromium.ts";
 
 let deployment: Deployment;
@@ -85,7 +86,7 @@ test("a maintainer signs in, filters, opens a pull request and exports it", asyn
   expect(await page.getByRole("row", { name: "deprecated model" }).innerText()).toContain("2026-08-01");
   const digest = /--digest (?<digest>\w+)/.exec(await page.locator("main").innerText())?.groups?.digest;
   expect(deprecated.body).toContain(digest);
-  const { breaks, verdicts } = await replay(await downloaded(page, "Export for replay"), { digest });
+  const { breaks, verdicts } = await replay(await downloaded(page, "Export for replay"), { packs, digest });
   expect(breaks).toEqual([]);
   expect(verdicts.at(-1)).toMatchObject({ replayed: { verdict: "REJECTED" }, differences: [] });
 

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { APPROVED, POLICY, REJECTED, recordedPull } from "../audit/recorded-pull.ts";
+import { APPROVED, POLICY, REJECTED, recordedPull } from "../records/recorded-pull.ts";
 import { signoff } from "../support/run-cli.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import colors from "picocolors";
-import { pullPath } from "../../src/audit/dashboard/paths.ts";
 import { numberArgument } from "../../src/cli/arguments.ts";
+import { pullPath } from "../../src/dashboard/paths.ts";
 import { SAMPLE_NAME } from "../sample/sample.ts";
 import { deployLocally } from "./local-deployment.ts";
 import { playStories, STORIES_START } from "./play-stories.ts";

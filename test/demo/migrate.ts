@@ -2,7 +2,7 @@ import "../support/offline.ts";
 import { readdir, readFile } from "node:fs/promises";
 import { unstable_splitSqlQuery as splitSql } from "wrangler";
 
-const FOLDER = new URL("../../src/audit/migrations/", import.meta.url);
+const FOLDER = new URL("../../src/records/migrations/", import.meta.url);
 
 /** Applies the migrations, cut into statements as `wrangler d1 migrations apply` cuts them. */
 export async function migrate(db: D1Database) {

@@ -1,4 +1,4 @@
-import { pullPath } from "../../src/audit/dashboard/paths.ts";
+import { pullPath } from "../../src/dashboard/paths.ts";
 import { PEOPLE } from "../sample/files.ts";
 import { SAMPLE_TIME, Sample } from "../sample/sample.ts";
 import { STORIES, type Step } from "../sample/stories.ts";

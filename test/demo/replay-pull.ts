@@ -1,12 +1,11 @@
 import { Command } from "commander";
 import { numberArgument, readInput, timeArgument } from "../../src/cli/arguments.ts";
-import { Clone } from "../../src/evidence/git/clone.ts";
-import { gitEvidence } from "../../src/evidence/git/git-evidence.ts";
-import { BUILT_IN_POLICIES } from "../../src/policy/built-in.ts";
-import { loadPolicy } from "../../src/policy/load.ts";
-import { POLICY_PATH } from "../../src/policy/schema.ts";
-import { greenSweep } from "../inferencex/sweep/green-sweep.ts";
+import { POLICY_PATH } from "../../src/core/policy-schema.ts";
+import { Clone } from "../../src/git/clone.ts";
+import { gitEvidence } from "../../src/git/git-evidence.ts";
+import { greenSweep } from "../packs/inferencex/sweep/green-sweep.ts";
 import type { Repository } from "../stand-in/world/repository.ts";
+import { BUILT_IN_POLICIES, loadPolicy } from "../support/all-packs.ts";
 import { type Deployment, deployLocally } from "./local-deployment.ts";
 import { archived } from "./play-stories.ts";
 import { forTerminal, postedVerdict } from "./posted-verdict.ts";

@@ -1,6 +1,6 @@
 // The real Worker, but on the demo's clock and with the dashboard open. No deployment has this entry.
 import { Hono } from "hono";
-import { dashboard } from "../../src/audit/dashboard/app.ts";
+import { dashboard } from "../../src/dashboard/app.ts";
 import { createWorker } from "../../src/worker/create-worker.ts";
 import type { Env } from "../../src/worker/env.ts";
 

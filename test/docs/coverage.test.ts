@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECKS } from "../../src/checks/registry.ts";
-import { checklistSchema } from "../../src/policy/checklist-schema.ts";
-import { loadPolicy } from "../../src/policy/load.ts";
-import { checkEntrySchema, policySchema } from "../../src/policy/schema.ts";
+import { checklistSchema } from "../../src/core/checklist-schema.ts";
+import { checkEntrySchema, policySchema } from "../../src/core/policy-schema.ts";
+import { CHECKS, loadPolicy } from "../support/all-packs.ts";
 import { PAGES } from "./pages.ts";
 
 const pageAt = (path: string) => PAGES.find((page) => page.path === path);

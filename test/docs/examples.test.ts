@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { loadPolicy } from "../../src/policy/load.ts";
+import { loadPolicy } from "../support/all-packs.ts";
 import { signoff } from "../support/run-cli.ts";
 import { SMALL_FILES } from "../support/small-gate.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
@@ -71,8 +71,8 @@ test.each(blocksIn("ts"))("the check at $place runs", async ({ code }) => {
   const script = transformSync(code, { loader: "ts", format: "cjs" }).code;
   const imports = {
     zod: await import("zod"),
-    "./check.ts": await import("../../src/checks/check.ts"),
-    "./outcome.ts": await import("../../src/checks/outcome.ts"),
+    "./check.ts": await import("../../src/core/check.ts"),
+    "./outcome.ts": await import("../../src/core/outcome.ts"),
   };
   const module = { exports: {} };
   new Function("module", "require", script)(module, (name: string) => imports[name]);

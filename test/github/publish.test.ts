@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { blankEvaluation } from "../../src/engine/unreachable.ts";
 import { react, replyOnce } from "../../src/github/comments.ts";
-import { publish } from "../../src/github/publish.ts";
-import { blankEvaluation } from "../../src/verdict/unreachable.ts";
+import { publish } from "../../src/github/publish/publish.ts";
 import { connected } from "../stand-in/connected.ts";
 
 const failing = (...messages) => [

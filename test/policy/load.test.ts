@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { BUILT_IN_POLICIES } from "../../src/policy/built-in.ts";
 import { MAX_POLICY_LENGTH } from "../../src/policy/document.ts";
-import { loadPolicy } from "../../src/policy/load.ts";
+import { BUILT_IN_POLICIES, loadPolicy } from "../support/all-packs.ts";
 import { SMALL_POLICY } from "../support/small-gate.ts";
 
 const idsOf = (text: string) => loadPolicy(text).checks.map(({ id }) => id);

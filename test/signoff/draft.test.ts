@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { loadPolicy } from "../../src/policy/load.ts";
-import { draftSignoff } from "../../src/verdict/draft.ts";
+import { draftSignoff } from "../../src/engine/draft.ts";
+import { loadPolicy } from "../support/all-packs.ts";
+import { packs } from "../support/packs.ts";
 import { scenarioEvidence } from "../support/scenario.ts";
 import { evaluateRelease, ITEMS, policy, REPOSITORY } from "./sample-checklist.ts";
 
@@ -21,6 +22,7 @@ const withPassingCheck = {
 };
 const draft = (files = {}) =>
   draftSignoff(scenarioEvidence({ ...REPOSITORY, rules: files }), {
+    packs,
     policy: withPassingCheck,
     signer: "owner",
   });

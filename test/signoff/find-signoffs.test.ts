@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { loadPolicy } from "../../src/policy/load.ts";
-import { findSignoffs } from "../../src/signoff/find-signoffs.ts";
-import { whoCanSign } from "../../src/signoff/who-can-sign.ts";
-import { openContext } from "../../src/verdict/open-context.ts";
+import { openContext } from "../../src/engine/open-context.ts";
+import { findSignoffs } from "../../src/signoff/find/find-signoffs.ts";
+import { whoCanSign } from "../../src/signoff/signers/who-can-sign.ts";
+import { loadPolicy } from "../support/all-packs.ts";
 import { type Scenario, scenarioEvidence } from "../support/scenario.ts";
 import {
   checklist,

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { loadPolicy } from "../../src/policy/load.ts";
 import { templateIn } from "../../src/signoff/read-template.ts";
 import { outlineTemplate } from "../../src/signoff/template-outline.ts";
+import { loadPolicy } from "../support/all-packs.ts";
 import { policy, templateFile } from "./sample-checklist.ts";
 
 test("ties items to checks, and names policy items that pick none or several", () => {

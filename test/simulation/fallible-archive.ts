@@ -1,4 +1,4 @@
-import type { Archive } from "../../src/audit/archive.ts";
+import type { Archive } from "../../src/records/archive.ts";
 import type { Stage } from "./stage.ts";
 
 /** Wraps the methods of an archive, or of its class's prototype, and gives the switch that makes them fail. */

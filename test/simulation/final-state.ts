@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { gitHubPull } from "../../src/evidence/github/github-pull.ts";
+import { evaluate } from "../../src/engine/evaluate.ts";
+import type { Evaluation } from "../../src/engine/evaluation.ts";
+import { deservesComment } from "../../src/engine/render/comment.ts";
 import { GitHubClient } from "../../src/github/client.ts";
-import { evaluate } from "../../src/verdict/evaluate.ts";
-import type { Evaluation } from "../../src/verdict/evaluation.ts";
-import { deservesComment } from "../../src/verdict/render/comment.ts";
+import { gitHubPull } from "../../src/github/read/github-pull.ts";
 import type { StandIn } from "../stand-in/stand-in.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
 import type { Repository } from "../stand-in/world/repository.ts";
+import { packs } from "../support/packs.ts";
 import { checkOn, liveComments } from "../worker/published.ts";
 import { meritOf } from "./merit.ts";
 
@@ -17,7 +18,7 @@ function freshEvaluation(github: StandIn, { repository, number }: Pull) {
   const token = github.issueToken("ghs", { kind: "installation", login: github.botLogin });
   const client = new GitHubClient({ appId: github.app.id, token: async () => token }, github);
   const now = new Date(github.now()).toISOString();
-  return evaluate(gitHubPull(client, { repository: repository.name, number }, { now }).evidence);
+  return evaluate(gitHubPull(client, { repository: repository.name, number }, { now }).evidence, { packs });
 }
 
 /** A pull request that only the first survey found is left without comments, as after installing the App. */

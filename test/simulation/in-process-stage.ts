@@ -1,4 +1,4 @@
-import { decompress } from "../../src/audit/blobs.ts";
+import { decompress } from "../../src/records/blobs.ts";
 import { InProcess } from "../worker/in-process.ts";
 import { makeFallible } from "./fallible-archive.ts";
 import type { Stage } from "./stage.ts";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { exportText } from "../../src/audit/export.ts";
-import { replay } from "../../src/audit/replay.ts";
+import { exportText } from "../../src/records/export.ts";
+import { replay } from "../../src/records/replay.ts";
+import { packs } from "../support/packs.ts";
 import type { Random } from "./random.ts";
 import type { Stage } from "./stage.ts";
 import type { Witness } from "./witness.ts";
@@ -40,7 +41,7 @@ export async function checkRecords(stage: Stage, { pull, publications }: Witness
   assert.equal(last, ending, `#${pull.number} is ${pull.state}, and its last record is of a ${last}.`);
 
   const text = await exportOf(archived);
-  const { breaks, verdicts } = await replay(text);
+  const { breaks, verdicts } = await replay(text, { packs });
   assert.deepEqual(breaks, []);
   for (const { record, differences } of verdicts)
     assert.deepEqual(
@@ -54,7 +55,7 @@ export async function checkRecords(stage: Stage, { pull, publications }: Witness
     if (what === "altered evidence" && verdicts.length === 0) continue;
     tamper(parsed, random);
     assert(
-      (await replay(JSON.stringify(parsed))).breaks.length > 0,
+      (await replay(JSON.stringify(parsed), { packs })).breaks.length > 0,
       `#${pull.number}: ${what} went unnoticed.`,
     );
   }

@@ -1,5 +1,5 @@
-import type { BlobReader } from "../../src/audit/blobs.ts";
-import type { AuditRecord } from "../../src/audit/record.ts";
+import type { BlobReader } from "../../src/records/blobs.ts";
+import type { AuditRecord } from "../../src/records/record.ts";
 import type { StandIn } from "../stand-in/stand-in.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
 

@@ -1,7 +1,7 @@
 import { abortAllDurableObjects, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { vi } from "vitest";
-import { D1Archive } from "../../src/audit/d1-archive.ts";
+import { D1Archive } from "../../src/records/d1-archive.ts";
 import { cron, deployed, stopClock, storedRecords } from "../worker/in-workerd.ts";
 import { makeFallible } from "./fallible-archive.ts";
 import { objectName, type Stage } from "./stage.ts";

@@ -2,7 +2,7 @@ import { createPublicKey, verify } from "node:crypto";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { ROLES } from "../../src/evidence/facts.ts";
+import { ROLES } from "../../src/core/evidence/facts.ts";
 import type { Repository } from "./world/repository.ts";
 import type { Caller, Permissions, World } from "./world/world.ts";
 

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { gitHubPull, type ReadingOptions } from "../../src/evidence/github/github-pull.ts";
 import { GitHubApp } from "../../src/github/app.ts";
+import { gitHubPull, type ReadingOptions } from "../../src/github/read/github-pull.ts";
 import { StandIn } from "./stand-in.ts";
 import type { Pull } from "./world/pull.ts";
 import type { RepositoryOptions } from "./world/repository.ts";

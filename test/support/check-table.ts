@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Cause, Status } from "../../src/verdict/evaluation.ts";
+import type { Cause, Status } from "../../src/engine/evaluation.ts";
 import { evaluateScenario, type Scenario } from "./scenario.ts";
 
 export interface Row extends Scenario {

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import type { Evidence } from "../../src/evidence/evidence.ts";
-import { EvidenceError } from "../../src/evidence/evidence-error.ts";
-import type { Post, Pull, Role } from "../../src/evidence/facts.ts";
-import { evidenceFrom } from "../../src/evidence/questions.ts";
+import type { Evidence } from "../../src/core/evidence/evidence.ts";
+import type { Post, Pull, Role } from "../../src/core/evidence/facts.ts";
+import { evidenceFrom } from "../../src/core/evidence/questions.ts";
+import { evaluate } from "../../src/engine/evaluate.ts";
 import { loadPolicy } from "../../src/policy/load.ts";
-import { evaluate } from "../../src/verdict/evaluate.ts";
+import { EvidenceError } from "../../src/text/evidence-error.ts";
+import { packs } from "./packs.ts";
 
 export type Files = Record<string, string | null>;
 
@@ -147,7 +148,7 @@ export function scenarioEvidence(scenario: Scenario): Evidence {
   };
 }
 
-export function evaluateScenario(scenario: Scenario, only?: string[]) {
-  const policy = scenario.policy === undefined ? undefined : loadPolicy(scenario.policy);
-  return evaluate(scenarioEvidence(scenario), { policy, only });
+export async function evaluateScenario(scenario: Scenario, only?: string[]) {
+  const policy = scenario.policy === undefined ? undefined : await loadPolicy(scenario.policy, packs);
+  return evaluate(scenarioEvidence(scenario), { packs, policy, only });
 }

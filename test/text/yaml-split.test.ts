@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { EvidenceError } from "../../src/evidence/evidence-error.ts";
+import { EvidenceError } from "../../src/text/evidence-error.ts";
 import { entriesAt, itemsAt, plainValue } from "../../src/text/yaml-node.ts";
 import { parseYaml } from "../../src/text/yaml-parse.ts";
 import { differingBlocks, splitYaml } from "../../src/text/yaml-split.ts";

@@ -1,7 +1,7 @@
-import { Ledger } from "../../src/audit/ledger.ts";
-import { ReadCache } from "../../src/evidence/github/read-cache.ts";
 import { GitHubApp } from "../../src/github/app.ts";
 import { GitHubClient } from "../../src/github/client.ts";
+import { ReadCache } from "../../src/github/read/read-cache.ts";
+import { Ledger } from "../../src/records/ledger.ts";
 import { runCron } from "../../src/worker/cron.ts";
 import type { Host, Services } from "../../src/worker/host.ts";
 import { Dispatcher } from "../../src/worker/installation/dispatcher.ts";
@@ -9,9 +9,10 @@ import type { LogFields } from "../../src/worker/log.ts";
 import { type Objects, pullKey } from "../../src/worker/messages.ts";
 import { Gate } from "../../src/worker/pull/gate.ts";
 import { routes } from "../../src/worker/routes.ts";
-import { MemoryArchive } from "../audit/memory.ts";
+import { MemoryArchive } from "../records/memory.ts";
 import { StandIn } from "../stand-in/stand-in.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
+import { packs } from "../support/packs.ts";
 import { LocalObject } from "./local-object.ts";
 
 export const START = Date.parse("2026-08-10T09:00:00Z");
@@ -42,6 +43,7 @@ export class InProcess {
       now,
       app: new GitHubApp({ appId: identity.id, privateKey: identity.privateKey, apiUrl, fetch, now }),
       cache: new ReadCache(),
+      packs,
       archive: this.archive,
       objects: this.#stubs(),
       log: (event, fields) => this.logs.push({ event, ...fields }),

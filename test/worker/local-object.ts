@@ -1,5 +1,5 @@
 import type { Host, Services } from "../../src/worker/host.ts";
-import { MemoryStorage } from "../audit/memory.ts";
+import { MemoryStorage } from "../records/memory.ts";
 
 type Guard = <Fn extends (...args: never[]) => unknown>(fn: Fn) => Fn;
 

@@ -11,7 +11,7 @@ export default defineProject({
       wrangler: { configPath: pathTo("wrangler.toml") },
       remoteBindings: false,
       miniflare: {
-        bindings: { MIGRATIONS: await readD1Migrations(pathTo("src/audit/migrations")) },
+        bindings: { MIGRATIONS: await readD1Migrations(pathTo("src/records/migrations")) },
         outboundService: () => new Response("Tests reach only the stand-in.", { status: 502 }),
       },
     })),

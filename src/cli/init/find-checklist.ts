@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { MarkdownLimitError } from "../../checklist/markdown.ts";
-import { extractTemplate, type Template } from "../../checklist/template.ts";
+import { MarkdownLimitError } from "../../signoff/checklist/markdown.ts";
+import { extractTemplate, type Template } from "../../signoff/checklist/template.ts";
 import type { WorkTree } from "../work-tree.ts";
 
 export interface FoundChecklist {

@@ -1,4 +1,4 @@
-import { CALLBACK_PATH } from "../../audit/dashboard/paths.ts";
+import { CALLBACK_PATH } from "../../dashboard/paths.ts";
 
 /** The least that the App needs. docs/deploying.md says what each is for. */
 export const PERMISSIONS = {

@@ -1,8 +1,8 @@
-import { itemSource } from "../../checklist/template.ts";
-import type { Finding } from "../../checks/outcome.ts";
-import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
+import type { Finding } from "../../core/outcome.ts";
 import { code, listed } from "../../text/phrases.ts";
-import type { Edition } from "../form.ts";
+import { itemSource } from "../checklist/template.ts";
+import type { TemplateVersion } from "../required-checklists.ts";
 import type { Shortfall } from "./shortfalls.ts";
 
 const QUOTED_LENGTH = 110;
@@ -36,7 +36,7 @@ const WORDING: Record<Shortfall["state"], { fault: string; fix: string }> = {
 
 /** "Item 3 (`text`) is", with the place of the first in the template. */
 export function nameItems(
-  { items, path, commit }: Edition,
+  { items, path, commit }: TemplateVersion,
   indexes: readonly number[],
 ): { subject: string; place: Pick<Finding, "path" | "line" | "commit"> } {
   const names = listed(
@@ -49,14 +49,14 @@ export function nameItems(
   };
 }
 
-export function pasteOf({ template }: Edition, indexes: readonly number[]): string {
+export function pasteOf({ template }: TemplateVersion, indexes: readonly number[]): string {
   return indexes.map((index) => itemSource(template, index)).join("\n");
 }
 
 /** One finding for each kind of shortfall. `staleness` is a sentence that says why items are missing. */
 export function describeShortfalls(
   checklist: ChecklistPolicy,
-  edition: Edition,
+  edition: TemplateVersion,
   found: readonly Shortfall[],
   staleness = "",
 ): Finding[] {

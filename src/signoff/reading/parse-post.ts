@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
-import type { Checklist } from "../../checklist/checklist.ts";
-import { MarkdownLimitError } from "../../checklist/markdown.ts";
-import { type ChecklistMatch, matchChecklist } from "../../checklist/match-checklist.ts";
-import { parseChecklist } from "../../checklist/parse-checklist.ts";
+import type { Checklist } from "../checklist/checklist.ts";
+import { MarkdownLimitError } from "../checklist/markdown.ts";
+import { type ChecklistMatch, matchChecklist } from "../checklist/match-checklist.ts";
+import { parseChecklist } from "../checklist/parse-checklist.ts";
 
 /** GitHub's cap on a comment, in characters. */
 export const MAX_POST_LENGTH = 65_536;

@@ -1,23 +1,23 @@
-import { type Checklist, isSpoken } from "../../checklist/checklist.ts";
-import { MarkdownLimitError } from "../../checklist/markdown.ts";
-import { type ChecklistMatch, hasBox } from "../../checklist/match-checklist.ts";
-import { hasOpener, reversesOpener } from "../../checklist/opener.ts";
-import { containsPhrase } from "../../checklist/words.ts";
-import type { PullContext } from "../../checks/context.ts";
-import type { Finding } from "../../checks/outcome.ts";
-import type { Post } from "../../evidence/facts.ts";
+import type { PullContext } from "../../core/check.ts";
+import type { Post } from "../../core/evidence/facts.ts";
+import type { Finding } from "../../core/outcome.ts";
+import type { Signoff } from "../../core/signoff.ts";
 import { code } from "../../text/phrases.ts";
-import { currentEdition, type Edition, type Form } from "../form.ts";
-import type { Signoff } from "../signoff.ts";
-import { departures } from "./departures.ts";
+import { type Checklist, isSpoken } from "../checklist/checklist.ts";
+import { MarkdownLimitError } from "../checklist/markdown.ts";
+import { type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
+import { hasOpener, reversesOpener } from "../checklist/opener.ts";
+import { containsPhrase } from "../checklist/words.ts";
+import { currentVersion, type RequiredChecklist, type TemplateVersion } from "../required-checklists.ts";
 import { matchPost, parsePost } from "./parse-post.ts";
+import { templateFindings } from "./template-findings.ts";
 
 /** A longer box that the template lacks is taken for an item of another version, not for the signer's words. */
 const MAX_OWN_BOX_LENGTH = 200;
 
 type Contents = Pick<Signoff, "links" | "words" | "answers">;
 
-function contentsOf({ items }: Edition, { answers, notes, extra }: ChecklistMatch): Contents {
+function contentsOf({ items }: TemplateVersion, { answers, notes, extra }: ChecklistMatch): Contents {
   const ids = (index: number): string[] => [...(items[index]?.entries.keys() ?? [])];
   const ownBoxes = extra.filter(({ text }) => text.length <= MAX_OWN_BOX_LENGTH);
   const allNotes = [...extra.flatMap((item) => item.notes), ...notes];
@@ -40,7 +40,7 @@ function contentsOf({ items }: Edition, { answers, notes, extra }: ChecklistMatc
 }
 
 /** With no template to tell its words from the signer's, all count, so that the other checks can still report. */
-function rawContents({ checklist }: Form, { items, notes }: Checklist): Contents {
+function rawContents({ checklist }: RequiredChecklist, { items, notes }: Checklist): Contents {
   const idOf = (text: string): string | null =>
     Object.entries(checklist.items).find(([, { match }]) =>
       match.some((each) => containsPhrase(text, each)),
@@ -65,8 +65,8 @@ function refusal({ message, line }: MarkdownLimitError): Finding {
 }
 
 function openerFindings(
-  { checklist: { opener } }: Form,
-  { template }: Edition,
+  { checklist: { opener } }: RequiredChecklist,
+  { template }: TemplateVersion,
   filled: Checklist,
 ): Finding[] {
   if (reversesOpener(template, filled)) {
@@ -82,7 +82,7 @@ function openerFindings(
 /** Reads a post that is known to be a sign-off, and compares it with its template. */
 export async function readSignoff(
   context: PullContext,
-  form: Form,
+  form: RequiredChecklist,
   post: Post,
   signer: string,
 ): Promise<Signoff> {
@@ -94,15 +94,15 @@ export async function readSignoff(
     words: "",
     answers: {},
     signedAs: null,
-    departures: [],
+    templateFindings: [],
   };
   const filled = parsePost(post.body);
-  if (filled instanceof MarkdownLimitError) return { ...blank, departures: [refusal(filled)] };
+  if (filled instanceof MarkdownLimitError) return { ...blank, templateFindings: [refusal(filled)] };
   const name = filled.signature?.name || null;
-  const current = currentEdition(form);
+  const current = currentVersion(form);
   if (!current) return { ...blank, ...rawContents(form, filled), signedAs: name };
 
-  const { findings, edition } = await departures(
+  const { findings, edition } = await templateFindings(
     { context, checklist: form.checklist, filled },
     current,
     post.createdAt,
@@ -111,6 +111,6 @@ export async function readSignoff(
     ...blank,
     ...contentsOf(edition, matchPost(edition.template, filled)),
     signedAs: name === edition.template.signature?.name ? null : name,
-    departures: [...findings, ...openerFindings(form, edition, filled)],
+    templateFindings: [...findings, ...openerFindings(form, edition, filled)],
   };
 }

@@ -1,9 +1,9 @@
-import type { Checklist } from "../../checklist/checklist.ts";
-import type { AnswerState } from "../../checklist/match-checklist.ts";
-import { explainedItems } from "../../checklist/reasons.ts";
-import { type PullContext, touches } from "../../checks/context.ts";
-import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
-import type { Edition } from "../form.ts";
+import { type PullContext, touches } from "../../core/check.ts";
+import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
+import type { Checklist } from "../checklist/checklist.ts";
+import type { AnswerState } from "../checklist/match-checklist.ts";
+import { explainedItems } from "../checklist/reasons.ts";
+import type { TemplateVersion } from "../required-checklists.ts";
 import type { OutlinedItem } from "../template-outline.ts";
 import { matchPost } from "./parse-post.ts";
 
@@ -17,7 +17,7 @@ function isOptional({ entries }: OutlinedItem): boolean {
   return [...entries.values()].some(({ optional }) => optional);
 }
 
-function applies(context: PullContext, edition: Edition, index: number | null | undefined): boolean {
+function applies(context: PullContext, edition: TemplateVersion, index: number | null | undefined): boolean {
   const item = edition.items[index ?? -1];
   return (
     item === undefined ||
@@ -29,7 +29,7 @@ function applies(context: PullContext, edition: Edition, index: number | null | 
 export function shortfalls(
   context: PullContext,
   checklist: ChecklistPolicy,
-  edition: Edition,
+  edition: TemplateVersion,
   filled: Checklist,
 ): Shortfall[] {
   const match = matchPost(edition.template, filled);

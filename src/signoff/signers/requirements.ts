@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { PullContext } from "../../checks/context.ts";
-import { touches } from "../../checks/context.ts";
-import type { Place } from "../../checks/outcome.ts";
-import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../../evidence/codeowners.ts";
-import { EvidenceError } from "../../evidence/evidence-error.ts";
-import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import type { PullContext } from "../../core/check.ts";
+import { touches } from "../../core/check.ts";
+import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
+import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../../core/evidence/codeowners.ts";
+import type { Place } from "../../core/outcome.ts";
+import { EvidenceError } from "../../text/evidence-error.ts";
 import { globMatcher } from "../../text/globs.ts";
 import { code, listed } from "../../text/phrases.ts";
 

@@ -1,10 +1,10 @@
-import type { CheckContext } from "../../checks/context.ts";
-import type { Finding } from "../../checks/outcome.ts";
-import type { ChecklistPolicy } from "../../policy/checklist-schema.ts";
+import type { CheckContext } from "../../core/check.ts";
+import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
+import type { Finding } from "../../core/outcome.ts";
+import type { Signoff } from "../../core/signoff.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
-import { neededChecklists } from "../form.ts";
-import type { Signoff } from "../signoff.ts";
-import { ineligibility } from "./standing.ts";
+import { neededChecklists } from "../required-checklists.ts";
+import { ineligibility } from "./authorization.ts";
 
 export interface SignedChecklist {
   checklist: ChecklistPolicy;

@@ -1,10 +1,10 @@
-import type { CheckContext } from "../../checks/context.ts";
-import type { Finding } from "../../checks/outcome.ts";
-import { EvidenceError } from "../../evidence/evidence-error.ts";
+import type { CheckContext } from "../../core/check.ts";
+import type { Finding } from "../../core/outcome.ts";
+import type { Signoff } from "../../core/signoff.ts";
+import { EvidenceError } from "../../text/evidence-error.ts";
 import { code } from "../../text/phrases.ts";
-import type { Signoff } from "../signoff.ts";
+import { standingOf } from "./authorization.ts";
 import { describeSigners, type Requirement } from "./requirements.ts";
-import { standingOf } from "./standing.ts";
 
 /**
  * Null where the sign-offs meet a requirement. Otherwise how many do, and a finding if that could be

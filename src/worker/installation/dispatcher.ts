@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { POLICY_PATH } from "../../policy/schema.ts";
+import { POLICY_PATH } from "../../core/policy-schema.ts";
+import { describeError } from "../../text/describe-error.ts";
 import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";
-import { describeError } from "../log.ts";
 import type { Peer, PullAddress, Push, Reason, Signal, Summary } from "../messages.ts";
-import { Slot } from "../stored.ts";
+import { StoredValue } from "../stored.ts";
 import { type RunNews, watchesRun } from "../watch.ts";
-import { answersFor, dependantsOf, effectOfPush, peersOf } from "./concerns.ts";
+import { answersFor, dependantsOf, effectOfPush, peersOf } from "./affected-pulls.ts";
 import { allowedAt, payFor, type Turn, turnsOf } from "./pace.ts";
-import { type Entry, laneOf, Roster } from "./roster.ts";
-import { Survey } from "./survey.ts";
+import { type Entry, laneOf, PullIndex } from "./pull-index.ts";
+import { Reconciler } from "./reconciler.ts";
 
 const MAX_RECENT_RUNS = 200;
 const MAX_WAKES_AT_ONCE = 50;
@@ -28,17 +28,17 @@ const stateSchema = z.object({
 /** The logic of an installation's Durable Object: it works out which pull requests news concerns, and paces their wakes. */
 export class Dispatcher {
   readonly #host: Host;
-  readonly #state: Slot<z.infer<typeof stateSchema>>;
-  readonly #roster: Roster;
-  readonly #survey: Survey;
+  readonly #state: StoredValue<z.infer<typeof stateSchema>>;
+  readonly #roster: PullIndex;
+  readonly #survey: Reconciler;
   /** For an evaluation that read a run just before it changed, and reports its interest just after. */
   #recentRuns: { run: RunNews; reason: Reason; at: number }[] = [];
 
   constructor(host: Host) {
     this.#host = host;
-    this.#state = new Slot(host.storage, "dispatcher", stateSchema);
-    this.#roster = new Roster(host.storage);
-    this.#survey = new Survey(host, this.#roster);
+    this.#state = new StoredValue(host.storage, "dispatcher", stateSchema);
+    this.#roster = new PullIndex(host.storage);
+    this.#survey = new Reconciler(host, this.#roster);
   }
 
   async signal(signal: Signal): Promise<void> {

@@ -1,6 +1,6 @@
 import { MINUTE } from "../durations.ts";
 import type { Reason } from "../messages.ts";
-import { type Entry, LANES, type Lane, laneOf } from "./roster.ts";
+import { type Entry, LANES, type Lane, laneOf } from "./pull-index.ts";
 
 /** At about ten GitHub calls for an evaluation, no hour of paced work reaches 1,000 calls. */
 const WAKE_INTERVAL = MINUTE;

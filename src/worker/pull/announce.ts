@@ -1,6 +1,6 @@
+import type { Evaluation } from "../../engine/evaluation.ts";
+import { renderGuide } from "../../engine/guide.ts";
 import { publishGuide } from "../../github/comments.ts";
-import type { Evaluation } from "../../verdict/evaluation.ts";
-import { renderGuide } from "../../verdict/guide.ts";
 import type { Peer } from "../messages.ts";
 import { watchOf } from "../watch.ts";
 import type { Attempt } from "./attempt.ts";
@@ -38,7 +38,7 @@ async function report(
 async function keepGuide(attempt: Attempt, reading: Reading, evaluation: Evaluation): Promise<void> {
   if (evaluation.verdict === "NOT REQUIRED") return;
   // The verdict already says what is wrong with a policy or with evidence that the guide cannot read.
-  const guide = await renderGuide(reading.evidence).catch(() => null);
+  const guide = await renderGuide(reading.evidence, attempt.packs).catch(() => null);
   const standing = await reading.source.standing();
   if (guide) await publishGuide(attempt.github, attempt.pull, standing, evaluation.checkName, guide);
 }

@@ -1,8 +1,8 @@
-import type { Ledger } from "../../audit/ledger.ts";
 import type { GitHubClient } from "../../github/client.ts";
+import type { Ledger } from "../../records/ledger.ts";
 import type { Services } from "../host.ts";
 import type { PullAddress } from "../messages.ts";
-import type { Slot } from "../stored.ts";
+import type { StoredValue } from "../stored.ts";
 import type { Memory } from "./memory.ts";
 
 /** One try at bringing a pull request's published verdict up to date. */
@@ -10,7 +10,7 @@ export interface Attempt extends Services {
   pull: PullAddress;
   github: GitHubClient;
   ledger: Ledger;
-  memory: Slot<Memory>;
+  memory: StoredValue<Memory>;
   /** Whether an event has arrived since it began, so that what it read may be out of date. */
   overtaken(): boolean;
 }

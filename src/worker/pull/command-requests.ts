@@ -1,4 +1,4 @@
-import type { Post } from "../../evidence/facts.ts";
+import type { Post } from "../../core/evidence/facts.ts";
 import { type Command, isOwnWords, parseCommands } from "../../signoff/commands.ts";
 import { HOUR, MINUTE } from "../durations.ts";
 

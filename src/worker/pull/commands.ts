@@ -1,12 +1,13 @@
-import { EvidenceError } from "../../evidence/evidence-error.ts";
-import { atLeast, type Post } from "../../evidence/facts.ts";
+import { atLeast, type Post } from "../../core/evidence/facts.ts";
+import { draftSignoff } from "../../engine/draft.ts";
+import type { Evaluation } from "../../engine/evaluation.ts";
+import { escapeMarkdown } from "../../engine/render/escape.ts";
+import { renderDraftReply, renderHelp } from "../../engine/render/replies.ts";
 import { type Reaction, react, replyOnce } from "../../github/comments.ts";
+import type { PackSet } from "../../policy/pack-set.ts";
 import type { Command } from "../../signoff/commands.ts";
+import { EvidenceError } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
-import { draftSignoff } from "../../verdict/draft.ts";
-import type { Evaluation } from "../../verdict/evaluation.ts";
-import { escapeMarkdown } from "../../verdict/render/escape.ts";
-import { renderDraftReply, renderHelp } from "../../verdict/render/replies.ts";
 import type { Attempt } from "./attempt.ts";
 import { findRequests, MAX_COMMANDS_PER_MINUTE, type Request } from "./command-requests.ts";
 import { isIncomplete, type Reading } from "./reading.ts";
@@ -23,9 +24,9 @@ const TOO_MANY: Answer = {
   reply: `Only ${MAX_COMMANDS_PER_MINUTE} commands a minute from one person get an answer. Try again shortly.`,
 };
 
-async function draftFor({ evidence }: Reading, signer: string): Promise<Answer> {
+async function draftFor(packs: PackSet, { evidence }: Reading, signer: string): Promise<Answer> {
   try {
-    return { ...DONE, reply: renderDraftReply(await draftSignoff(evidence, { signer })) };
+    return { ...DONE, reply: renderDraftReply(await draftSignoff(evidence, { packs, signer })) };
   } catch (error) {
     if (error instanceof EvidenceError && error.kind === "awaited") throw error;
     const why = error instanceof Error ? error.message : String(error);
@@ -35,6 +36,7 @@ async function draftFor({ evidence }: Reading, signer: string): Promise<Answer> 
 
 /** `confirm` and `override` take effect in `evaluate`, and `recheck` has by now. What is left is to say so. */
 async function answerTo(
+  packs: PackSet,
   command: Command,
   post: Post & { author: string },
   reading: Reading,
@@ -50,7 +52,7 @@ async function answerTo(
     case "recheck":
       return DONE;
     case "draft":
-      return draftFor(reading, post.author);
+      return draftFor(packs, reading, post.author);
     case "help":
       return { ...DONE, reply: renderHelp() };
     case "unknown":
@@ -62,13 +64,20 @@ async function answerTo(
 }
 
 /** One reaction and at most one reply for a post, however many commands it holds. */
-async function answer(request: Request, reading: Reading, evaluation: Evaluation): Promise<Answer> {
+async function answer(
+  packs: PackSet,
+  request: Request,
+  reading: Reading,
+  evaluation: Evaluation,
+): Promise<Answer> {
   const { post, commands, overLimit } = request;
   const [role, pull] = await Promise.all([reading.evidence.role(post.author), reading.evidence.pull()]);
   const accepted = evaluation.overrides.some(({ postId }) => postId === post.id);
   if (!accepted && !atLeast(role, "write") && !sameLogin(post.author, pull.author)) return REFUSED;
   if (overLimit && !accepted) return TOO_MANY;
-  const answers = await Promise.all(commands.map((command) => answerTo(command, post, reading, evaluation)));
+  const answers = await Promise.all(
+    commands.map((command) => answerTo(packs, command, post, reading, evaluation)),
+  );
   const replies = new Set(answers.flatMap(({ reply }) => reply ?? []));
   const { reaction } = answers.find((each) => each.reaction !== DONE.reaction) ?? DONE;
   return { reaction, reply: [...replies].join("\n\n") };
@@ -87,7 +96,7 @@ export async function answerCommands(
   // A refusal could be wrong while evidence is missing. The attempt is repeated for that anyway.
   const incomplete = isIncomplete(reading);
   for (const request of requests.filter(({ key }) => !memory.value.answered.includes(key))) {
-    const { reaction, reply } = await answer(request, reading, evaluation);
+    const { reaction, reply } = await answer(attempt.packs, request, reading, evaluation);
     if (incomplete && reaction === REFUSED.reaction) continue;
     const { id, author } = request.post;
     if (reply)

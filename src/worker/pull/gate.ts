@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { Ledger } from "../../audit/ledger.ts";
+import { Ledger } from "../../records/ledger.ts";
+import { describeError } from "../../text/describe-error.ts";
 import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";
-import { describeError, type Log } from "../log.ts";
+import type { Log } from "../log.ts";
 import type { PullAddress, Wake } from "../messages.ts";
-import { Slot } from "../stored.ts";
+import { StoredValue } from "../stored.ts";
 import type { Ending } from "./attempt.ts";
 import { type Memory, memorySchema, remember } from "./memory.ts";
 import { refresh } from "./refresh.ts";
@@ -15,15 +16,15 @@ const copyingSchema = z.object({ failures: z.number().default(0), dueAt: z.numbe
 /** The logic of one pull request's Durable Object. Events only mark it as due; all work is in `alarm`. */
 export class Gate {
   readonly #host: Host;
-  readonly #memory: Slot<Memory>;
+  readonly #memory: StoredValue<Memory>;
   readonly #schedule: Schedule;
-  readonly #copying: Slot<z.infer<typeof copyingSchema>>;
+  readonly #copying: StoredValue<z.infer<typeof copyingSchema>>;
 
   constructor(host: Host) {
     this.#host = host;
-    this.#memory = new Slot(host.storage, "memory", memorySchema);
+    this.#memory = new StoredValue(host.storage, "memory", memorySchema);
     this.#schedule = new Schedule(host.storage);
-    this.#copying = new Slot(host.storage, "copying", copyingSchema);
+    this.#copying = new StoredValue(host.storage, "copying", copyingSchema);
   }
 
   async wake(wake: Wake): Promise<void> {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { keptFactsSchema, mergeFacts, NO_FACTS } from "../../evidence/github/kept-facts.ts";
-import { policySchema } from "../../policy/schema.ts";
+import { policySchema } from "../../core/policy-schema.ts";
+import { keptFactsSchema, mergeFacts, NO_FACTS } from "../../github/read/kept-facts.ts";
 import { addressSchema, reasonSchema, type Wake } from "../messages.ts";
 
 /** Each holds up to 65,536 characters, and all share one stored value of 2 MB. */

@@ -1,7 +1,7 @@
-import type { Pull } from "../../evidence/facts.ts";
-import { publishCheckRun, type WantedCheckRun } from "../../github/check-run.ts";
+import type { Pull } from "../../core/evidence/facts.ts";
+import { publishCheckRun, type WantedCheckRun } from "../../github/publish/check-run.ts";
+import type { OwnCheckRun } from "../../github/published-state.ts";
 import { type QueuedPull, queuedPulls } from "../../github/pulls.ts";
-import type { OwnCheckRun } from "../../github/standing.ts";
 import type { Peer } from "../messages.ts";
 import { type Attempt, MAX_MISSES } from "./attempt.ts";
 

@@ -1,8 +1,8 @@
-import { findingFromError } from "../../checks/outcome.ts";
-import { publish } from "../../github/publish.ts";
-import { renderCheckRun } from "../../verdict/render/check-run.ts";
-import { unreachable } from "../../verdict/unreachable.ts";
-import { describeError } from "../log.ts";
+import { findingFromError } from "../../core/outcome.ts";
+import { renderCheckRun } from "../../engine/render/check-run.ts";
+import { unreachable } from "../../engine/unreachable.ts";
+import { publish } from "../../github/publish/publish.ts";
+import { describeError } from "../../text/describe-error.ts";
 import type { Attempt } from "./attempt.ts";
 import { askedGroups, publishWithGroups } from "./merge-groups.ts";
 import type { Reading } from "./reading.ts";

@@ -1,4 +1,4 @@
-import type { Verdict } from "../../verdict/evaluation.ts";
+import type { Verdict } from "../../engine/evaluation.ts";
 
 export function passes(verdict: Verdict | null): boolean {
   return verdict === "APPROVED" || verdict === "NOT REQUIRED";

@@ -1,7 +1,7 @@
-import type { CheckRunPlace } from "../../github/check-run.ts";
-import { publish } from "../../github/publish.ts";
-import type { Standing } from "../../github/standing.ts";
-import { renderCheckRun } from "../../verdict/render/check-run.ts";
+import { renderCheckRun } from "../../engine/render/check-run.ts";
+import type { CheckRunPlace } from "../../github/publish/check-run.ts";
+import { publish } from "../../github/publish/publish.ts";
+import type { PublishedState } from "../../github/published-state.ts";
 import type { Peer } from "../messages.ts";
 import type { Attempt } from "./attempt.ts";
 import { type Group, publishWithGroups, verdictsAhead } from "./merge-groups.ts";
@@ -11,7 +11,7 @@ import { reportForAll } from "./shared-commit.ts";
 import { noteCompleted, noteSpinning } from "./spinning.ts";
 
 /** After the re-run button, people expect to see a new run. */
-function withoutCompletedRuns(standing: Standing): Standing {
+function withoutCompletedRuns(standing: PublishedState): PublishedState {
   return standing.checkRuns?.every(({ completed }) => completed) ? { ...standing, checkRuns: [] } : standing;
 }
 

@@ -1,7 +1,7 @@
-import type { Evidence } from "../../evidence/evidence.ts";
-import { gitHubPull } from "../../evidence/github/github-pull.ts";
-import { mergeFacts } from "../../evidence/github/kept-facts.ts";
-import { type Exchange, recording } from "../../evidence/recorded.ts";
+import type { Evidence } from "../../core/evidence/evidence.ts";
+import { type Exchange, recording } from "../../core/evidence/recorded.ts";
+import { gitHubPull } from "../../github/read/github-pull.ts";
+import { mergeFacts } from "../../github/read/kept-facts.ts";
 import type { Attempt } from "./attempt.ts";
 
 /** One view of the pull request, with a note of all that was asked. */

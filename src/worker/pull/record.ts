@@ -1,6 +1,6 @@
-import { pullPath } from "../../audit/dashboard/paths.ts";
-import type { Evaluation } from "../../verdict/evaluation.ts";
-import type { RecordLink } from "../../verdict/render/comment.ts";
+import { pullPath } from "../../dashboard/paths.ts";
+import type { Evaluation } from "../../engine/evaluation.ts";
+import type { RecordLink } from "../../engine/render/comment.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Reading } from "./reading.ts";
 

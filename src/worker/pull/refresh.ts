@@ -1,8 +1,8 @@
-import type { Pull } from "../../evidence/facts.ts";
+import type { Pull } from "../../core/evidence/facts.ts";
+import { evaluate } from "../../engine/evaluate.ts";
+import type { Evaluation } from "../../engine/evaluation.ts";
+import type { PublishedState } from "../../github/published-state.ts";
 import { currentHead } from "../../github/pulls.ts";
-import type { Standing } from "../../github/standing.ts";
-import { evaluate } from "../../verdict/evaluate.ts";
-import type { Evaluation } from "../../verdict/evaluation.ts";
 import { announce } from "./announce.ts";
 import { type Attempt, type Ending, MAX_MISSES } from "./attempt.ts";
 import { release, wasDeleted, wrapUp } from "./closing.ts";
@@ -12,7 +12,7 @@ import { neededToPass, passes } from "./passing.ts";
 import { isIncomplete, keepFacts, openReading, type Reading } from "./reading.ts";
 
 /** Whether a delivery named a state that the API does not show yet. It may never, if the delivery was late. */
-function apiLags({ memory }: Attempt, standing: Standing): boolean {
+function apiLags({ memory }: Attempt, standing: PublishedState): boolean {
   const { named } = memory.value;
   if (!named || named.misses === null) return false;
   const shown = named.head === standing.head && named.open === standing.open;
@@ -33,7 +33,7 @@ async function hasMoved({ github, pull }: Attempt, evaluated: Pull): Promise<boo
 }
 
 async function refreshOpen(attempt: Attempt, reading: Reading, lags: boolean): Promise<Ending> {
-  const evaluation = await evaluate(reading.evidence).catch((error: unknown) =>
+  const evaluation = await evaluate(reading.evidence, { packs: attempt.packs }).catch((error: unknown) =>
     failUnread(attempt, reading, error),
   );
   const { verdict, head, configured } = evaluation;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { backoff, earliest, MINUTE, SECOND } from "../durations.ts";
-import { type ObjectStorage, Slot } from "../stored.ts";
+import { type ObjectStorage, StoredValue } from "../stored.ts";
 
 /** A lone event is evaluated at once. Those that follow it within this time share one evaluation. */
 const BURST_WINDOW = SECOND;
@@ -24,10 +24,10 @@ const scheduleSchema = z.object({
 
 /** When a pull request is next evaluated. */
 export class Schedule {
-  readonly #state: Slot<z.infer<typeof scheduleSchema>>;
+  readonly #state: StoredValue<z.infer<typeof scheduleSchema>>;
 
   constructor(storage: ObjectStorage) {
-    this.#state = new Slot(storage, "schedule", scheduleSchema);
+    this.#state = new StoredValue(storage, "schedule", scheduleSchema);
   }
 
   get generation(): number {

@@ -1,5 +1,5 @@
+import type { CheckRunReport } from "../../engine/render/check-run.ts";
 import { listed } from "../../text/phrases.ts";
-import type { CheckRunReport } from "../../verdict/render/check-run.ts";
 import type { Peer } from "../messages.ts";
 import { passes } from "./passing.ts";
 

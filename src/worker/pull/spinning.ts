@@ -1,4 +1,4 @@
-import { type CheckRunPlace, cancelCheckRun } from "../../github/check-run.ts";
+import { type CheckRunPlace, cancelCheckRun } from "../../github/publish/check-run.ts";
 import type { Attempt } from "./attempt.ts";
 
 function without(places: readonly CheckRunPlace[], others: readonly CheckRunPlace[]): CheckRunPlace[] {

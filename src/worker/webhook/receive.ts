@@ -1,7 +1,8 @@
 import { Webhooks } from "@octokit/webhooks";
 import { HTTPException } from "hono/http-exception";
 import { ZodError } from "zod";
-import { describeError, type Log } from "../log.ts";
+import { describeError } from "../../text/describe-error.ts";
+import type { Log } from "../log.ts";
 import type { Objects } from "../messages.ts";
 import type { Settings } from "../settings.ts";
 import { type Work, workFor } from "./work.ts";

@@ -1,4 +1,4 @@
-import { NO_FACTS, noteDelivery } from "../../evidence/github/kept-facts.ts";
+import { NO_FACTS, noteDelivery } from "../../github/read/kept-facts.ts";
 import type { PullAddress, Reason, Signal, Wake } from "../messages.ts";
 import * as payloads from "./payloads.ts";
 

@@ -1,4 +1,4 @@
-import type { ChangedFile, PullCommit, Revision } from "../../../src/evidence/facts.ts";
+import type { ChangedFile, PullCommit, Revision } from "../../../src/core/evidence/facts.ts";
 
 /** Blob ids by path. */
 export type Tree = ReadonlyMap<string, string>;

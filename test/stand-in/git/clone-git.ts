@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { Clone } from "../../../src/evidence/git/clone.ts";
-import { ObjectReader } from "../../../src/evidence/git/object-reader.ts";
+import { Clone } from "../../../src/git/clone.ts";
+import { ObjectReader } from "../../../src/git/object-reader.ts";
 import type { GitBackend } from "./backend.ts";
 
 /** A real git repository, read only. Answers are kept, so that starting git does not pass for GitHub's latency. */

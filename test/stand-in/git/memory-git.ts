@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { ChangedFile, PullCommit, Revision } from "../../../src/evidence/facts.ts";
+import type { ChangedFile, PullCommit, Revision } from "../../../src/core/evidence/facts.ts";
 import type { GitBackend, Tree } from "./backend.ts";
 
 /** Contents by path; null removes a file. */

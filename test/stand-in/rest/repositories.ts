@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import type { ChangedFile } from "../../../src/evidence/facts.ts";
+import type { ChangedFile } from "../../../src/core/evidence/facts.ts";
 import { type Env, notFound, repositoryFor, visibleRepository } from "../access.ts";
 import { listFolder } from "../git/folders.ts";
 import { pullShape, repositoryShape, type Schema, simplePullShape } from "../shapes.ts";

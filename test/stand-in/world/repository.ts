@@ -1,5 +1,5 @@
 import type { EmitterWebhookEvent } from "@octokit/webhooks";
-import type { Role } from "../../../src/evidence/facts.ts";
+import type { Role } from "../../../src/core/evidence/facts.ts";
 import type { Files, MemoryGit } from "../git/memory-git.ts";
 import { checkRunShape, type PartOf, repositoryShape, userShape } from "../shapes.ts";
 import { Pull, type PullOptions } from "./pull.ts";

@@ -1,0 +1,4 @@
+import { withBuiltInPacks } from "../packs/built-in.ts";
+
+/** The packs of this run of the command. */
+export const packs = withBuiltInPacks();

@@ -1,0 +1,79 @@
+import type * as z from "zod";
+import { globMatcher } from "../text/globs.ts";
+import type { Evidence } from "./evidence/evidence.ts";
+import type { ChangedFile, Pull } from "./evidence/facts.ts";
+import type { Snapshot } from "./evidence/snapshot.ts";
+import type { Outcome } from "./outcome.ts";
+import type { CheckEntry, Policy } from "./policy-schema.ts";
+import type { Signoff } from "./signoff.ts";
+
+/** The pull request under evaluation. One object serves a whole evaluation. */
+export interface PullContext {
+  evidence: Evidence;
+  policy: LoadedPolicy;
+  pull: Pull;
+  now: string;
+  files: ChangedFile[];
+  /** Every path that the change touches, with both names of a renamed file. */
+  paths: string[];
+  head: Snapshot;
+  /** The merge base. */
+  base: Snapshot;
+  /** The target branch's tip. Rules are read here and nowhere else. */
+  rules: Snapshot;
+}
+
+export interface CheckContext extends PullContext {
+  /** The sign-offs that count. When there are none, what needs one is not held against the change. */
+  signoffs: Signoff[];
+}
+
+export interface CheckMeta {
+  /** What a policy names in `uses`; it ties the check to its tests and its section in docs. */
+  id: string;
+  title: string;
+  /** It has nothing to say until someone has signed. */
+  needsSignoff?: boolean;
+}
+
+export interface Check<Options = unknown> {
+  meta: CheckMeta;
+  /** The policy's `with`. */
+  options: z.ZodType<Options>;
+  run(context: CheckContext, options: Options): Promise<Outcome>;
+}
+
+export function defineCheck<Options>(check: Check<Options>): Check<Options> {
+  return check;
+}
+
+/** A check as one policy sets it up. */
+export interface ConfiguredCheck extends Omit<CheckEntry, "uses" | "with" | "title"> {
+  id: string;
+  title: string;
+  check: Check;
+  options: unknown;
+}
+
+export interface LoadedPolicy extends Omit<Policy, "checks" | "extends"> {
+  checks: ConfiguredCheck[];
+  /** The top-level fields that packs add. Read one through its `PolicyField`. */
+  packFields: Record<string, unknown>;
+}
+
+/** Makes work that several checks need happen once for each evaluation. */
+export function oncePerEvaluation<Context extends PullContext, Value>(
+  compute: (context: Context) => Value,
+): (context: Context) => Value {
+  const computed = new WeakMap<Evidence, { value: Value }>();
+  return (context) => {
+    const entry = computed.get(context.evidence) ?? { value: compute(context) };
+    computed.set(context.evidence, entry);
+    return entry.value;
+  };
+}
+
+/** Whether the change touches one of the paths; with no patterns, it always does. */
+export function touches(context: PullContext, patterns: readonly string[] | undefined): boolean {
+  return patterns === undefined || context.paths.some(globMatcher(patterns));
+}

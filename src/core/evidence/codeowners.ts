@@ -1,0 +1,82 @@
+import { LRUCache } from "lru-cache";
+import { EvidenceError } from "../../text/evidence-error.ts";
+import type { SourceFile } from "../../text/source-file.ts";
+import { compilePattern, matchesPath, type PathPattern } from "./codeowners-pattern.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+export const CODEOWNERS_PLACES = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
+/** GitHub loads no larger file. */
+export const MAX_CODEOWNERS_BYTES = 3 * 2 ** 20;
+
+const OWNER = /^(?:@[\w-]+(?:\/[\w.-]+)?|[\w.%+-]+@[\w-]+(?:\.[\w-]+)+)$/;
+const UNSUPPORTED_PATTERN = /^!|^\\#|^\/+$|\*{3}/;
+const CATCH_ALL = /^(?:\*|\/?\*\*(?:\/\*)?)$/;
+
+export interface OwnerRule {
+  /** `@login`, `@org/team` or an e-mail address. None where the line clears ownership. */
+  owners: string[];
+  line: number;
+  isCatchAll: boolean;
+}
+
+export interface Codeowners {
+  path: string;
+  /** Everyone whom a valid line names. */
+  owners: string[];
+  /** The lines that GitHub skips as invalid. */
+  skippedLines: number[];
+  /** The last line that matches. */
+  ruleFor(path: string): OwnerRule | null;
+}
+
+function fieldsOf(line: string): string[] {
+  const fields: string[] = line.match(/(?:\\.|\S)+/g) ?? [];
+  const comment = fields.findIndex((field) => field.startsWith("#"));
+  return comment < 0 ? fields : fields.slice(0, comment);
+}
+
+export function parseCodeowners({ path, text }: Pick<SourceFile, "path" | "text">): Codeowners {
+  const rules: { pattern: PathPattern; rule: OwnerRule }[] = [];
+  const skippedLines: number[] = [];
+  for (const [index, content] of text.split("\n").entries()) {
+    const [source, ...owners] = fieldsOf(content);
+    if (source === undefined) continue;
+    const line = index + 1;
+    if (UNSUPPORTED_PATTERN.test(source) || !owners.every((owner) => OWNER.test(owner))) {
+      skippedLines.push(line);
+    } else {
+      rules.push({
+        pattern: compilePattern(source),
+        rule: { owners, line, isCatchAll: CATCH_ALL.test(source) },
+      });
+    }
+  }
+  return {
+    path,
+    owners: [...new Set(rules.flatMap(({ rule }) => rule.owners))],
+    skippedLines,
+    ruleFor(changed): OwnerRule | null {
+      const names = changed.split("/");
+      return rules.findLast(({ pattern }) => matchesPath(pattern, names))?.rule ?? null;
+    },
+  };
+}
+
+const parsed = new LRUCache<string, Codeowners>({ maxSize: 2 * MAX_CODEOWNERS_BYTES });
+
+/** The CODEOWNERS file that GitHub would use at a commit, or null if there is none. */
+export async function readCodeowners(snapshot: Snapshot): Promise<Codeowners | null> {
+  const file = await snapshot.readFirst(CODEOWNERS_PLACES);
+  if (!file) return null;
+  const key = `${file.blob}:${file.path}`;
+  const known = parsed.get(key);
+  if (known) return known;
+  const size = new TextEncoder().encode(file.text).length;
+  if (size > MAX_CODEOWNERS_BYTES) {
+    const message = `\`${file.path}\` is over ${MAX_CODEOWNERS_BYTES / 2 ** 20} MB, so GitHub does not load it.`;
+    throw new EvidenceError("unreadable", message, { path: file.path, commit: file.commit });
+  }
+  const codeowners = parseCodeowners(file);
+  parsed.set(key, codeowners, { size: size + 1 });
+  return codeowners;
+}

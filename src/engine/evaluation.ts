@@ -1,0 +1,72 @@
+import type { Finding, Notice } from "../core/outcome.ts";
+import type { Mode } from "../core/policy-schema.ts";
+import type { ItemReport } from "../core/signoff.ts";
+import type { Override } from "./overrides.ts";
+
+export const VERDICTS = ["APPROVED", "REJECTED", "PENDING", "NOT REQUIRED"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const STATUSES = ["pass", "fail", "warn", "unverified", "not-applicable", "overridden"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export type Cause = "judgement" | "awaited" | "unreadable";
+
+export type { Override };
+
+export interface CheckResult {
+  id: string;
+  title: string;
+  number?: number;
+  status: Status;
+  /** Why it is `unverified`. */
+  cause?: Cause;
+  blocks: boolean;
+  /** It holds the verdict at PENDING. */
+  awaited: boolean;
+  /** It did not run, for want of a sign-off. */
+  needsSignoff?: boolean;
+  /** When its result may change with no event to say so. */
+  recheckAt?: string;
+  summary: string;
+  findings: Finding[];
+  url?: string;
+  notices?: Notice[];
+  override?: Override;
+}
+
+export interface SignoffSummary {
+  checklist: string;
+  signer: string;
+  postId: string;
+  url: string | null;
+  at: string;
+  commit: string | null;
+}
+
+/** The result of `evaluate`. It is plain JSON, and the same evidence always gives the same one. */
+export interface Evaluation {
+  verdict: Verdict;
+  /** One sentence that says why. */
+  summary: string;
+  repository: string | null;
+  serverUrl: string;
+  pr: number | null;
+  head: string;
+  rulesCommit: string;
+  at: string;
+  mode: Mode;
+  checkName: string;
+  /** False where the repository has no policy: nothing is to be published. */
+  configured: boolean;
+  /** Only some checks ran, so it is never APPROVED and never published. */
+  partial: boolean;
+  signoffs: SignoffSummary[];
+  checks: CheckResult[];
+  items: ItemReport[];
+  templateDate: string | null;
+  overrides: Override[];
+  /** What people should know about posts that did not count. */
+  hints: string[];
+  /** When to evaluate again even if no event arrives. */
+  recheckAt: string | null;
+}

@@ -1,0 +1,127 @@
+import { type PullContext, touches } from "../core/check.ts";
+import { conclude, type Finding, findingFromError } from "../core/outcome.ts";
+import type { Signoff, SignoffSearch } from "../core/signoff.ts";
+import type { PackSet } from "../policy/pack-set.ts";
+import type { PolicyError } from "../policy/policy-error.ts";
+import { findSignoffs } from "../signoff/find/find-signoffs.ts";
+import { applyOverrides, type Decision, decide } from "./decide.ts";
+import type { CheckResult, Evaluation, SignoffSummary } from "./evaluation.ts";
+import { findOverrides } from "./overrides.ts";
+import { reviewPolicyEdits } from "./policy-edits.ts";
+import { exemptionOfPaths, exemptionOfPull } from "./requirement.ts";
+import { runCheck, weigh } from "./run-check.ts";
+
+type Judged = Decision & Partial<Evaluation>;
+
+const NO_SIGNOFFS: SignoffSearch = { signoffs: [], hints: [], items: [], templateDate: null };
+
+/** A result for something that the engine itself could not read. */
+function obstacle(id: string, title: string, findings: Finding[]): CheckResult {
+  return weigh({ id, title, advisory: false, judgement: "blocks" }, conclude(findings, ""));
+}
+
+function summarize({ checklist, signer, post }: Signoff): SignoffSummary {
+  return { checklist, signer, postId: post.id, url: post.url, at: post.createdAt, commit: post.commit };
+}
+
+/** Applies overrides to the results and gives the verdict. */
+async function settle(
+  context: PullContext,
+  search: SignoffSearch,
+  results: CheckResult[],
+  partial: boolean,
+): Promise<Judged> {
+  const { signoffs, items, templateDate } = search;
+  const ids = [...context.policy.checks, ...results].map(({ id }) => id);
+  const { overrides, hints } = await findOverrides(context, [...new Set(ids)]).catch((error: unknown) => ({
+    overrides: [],
+    hints: [`Overrides could not be read. ${findingFromError(error).message}`],
+  }));
+  const checks = applyOverrides(results, overrides);
+  const unsigned = Object.entries(context.policy.checklists)
+    .filter(
+      ([id, { paths }]) => touches(context, paths) && !signoffs.some(({ checklist }) => checklist === id),
+    )
+    .map(([id]) => id);
+  return {
+    ...decide({ checks, overrides, signed: signoffs.length > 0, unsigned, partial }),
+    signoffs: signoffs.map(summarize),
+    checks,
+    items,
+    templateDate,
+    overrides,
+    hints: [...search.hints, ...hints],
+  };
+}
+
+/** Finds the sign-offs, runs the checks and gives the verdict. */
+export async function judge(context: PullContext, packs: PackSet, only?: readonly string[]): Promise<Judged> {
+  const policyEdits = only ? [] : await reviewPolicyEdits(context, packs);
+  const exemption = only
+    ? null
+    : (exemptionOfPull(context) ?? (await exemptionOfPaths(context).catch(() => null)));
+  if (exemption) return { verdict: "NOT REQUIRED", summary: exemption, checks: policyEdits };
+
+  const obstacles: CheckResult[] = [];
+  const search = await findSignoffs(context).catch((error: unknown) => {
+    obstacles.push(obstacle("sign-off", "Sign-off", [findingFromError(error)]));
+    return NO_SIGNOFFS;
+  });
+  const checkContext = { ...context, signoffs: search.signoffs };
+  const chosen = context.policy.checks.filter(({ id }) => !only || only.includes(id));
+  const ran = await Promise.all(
+    chosen.map((configured) => runCheck(checkContext, configured, only !== undefined)),
+  );
+  const [recheckAt = null] = ran
+    .flatMap((result) => result.recheckAt ?? [])
+    .filter((time) => time > context.now)
+    .sort();
+  return {
+    ...(await settle(context, search, [...obstacles, ...ran, ...policyEdits], only !== undefined)),
+    recheckAt,
+  };
+}
+
+/** Without the list of changed files no check can run, and only an override of the whole gate approves. */
+export async function judgeUnreadChange(
+  context: PullContext,
+  error: unknown,
+  partial: boolean,
+): Promise<Judged> {
+  const exemption = partial ? null : exemptionOfPull(context);
+  if (exemption) return { verdict: "NOT REQUIRED", summary: exemption };
+  const result = obstacle("change", "Changed files", [findingFromError(error)]);
+  const search = await findSignoffs(context).catch(() => NO_SIGNOFFS);
+  const judged = await settle(context, search, [result], partial);
+  const excused = judged.verdict === "APPROVED" && !judged.overrides?.some(({ check }) => check === "all");
+  return excused
+    ? {
+        ...judged,
+        verdict: "REJECTED",
+        summary: "No check can run, so only `/signoff override all` approves.",
+        checks: [result],
+      }
+    : judged;
+}
+
+/** A broken policy fails every pull request; `/signoff override all` lets the one that mends it through. */
+export async function judgeBrokenPolicy(
+  context: PullContext,
+  { path, problems }: PolicyError,
+): Promise<Judged> {
+  const fix =
+    "Mend it on the default branch; `signoff validate` checks it, and `/signoff override all REASON` lets that change merge.";
+  const commit = context.pull.policyCommit;
+  const findings = problems.map(
+    ({ message, line }): Finding => ({ level: "unreadable", message, path, line, commit, fix }),
+  );
+  const result = obstacle("policy", "Policy", findings);
+  const judged = await settle(context, NO_SIGNOFFS, [result], false);
+  if (judged.verdict === "APPROVED") return judged;
+  return {
+    ...judged,
+    verdict: "REJECTED",
+    summary: `The policy is broken at ${path}:${problems[0]?.line}.`,
+    checks: [result],
+  };
+}

@@ -1,0 +1,57 @@
+import type { PullContext } from "../core/check.ts";
+import { conclude, type Finding, findingFromError, type Outcome } from "../core/outcome.ts";
+import { POLICY_PATH } from "../core/policy-schema.ts";
+import { loadPolicy } from "../policy/load.ts";
+import type { PackSet } from "../policy/pack-set.ts";
+import { PolicyError } from "../policy/policy-error.ts";
+import { code, counted, listed } from "../text/phrases.ts";
+import { coverageOf } from "./coverage.ts";
+import type { CheckResult } from "./evaluation.ts";
+import { weigh } from "./run-check.ts";
+
+async function validateHead(context: PullContext, packs: PackSet): Promise<Outcome> {
+  const editsPolicy = context.paths.includes(POLICY_PATH);
+  const file = editsPolicy ? await context.head.read(POLICY_PATH) : null;
+  if (editsPolicy && !file)
+    return conclude([{ level: "warn", message: "It removes the policy, which switches the gate off." }], "");
+  const coverage = await coverageOf(context.head, file ? await loadPolicy(file.text, packs) : context.policy);
+  const items = coverage.flatMap((each) => each.items);
+  const verified = items.filter(({ checks }) => checks.length > 0).length;
+  const summary = `The edited rules are valid: checks verify ${verified} of ${counted(items.length, "item")}.`;
+  const notices = items.map(({ path, line, checks }) => ({
+    path,
+    line,
+    message:
+      checks.length > 0
+        ? `Verified by ${listed(checks.map((id) => code(id)))}.`
+        : "Attested only: no check verifies it.",
+  }));
+  return {
+    ...conclude(
+      coverage.flatMap(({ findings }) => findings),
+      summary,
+    ),
+    notices,
+  };
+}
+
+function findingsOf(error: unknown): Finding[] {
+  if (!(error instanceof PolicyError)) return [findingFromError(error)];
+  const fix = "Mend it first: once merged, it would fail every pull request.";
+  return error.problems.map(({ message, line }) => ({ level: "fail", message, path: error.path, line, fix }));
+}
+
+/** Validates an edit of the policy or of a template. It only advises, since the edit is not yet in force. */
+export async function reviewPolicyEdits(context: PullContext, packs: PackSet): Promise<CheckResult[]> {
+  const watched = [
+    POLICY_PATH,
+    ...Object.values(context.policy.checklists).flatMap(({ template }) => template),
+  ];
+  if (!watched.some((path) => context.paths.includes(path))) return [];
+  const outcome = await validateHead(context, packs).catch((error: unknown) =>
+    conclude(findingsOf(error), ""),
+  );
+  return [
+    weigh({ id: "policy", title: "Policy and template", advisory: true, judgement: "stands" }, outcome),
+  ];
+}

@@ -1,0 +1,39 @@
+import type { Evaluation, Verdict } from "../evaluation.ts";
+import { escapeMarkdown, mention } from "./escape.ts";
+import { type RecordLink, renderReport } from "./report.ts";
+import { clip } from "./status-label.ts";
+
+export type { RecordLink };
+
+const HEADINGS: Record<Verdict, string> = {
+  APPROVED: "## ✅✅✅ **APPROVED** ✅✅✅",
+  REJECTED: "## ❌❌❌ **REJECTED** ❌❌❌",
+  PENDING: "## ⏳ **PENDING**",
+  "NOT REQUIRED": "## ➖ **NOT REQUIRED**",
+};
+
+/** The start of a verdict comment's hidden marker. */
+export function markerPrefix(checkName: string): string {
+  return `<!-- ${checkName} `;
+}
+
+/** Whether the evaluation has anything to say in a comment. Before a sign-off, the check run says it all. */
+export function deservesComment(evaluation: Evaluation): boolean {
+  const { verdict, signoffs, hints, overrides } = evaluation;
+  return verdict !== "NOT REQUIRED" && signoffs.length + hints.length + overrides.length > 0;
+}
+
+export function renderComment(evaluation: Evaluation, record: RecordLink = {}): string {
+  const { verdict, checkName, head, signoffs, summary } = evaluation;
+  const signers = [...new Set(signoffs.map(({ signer }) => mention(signer)))].slice(0, 10).join(" ");
+  const sentence = escapeMarkdown(clip(summary, 600));
+  return [
+    `${markerPrefix(checkName)}verdict=${verdict.replace(" ", "_")} head=${head} -->`,
+    HEADINGS[verdict],
+    signers
+      ? `${signers} — ${sentence.replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase())}`
+      : sentence,
+    "",
+    renderReport(evaluation, record),
+  ].join("\n");
+}

@@ -1,0 +1,62 @@
+import { counted } from "../../text/phrases.ts";
+import type { CheckResult, Evaluation } from "../evaluation.ts";
+
+export interface StatusLabel {
+  emoji: string;
+  label: string;
+}
+
+export function standingOf({ status, cause, blocks, awaited }: CheckResult): StatusLabel {
+  if (status === "fail") return { emoji: "❌", label: "FAIL" };
+  if (status === "pass") return { emoji: "✅", label: "PASS" };
+  if (status === "warn") return { emoji: "⚠️", label: "WARN" };
+  if (status === "overridden") return { emoji: "🔓", label: "OVERRIDDEN" };
+  if (status === "not-applicable") return { emoji: "➖", label: "N/A" };
+  if (blocks) return { emoji: "❌", label: cause === "unreadable" ? "UNREADABLE" : "NEEDS A MAINTAINER" };
+  return awaited ? { emoji: "⏳", label: "WAITING" } : { emoji: "👀", label: "UNVERIFIED" };
+}
+
+export function checkName({ number, title }: CheckResult): string {
+  return number === undefined ? title : `Check ${number} (${title})`;
+}
+
+export interface Grouped {
+  /** What a reader must see, with what blocks first. */
+  prominent: CheckResult[];
+  quiet: CheckResult[];
+  attestedOnly: string[];
+  /** Counts the quiet ones, such as "9 passed, 4 not applicable". */
+  tally: string;
+}
+
+function urgency({ blocks, awaited, status }: CheckResult): number {
+  return [blocks, awaited, status === "overridden", true].indexOf(true);
+}
+
+export function groupResults({ checks, items }: Evaluation): Grouped {
+  const passed = checks.filter(({ status }) => status === "pass");
+  const inapplicable = checks.filter(({ status }) => status === "not-applicable");
+  const unsigned = checks.filter(({ needsSignoff }) => needsSignoff);
+  const quiet = [...passed, ...unsigned, ...inapplicable];
+  const attestedOnly = items
+    .filter((item) => item.ticked && item.checks.length === 0)
+    .map(({ text }) => text);
+  const tally = [
+    passed.length > 0 && `${passed.length} passed`,
+    unsigned.length > 0 && `${counted(unsigned.length, "waits", "wait")} for the sign-off`,
+    inapplicable.length > 0 && `${inapplicable.length} not applicable`,
+    attestedOnly.length > 0 && `${attestedOnly.length} attested only`,
+  ];
+  return {
+    prominent: checks
+      .filter((check) => !quiet.includes(check))
+      .sort((one, other) => urgency(one) - urgency(other)),
+    quiet,
+    attestedOnly,
+    tally: tally.filter(Boolean).join(", "),
+  };
+}
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}

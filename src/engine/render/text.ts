@@ -1,0 +1,66 @@
+import type { Colors, Formatter } from "picocolors/types";
+import type { Finding } from "../../core/outcome.ts";
+import { shortCommit } from "../../text/phrases.ts";
+import type { CheckResult, Evaluation } from "../evaluation.ts";
+import { oneLine } from "./escape.ts";
+import { placeLabel, placesOf } from "./links.ts";
+import { groupResults, standingOf } from "./status-label.ts";
+
+const INDENT = "    ";
+
+function paintFor({ blocks, status }: CheckResult, colors: Colors): Formatter {
+  if (blocks) return colors.red;
+  if (status === "pass") return colors.green;
+  return status === "not-applicable" ? colors.dim : colors.yellow;
+}
+
+function findingLines(finding: Finding, colors: Colors): string[] {
+  const places = [...placesOf(finding).map(placeLabel), ...(finding.url ? [finding.url] : [])];
+  const pasted = finding.paste?.trimEnd().split("\n") ?? [];
+  return [
+    `  - ${oneLine(finding.message)}`,
+    ...places.map((place) => INDENT + colors.cyan(oneLine(place))),
+    ...(finding.fix ? [`${INDENT}${colors.bold("Fix:")} ${oneLine(finding.fix)}`] : []),
+    ...pasted.map((line) => `${INDENT}${INDENT}${line.replace(/\p{Cc}/gu, " ")}`),
+  ];
+}
+
+function prominentBlock(result: CheckResult, colors: Colors): string {
+  const { override, findings } = result;
+  const label = paintFor(result, colors)(standingOf(result).label);
+  return [
+    `${colors.bold(label)} ${colors.bold(result.id)}`,
+    ...findings.flatMap((finding) => findingLines(finding, colors)),
+    ...(override ? [`  Accepted by ${oneLine(`${override.by}: ${override.reason}`)}`] : []),
+  ].join("\n");
+}
+
+export function renderText(evaluation: Evaluation, colors: Colors): string {
+  const { verdict, summary, head, templateDate, hints } = evaluation;
+  const { prominent, quiet, tally } = groupResults(evaluation);
+  const paint = {
+    APPROVED: colors.green,
+    REJECTED: colors.red,
+    PENDING: colors.yellow,
+    "NOT REQUIRED": colors.green,
+  }[verdict];
+  const idWidth = Math.max(...quiet.map(({ id }) => id.length));
+  const quietLines = quiet.map((result) => {
+    const label = paintFor(result, colors)(standingOf(result).label.padEnd(7));
+    return `${label} ${result.id.padEnd(idWidth)}  ${colors.dim(oneLine(result.summary))}`;
+  });
+  const footer = [
+    tally,
+    `commit ${shortCommit(head)}`,
+    templateDate && `template of ${templateDate.slice(0, 10)}`,
+  ];
+  return [
+    `${colors.bold(paint(verdict))}  ${oneLine(summary)}`,
+    ...prominent.map((result) => prominentBlock(result, colors)),
+    ...hints.map((hint) => `${colors.bold("Hint:")} ${oneLine(hint)}`),
+    quietLines.join("\n"),
+    colors.dim(footer.filter(Boolean).join(" · ")),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,86 @@
+import type { ConfiguredCheck } from "../core/check.ts";
+import { type CheckContext, touches } from "../core/check.ts";
+import {
+  conclude,
+  type Finding,
+  findingFromError,
+  LEVELS,
+  type Level,
+  notApplicable,
+  type Outcome,
+} from "../core/outcome.ts";
+import type { Cause, CheckResult, Status } from "./evaluation.ts";
+
+type Weighing = Pick<ConfiguredCheck, "id" | "title" | "number" | "advisory" | "judgement">;
+
+const CAUSES: Partial<Record<Level, Cause>> = {
+  unreadable: "unreadable",
+  exception: "judgement",
+  awaited: "awaited",
+  judgement: "judgement",
+};
+
+function distinctByWeight(findings: Finding[]): Finding[] {
+  const distinct = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
+  return [...distinct.values()].sort((one, other) => LEVELS.indexOf(one.level) - LEVELS.indexOf(other.level));
+}
+
+function statusOf(outcome: Outcome, worst: Level | undefined): Status {
+  if (worst === undefined) return outcome.applicable ? "pass" : "not-applicable";
+  return worst === "fail" || worst === "warn" ? worst : "unverified";
+}
+
+/** Gives an outcome the status and the effect that the policy asks for. */
+export function weigh(settings: Weighing, outcome: Outcome): CheckResult {
+  const soften = (finding: Finding): Finding =>
+    settings.advisory && finding.level === "fail" ? { ...finding, level: "warn" } : finding;
+  const findings = distinctByWeight(outcome.findings.map(soften));
+  const has = (level: Level): boolean =>
+    !settings.advisory && findings.some((finding) => finding.level === level);
+  const [first] = findings;
+  const more = findings.length > 1 ? ` (and ${findings.length - 1} more)` : "";
+  return {
+    id: settings.id,
+    title: settings.title,
+    number: settings.number,
+    status: statusOf(outcome, first?.level),
+    cause: first && CAUSES[first.level],
+    blocks:
+      has("fail") ||
+      has("unreadable") ||
+      has("exception") ||
+      (settings.judgement === "blocks" && has("judgement")),
+    awaited: has("awaited"),
+    summary: first ? first.message + more : outcome.summary,
+    findings,
+    url: outcome.url,
+    notices: outcome.notices,
+    recheckAt: outcome.recheckAt,
+  };
+}
+
+/** `forced` runs a check before the day from which it binds. */
+export async function runCheck(
+  context: CheckContext,
+  configured: ConfiguredCheck,
+  forced: boolean,
+): Promise<CheckResult> {
+  const { check, since } = configured;
+  if (!forced && since && context.now < since) {
+    return weigh(configured, {
+      ...notApplicable(`It binds from ${since}.`),
+      recheckAt: `${since}T00:00:00.000Z`,
+    });
+  }
+  if (!touches(context, configured.paths))
+    return weigh(configured, notApplicable("The change touches none of its paths."));
+  if (check.meta.needsSignoff && context.signoffs.length === 0) {
+    const waiting = conclude([{ level: "awaited", message: "It waits for a sign-off." }], "");
+    return { ...weigh(configured, waiting), needsSignoff: true };
+  }
+  try {
+    return weigh(configured, await check.run(context, configured.options));
+  } catch (error) {
+    return weigh(configured, conclude([findingFromError(error)], ""));
+  }
+}

@@ -1,0 +1,193 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { LRUCache } from "lru-cache";
+import { MAX_REVISIONS } from "../core/evidence/evidence.ts";
+import {
+  type ChangedFile,
+  type FileBlob,
+  MAX_FILE_BYTES,
+  type PullCommit,
+  type Revision,
+  type TreeEntry,
+} from "../core/evidence/facts.ts";
+import { EvidenceError } from "../text/evidence-error.ts";
+import { code, shortCommit } from "../text/phrases.ts";
+import { ObjectReader } from "./object-reader.ts";
+import { listsFile, TreeReader } from "./tree-reader.ts";
+
+// A partial clone would otherwise fetch what it lacks, and a local run uses no network.
+const ENV = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
+const STATUSES: Record<string, ChangedFile["status"]> = { A: "added", D: "removed", R: "renamed" };
+
+function lines(output: string): string[] {
+  return output.split("\n").filter(Boolean);
+}
+
+function leavesTheTree(path: string): boolean {
+  return path.split("/").some((part) => part === "" || part === "." || part === "..");
+}
+
+/** A local git repository, bare or not. Close it when done. */
+export class Clone {
+  readonly directory: string;
+  readonly #blobs = new LRUCache<string, FileBlob>({
+    maxSize: 32 * 2 ** 20,
+    sizeCalculation: (blob) => (blob.text?.length ?? 0) + 1,
+  });
+  readonly #trees = new TreeReader(async (id) => {
+    const tree = await this.#objects.read(id);
+    if (!tree) throw new EvidenceError("unreadable", `The clone lacks the tree ${shortCommit(id)}.`);
+    return tree;
+  });
+  #reader: ObjectReader | null = null;
+  #closed = false;
+
+  constructor(directory: string) {
+    this.directory = directory;
+  }
+
+  async git(...args: string[]): Promise<string> {
+    try {
+      const { stdout } = await promisify(execFile)("git", ["-C", this.directory, ...args], {
+        env: ENV,
+        maxBuffer: 2 ** 28,
+      });
+      return stdout;
+    } catch (error) {
+      const said = error instanceof Error ? ("stderr" in error && String(error.stderr)) || error.message : "";
+      const reason = lines(said)[0]?.replace(/^fatal: /, "");
+      throw new EvidenceError("unreadable", `git ${args[0]} failed in ${this.directory}: ${reason}`);
+    }
+  }
+
+  get #objects(): ObjectReader {
+    // A check that gave up early may still have reads under way. They must not start git again.
+    if (this.#closed) throw new EvidenceError("unreadable", "The clone has been closed.");
+    this.#reader ??= new ObjectReader(this.directory, ENV);
+    return this.#reader;
+  }
+
+  /** The id of the commit that a branch, tag or id names. */
+  async resolve(ref: string): Promise<string> {
+    const object = await this.#objects.read(`${ref}^{commit}`).catch(async (error: unknown) => {
+      await this.git("rev-parse", "--git-dir");
+      throw error;
+    });
+    if (!object) throw new EvidenceError("unreadable", `The clone has no commit ${code(ref)}.`);
+    return object.id;
+  }
+
+  async file(commit: string, path: string): Promise<FileBlob | null> {
+    const object = leavesTheTree(path) ? null : await this.#objects.read(`${commit}:${path}`);
+    if (!object) await this.#confirmAbsent(commit, path);
+    if (object?.type !== "blob") return null;
+    const isText = object.content.length <= MAX_FILE_BYTES && !object.content.subarray(0, 8000).includes(0);
+    const blob = this.#blobs.get(object.id) ?? {
+      id: object.id,
+      text: isText ? object.content.toString("utf8") : null,
+    };
+    this.#blobs.set(object.id, blob);
+    return blob;
+  }
+
+  /** Git says "missing" too of a commit that it lacks, and of a file that a partial clone left out. */
+  async #confirmAbsent(commit: string, path: string): Promise<void> {
+    const cut = path.lastIndexOf("/");
+    const name = `${commit}:${path.slice(0, Math.max(cut, 0))}`;
+    const folder = leavesTheTree(path) ? null : await this.#objects.read(name);
+    if (!folder) await this.resolve(commit);
+    else if (folder.type === "tree" && listsFile(folder, path.slice(cut + 1)))
+      throw new EvidenceError("unreadable", `The clone lacks the content of ${code(path)}. Is it partial?`);
+  }
+
+  async tree(commit: string, folder: string): Promise<TreeEntry[]> {
+    const path = folder.replace(/\/$/, "");
+    const id = await this.resolve(commit);
+    const object = path && leavesTheTree(path) ? null : await this.#objects.read(`${id}:${path}`);
+    return object?.type === "tree" ? [...(await this.#trees.files(object.id, path && `${path}/`))] : [];
+  }
+
+  async history(commit: string, path: string): Promise<Revision[]> {
+    const output = await this.git(
+      "log",
+      "--first-parent",
+      `-${MAX_REVISIONS}`,
+      "--format=%H %ct",
+      await this.resolve(commit),
+      "--",
+      path,
+    );
+    return lines(output).map((line) => {
+      const [id = "", seconds] = line.split(" ");
+      return { commit: id, committedAt: new Date(Number(seconds) * 1000).toISOString() };
+    });
+  }
+
+  /** An audit compares each merge with its parent, which needs no process to walk the history. */
+  async #parentsOf(commit: string): Promise<string[]> {
+    const [header = ""] = (await this.#objects.read(commit))?.content.toString("latin1").split("\n\n") ?? [];
+    return header.match(/(?<=^parent )\w+$/gm) ?? [];
+  }
+
+  async mergeBase(base: string, head: string): Promise<string> {
+    if ((await this.#parentsOf(head)).includes(base)) return base;
+    const output = await this.git("merge-base", "--end-of-options", base, head).catch(() => {
+      const message = `${shortCommit(base)} and ${shortCommit(head)} share no history. Is the clone shallow?`;
+      throw new EvidenceError("unreadable", message);
+    });
+    return output.trim();
+  }
+
+  async changedFiles(from: string, to: string): Promise<ChangedFile[]> {
+    const output = await this.git(
+      "diff-tree",
+      "-r",
+      "-z",
+      "--find-renames",
+      "-l5000",
+      "--end-of-options",
+      from,
+      to,
+    );
+    const fields = output.split("\0").reverse();
+    const files: ChangedFile[] = [];
+    for (let header = fields.pop(); header; header = fields.pop()) {
+      const [, , , blob, letters = ""] = header.split(" ");
+      const status = STATUSES[letters.charAt(0)] ?? "modified";
+      const renamed = status === "renamed" ? { previousPath: fields.pop() } : {};
+      files.push({ path: fields.pop() ?? "", status, ...renamed, ...(status === "removed" ? {} : { blob }) });
+    }
+    return files;
+  }
+
+  async commits(base: string, head: string): Promise<PullCommit[]> {
+    if ((await this.#parentsOf(head)).join() === base) return [{ id: head, parents: [base] }];
+    const output = await this.git(
+      "rev-list",
+      "--reverse",
+      "--topo-order",
+      "--parents",
+      "--end-of-options",
+      `${base}..${head}`,
+    );
+    return lines(output).map((line) => {
+      const [id = "", ...parents] = line.split(" ");
+      return { id, parents };
+    });
+  }
+
+  /** Where `origin` points, if that is a repository on a GitHub server. */
+  async origin(): Promise<{ serverUrl: string; repository: string } | null> {
+    const url = await this.git("config", "--get", "remote.origin.url").catch(() => "");
+    const parts =
+      /^(?:\w+:\/\/)?(?:[^@/]+@)?(?<host>[\w.-]*github[\w.-]*)(?::\d+)?[:/](?<name>[\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(
+        url.trim(),
+      )?.groups;
+    return parts?.name ? { serverUrl: `https://${parts.host}`, repository: parts.name } : null;
+  }
+
+  close(): void {
+    this.#reader?.close();
+    this.#closed = true;
+  }
+}

@@ -1,0 +1,107 @@
+import type { Evidence } from "../core/evidence/evidence.ts";
+import type { Change, Post, Pull } from "../core/evidence/facts.ts";
+import { EvidenceError } from "../text/evidence-error.ts";
+import type { Clone } from "./clone.ts";
+
+export interface LocalChange {
+  base: string;
+  head: string;
+  /** Where the rules and the policy are read; by default, `base`. */
+  rules?: string;
+  /** The review time, ISO 8601 in UTC. */
+  at: string;
+  /** What a clone cannot tell, such as the number and the title. */
+  pull?: Partial<Pull>;
+  signoff?: { signer: string; body: string };
+  /** Evidence that stands in for the network, such as clones of upstream repositories. */
+  outside?: Partial<Evidence>;
+}
+
+function offline(what: string): () => Promise<never> {
+  return () => Promise.reject(new EvidenceError("awaited", `A local run cannot look up ${what}.`));
+}
+
+/** The branch that a ref names; null for a commit id or an expression, and then the branch counts as guarded. */
+function branchOf(ref: string): string | null {
+  const name = ref.replace(/^refs\/heads\/|^(?:refs\/remotes\/)?(?:origin|upstream)\//, "");
+  return /^[0-9a-f]{4,}$|^refs\/|HEAD$|[~^@]/.test(name) ? null : name;
+}
+
+function declaredSignoff({ signoff, at }: LocalChange, head: string): Post[] {
+  if (!signoff) return [];
+  return [
+    {
+      id: "local",
+      kind: "review",
+      author: signoff.signer,
+      authorIsBot: false,
+      body: signoff.body,
+      url: null,
+      createdAt: at,
+      editedAt: null,
+      editors: [],
+      reviewState: "approved",
+      commit: head,
+      declaredSignoff: true,
+    },
+  ];
+}
+
+/** Evidence from a local clone, with no network. */
+export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Evidence> {
+  const [base, head, rules, origin] = await Promise.all([
+    clone.resolve(change.base),
+    clone.resolve(change.head),
+    clone.resolve(change.rules ?? change.base),
+    change.pull?.repository === undefined ? clone.origin() : null,
+  ]);
+  const mergeBase = await clone.mergeBase(base, head);
+  const pull: Pull = {
+    repository: null,
+    serverUrl: "https://github.com",
+    ...origin,
+    number: null,
+    title: "",
+    body: "",
+    author: null,
+    state: "open",
+    draft: false,
+    labels: [],
+    baseRef: branchOf(change.base),
+    headRef: null,
+    headRepository: null,
+    head,
+    mergeBase,
+    rulesCommit: rules,
+    policyCommit: rules,
+    retargetedAt: null,
+    ...change.pull,
+  };
+  return {
+    now: async () => change.at,
+    pull: async () => pull,
+    async change(commit): Promise<Change> {
+      const from = commit === head ? mergeBase : await clone.mergeBase(base, commit);
+      return { mergeBase: from, files: await clone.changedFiles(from, commit) };
+    },
+    commits: () => clone.commits(base, head),
+    posts: async () => declaredSignoff(change, head),
+    labelEvents: offline("labels or workflow runs"),
+    file: (commit, path) => clone.file(commit, path),
+    tree: (commit, folder) => clone.tree(commit, folder),
+    history: (commit, path) => clone.history(commit, path),
+    role: offline("permissions"),
+    membership: offline("teams"),
+    run: offline("workflow runs"),
+    runsOn: offline("workflow runs"),
+    dispatchedRuns: offline("workflow runs"),
+    jobs: offline("workflow runs"),
+    artifacts: offline("artifacts"),
+    artifactFiles: offline("artifacts"),
+    linkedPull: offline("other pull requests"),
+    upstreamFile: offline("other repositories"),
+    upstreamTree: offline("other repositories"),
+    imageExists: offline("image registries"),
+    ...change.outside,
+  };
+}

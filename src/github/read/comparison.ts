@@ -1,0 +1,102 @@
+import * as z from "zod";
+import type { ChangedFile, PullCommit } from "../../core/evidence/facts.ts";
+import { EvidenceError } from "../../text/evidence-error.ts";
+import { PAGE_SIZE } from "../client.ts";
+import type { Source } from "./source.ts";
+
+const MAX_COMMITS = 2000;
+/** A comparison lists no more files than this, and does not say when there are more. */
+export const COMPARED_FILES = 300;
+
+const STATUSES: Record<string, ChangedFile["status"]> = {
+  added: "added",
+  copied: "added",
+  removed: "removed",
+  renamed: "renamed",
+};
+
+export const diffEntrySchema = z
+  .object({
+    filename: z.string(),
+    status: z.string(),
+    previous_filename: z.string().optional(),
+    sha: z.string().nullable(),
+  })
+  .transform((file): ChangedFile => {
+    const status = STATUSES[file.status] ?? "modified";
+    return {
+      path: file.filename,
+      status,
+      ...(status === "renamed" && { previousPath: file.previous_filename }),
+      ...(status !== "removed" && file.sha && { blob: file.sha }),
+    };
+  });
+
+const sha = z.object({ sha: z.string() }).transform((commit) => commit.sha);
+const commitsSchema = z.array(
+  z.object({ sha: z.string(), parents: z.array(sha) }).transform(({ sha: id, parents }) => ({ id, parents })),
+);
+const laterPageSchema = z.object({ commits: commitsSchema });
+const comparisonSchema = z
+  .object({
+    merge_base_commit: sha,
+    total_commits: z.number(),
+    commits: commitsSchema,
+    files: z.array(diffEntrySchema),
+  })
+  .transform(({ merge_base_commit, total_commits, ...first }) => ({
+    mergeBase: merge_base_commit,
+    totalCommits: total_commits,
+    ...first,
+  }));
+
+/** The merge base, with the first of the commits and files. */
+export type Comparison = z.infer<typeof comparisonSchema>;
+
+/** Named by commit ids, so that a push during the evaluation cannot mix two states. */
+export interface Range {
+  base: string;
+  head: string;
+}
+
+function readPage<Value>(
+  { github, names }: Source,
+  range: Range,
+  page: number,
+  schema: z.ZodType<Value>,
+): Promise<Value> {
+  return github.rest(
+    "GET /repos/{owner}/{repo}/compare/{base}...{head}",
+    { ...names, ...range, page, per_page: PAGE_SIZE },
+    schema,
+  );
+}
+
+export function compare(source: Source, range: Range): Promise<Comparison> {
+  return source
+    .shelf<Comparison>("comparison")
+    .through(`${range.base}...${range.head}`, () => readPage(source, range, 1, comparisonSchema));
+}
+
+/** A pull request's own list of commits stops at 250. A comparison's pages do not. */
+export async function readCommits(
+  source: Source,
+  range: Range,
+  { totalCommits, commits: first }: Comparison,
+): Promise<PullCommit[]> {
+  if (first.length >= totalCommits) return first;
+  if (totalCommits > MAX_COMMITS) {
+    throw new EvidenceError(
+      "unreadable",
+      `The pull request has ${totalCommits} commits; at most ${MAX_COMMITS} are read.`,
+    );
+  }
+  return source.shelf<PullCommit[]>("commits").through(`${range.base}...${range.head}`, async () => {
+    const commits = [...first];
+    for (let page = 2; page <= Math.ceil(totalCommits / PAGE_SIZE); page++) {
+      commits.push(...(await readPage(source, range, page, laterPageSchema)).commits);
+    }
+    if (commits.length === totalCommits) return commits;
+    throw new EvidenceError("unreadable", `GitHub listed only ${commits.length} of ${totalCommits} commits.`);
+  });
+}

@@ -1,0 +1,139 @@
+import type { Evidence } from "../../core/evidence/evidence.ts";
+import type { Change, LabelEvent, Post, Pull, PullCommit } from "../../core/evidence/facts.ts";
+import { POLICY_PATH } from "../../core/policy-schema.ts";
+import { serverUrlOf } from "../api-url.ts";
+import type { GitHubClient } from "../client.ts";
+import { ownerAndRepo, type PullRef } from "../names.ts";
+import type { PublishedState } from "../published-state.ts";
+import { readArtifactFiles, readArtifacts } from "./artifacts.ts";
+import { batchReads } from "./batch.ts";
+import { readChange } from "./change.ts";
+import { type Comparison, compare, readCommits } from "./comparison.ts";
+import { readFile, readHistory, takeFile } from "./files.ts";
+import { imageExists } from "./images.ts";
+import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
+import { standingOf } from "./own-comments.ts";
+import { readMembership, readRole } from "./people.ts";
+import { readPosts } from "./posts.ts";
+import { type PullNode, queryPull, timesOf } from "./pull-query.ts";
+import { ReadCache } from "./read-cache.ts";
+import { runEvidence } from "./runs.ts";
+import type { Source } from "./source.ts";
+import { readTree } from "./trees.ts";
+import { upstreamEvidence } from "./upstream.ts";
+
+export interface ReadingOptions {
+  /** The review time, ISO 8601 in UTC. */
+  now: string;
+  kept?: KeptFacts;
+  cache?: ReadCache;
+}
+
+/** One reading of a pull request. Nothing is fetched until it is asked for. */
+export interface GitHubPull {
+  evidence: Evidence;
+  standing(): Promise<PublishedState>;
+  /** What was handed in, with what this reading has learnt. */
+  kept(): KeptFacts;
+}
+
+function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
+  let result: Promise<Value> | undefined;
+  return () => (result ??= compute());
+}
+
+/** The target branch's tip. Once merged, the tip holds the change itself, so the base as it last stood is used. */
+function baseOf({ state, baseRef, baseRefOid }: PullNode): string {
+  return state === "merged" ? baseRefOid : (baseRef?.target ?? baseRefOid);
+}
+
+function describePull(node: PullNode): Omit<Pull, "serverUrl" | "number" | "mergeBase"> {
+  return {
+    repository: node.repository,
+    title: node.title,
+    body: node.body,
+    author: node.author,
+    state: node.state,
+    draft: node.isDraft,
+    labels: node.labels,
+    baseRef: node.baseRefName,
+    headRef: node.headRefName,
+    headRepository: node.headRepository?.nameWithOwner ?? null,
+    head: node.headRefOid,
+    rulesCommit: baseOf(node),
+    policyCommit: node.defaultBranch.oid,
+    retargetedAt: timesOf(node, "BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent").at(-1) ?? null,
+  };
+}
+
+function labelEventsOf({ timelineItems }: PullNode): LabelEvent[] {
+  return timelineItems.flatMap(({ __typename, label, createdAt: at }) =>
+    label === undefined ? [] : [{ label, added: __typename === "LabeledEvent", at }],
+  );
+}
+
+export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingOptions): GitHubPull {
+  const { now, cache = new ReadCache() } = options;
+  let { kept = NO_FACTS } = options;
+  const batch = batchReads(github);
+  const sourceFor = (repository: string): Source => ({
+    github,
+    batch,
+    repository,
+    names: ownerAndRepo(repository),
+    // What one repository was allowed to read of another is not served to a third.
+    shelf: (kind) => cache.shelf(ref.repository, repository, kind),
+  });
+  const source = sourceFor(ref.repository);
+
+  const node = once(async () => {
+    const pull = await queryPull(source, ref.number);
+    // A push moves `updatedAt`, so the head has been this one since then at the latest.
+    kept = mergeFacts(kept, { heads: [{ commit: pull.headRefOid, at: pull.updatedAt }] });
+    await takeFile(source, pull.defaultBranch.oid, POLICY_PATH, pull.defaultBranch.policy?.object ?? null);
+    return pull;
+  });
+  const comparedWith = async (head: string): Promise<Comparison> =>
+    compare(source, { base: baseOf(await node()), head });
+  const comparison = once(async () => comparedWith((await node()).headRefOid));
+  const posts = once(async (): Promise<Post[]> => {
+    const read = await readPosts(source, await node(), kept);
+    kept = read.kept;
+    return read.posts;
+  });
+
+  const evidence: Evidence = {
+    now: async () => now,
+    async pull(): Promise<Pull> {
+      // Posts are wanted next, and may need a call of their own. A failure reaches whoever asks for them.
+      const [pull, { mergeBase }] = await Promise.all([node(), comparison(), posts().catch(() => null)]);
+      return { ...describePull(pull), serverUrl: serverUrlOf(github.apiUrl), number: ref.number, mergeBase };
+    },
+    async change(head): Promise<Change> {
+      const isCurrent = head === (await node()).headRefOid;
+      return readChange(
+        source,
+        head,
+        await (isCurrent ? comparison() : comparedWith(head)),
+        isCurrent ? ref.number : null,
+      );
+    },
+    async commits(): Promise<PullCommit[]> {
+      const pull = await node();
+      return readCommits(source, { base: baseOf(pull), head: pull.headRefOid }, await comparison());
+    },
+    posts,
+    labelEvents: async () => labelEventsOf(await node()),
+    file: (commit, path) => readFile(source, commit, path),
+    tree: (commit, folder) => readTree(source, commit, folder),
+    history: (commit, path) => readHistory(source, commit, path),
+    role: (login) => readRole(source, login),
+    membership: (team, login) => readMembership(source, team, login),
+    ...runEvidence(source, node),
+    artifacts: (runId) => readArtifacts(source, runId),
+    artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
+    ...upstreamEvidence(source, sourceFor),
+    imageExists: (host, name, reference) => imageExists(github.fetch, host, name, reference),
+  };
+  return { evidence, standing: once(async () => standingOf(source, await node())), kept: () => kept };
+}

@@ -1,0 +1,181 @@
+import * as z from "zod";
+import { POLICY_PATH } from "../../core/policy-schema.ts";
+import { id, oid, pullState, time } from "../fields.ts";
+import { type GraphqlError, graphqlFailure, parseReply } from "../github-error.ts";
+import { PAGE_INFO, pageOf } from "../graphql-pages.ts";
+import { BLOB_FIELDS, blobNodeSchema } from "./files.ts";
+import { type NodeList, wholeList } from "./later-pages.ts";
+import {
+  COMMENTS,
+  REVIEWS,
+  type ReviewNode,
+  reviewSchema,
+  TEXT_WITH_EDITS,
+  type TextNode,
+  textSchema,
+} from "./post-nodes.ts";
+import type { Source } from "./source.ts";
+
+const labelSchema = z.object({ name: z.string() }).transform(({ name }) => name);
+const eventSchema = z.object({ __typename: z.string(), createdAt: time, label: labelSchema.optional() });
+type EventNode = z.infer<typeof eventSchema>;
+
+const on = "PullRequest";
+const labels: NodeList<string> = {
+  what: "labels",
+  on,
+  field: "labels",
+  selection: `${PAGE_INFO} nodes { name }`,
+  node: labelSchema,
+};
+const comments: NodeList<TextNode> = {
+  what: "comments",
+  on,
+  field: "comments",
+  selection: COMMENTS,
+  node: textSchema,
+};
+const reviews: NodeList<ReviewNode> = {
+  what: "reviews",
+  on,
+  field: "reviews",
+  selection: REVIEWS,
+  node: reviewSchema,
+};
+const events: NodeList<EventNode> = {
+  what: "timeline events",
+  on,
+  field: "timelineItems",
+  filter: `itemTypes: [
+    LABELED_EVENT UNLABELED_EVENT HEAD_REF_FORCE_PUSHED_EVENT BASE_REF_CHANGED_EVENT AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT
+  ]`,
+  selection: `${PAGE_INFO} nodes {
+    __typename
+    ... on LabeledEvent { createdAt label { name } }
+    ... on UnlabeledEvent { createdAt label { name } }
+    ... on HeadRefForcePushedEvent { createdAt }
+    ... on BaseRefChangedEvent { createdAt }
+    ... on AutomaticBaseChangeSucceededEvent { createdAt }
+  }`,
+  node: eventSchema,
+};
+
+const firstPages = [labels, comments, reviews, events].map(
+  ({ field, filter = "", selection }) => `${field}(first: 100 ${filter}) { ${selection} }`,
+);
+
+const QUERY = `query Pull($owner: String!, $repo: String!, $number: Int!, $appId: Int, $asApp: Boolean!) {
+  repository(owner: $owner, name: $repo) {
+    nameWithOwner
+    defaultBranchRef {
+      target { oid ... on Commit { policy: file(path: "${POLICY_PATH}") { object { ${BLOB_FIELDS} } } } }
+    }
+    pullRequest(number: $number) {
+      ${TEXT_WITH_EDITS}
+      title state isDraft updatedAt
+      baseRefName baseRefOid baseRef { target { oid } }
+      headRefName headRefOid headRepository { nameWithOwner }
+      ${firstPages.join("\n")}
+      lastCommit: commits(last: 1) @include(if: $asApp) {
+        nodes { commit { oid checkSuites(last: 10, filterBy: { appId: $appId }) {
+          nodes { checkRuns(last: 50, filterBy: { checkType: LATEST }) { nodes { id: databaseId name status externalId } } }
+        } } }
+      }
+    }
+  }
+}`;
+
+function nodes<Node>(node: z.ZodType<Node>): z.ZodType<Node[]> {
+  return z.object({ nodes: z.array(node) }).transform((page) => page.nodes);
+}
+
+const checkRunSchema = z
+  .object({ id, name: z.string(), status: z.string(), externalId: z.string().nullable() })
+  .transform(({ status, ...run }) => ({ ...run, completed: status === "COMPLETED" }));
+const lastCommitSchema = nodes(
+  z.object({
+    commit: z.object({ oid: z.string(), checkSuites: nodes(z.object({ checkRuns: nodes(checkRunSchema) })) }),
+  }),
+);
+
+const pullSchema = textSchema.extend({
+  title: z.string(),
+  state: pullState,
+  isDraft: z.boolean(),
+  updatedAt: time,
+  baseRefName: z.string(),
+  baseRefOid: z.string(),
+  baseRef: z.object({ target: oid }).nullable(),
+  headRefName: z.string(),
+  headRefOid: z.string(),
+  headRepository: z.object({ nameWithOwner: z.string() }).nullable(),
+  labels: pageOf(labelSchema),
+  comments: pageOf(textSchema),
+  reviews: pageOf(reviewSchema),
+  timelineItems: pageOf(eventSchema),
+  // Without the checks permission this part is an error, which publishing finds out and reports.
+  lastCommit: lastCommitSchema.catch([]),
+});
+
+const replySchema = z.object({
+  repository: z.object({
+    nameWithOwner: z.string(),
+    defaultBranchRef: z.object({
+      target: z.object({ oid: z.string(), policy: z.object({ object: blobNodeSchema }).nullable() }),
+    }),
+    pullRequest: pullSchema,
+  }),
+});
+type Reply = z.infer<typeof replySchema>["repository"];
+
+export interface PullNode
+  extends Omit<Reply["pullRequest"], "labels" | "comments" | "reviews" | "timelineItems"> {
+  repository: string;
+  defaultBranch: Reply["defaultBranchRef"]["target"];
+  labels: string[];
+  comments: TextNode[];
+  reviews: ReviewNode[];
+  timelineItems: EventNode[];
+}
+
+function isHarmless({ type, path }: GraphqlError): boolean {
+  if (path?.at(-1) === "policy") return type === "NOT_FOUND";
+  return path?.[2] === "lastCommit" || (path?.[2] === "headRepository" && type === "FORBIDDEN");
+}
+
+/** The pull request with all that hangs on it, and the policy: one call, unless a list has further pages. */
+export async function queryPull(source: Source, number: number): Promise<PullNode> {
+  const { github, names } = source;
+  const { data, errors } = await github.partialGraphql(QUERY, {
+    ...names,
+    number,
+    appId: github.appId,
+    asApp: !!github.appId,
+  });
+  const error = errors.find((each) => !isHarmless(each));
+  if (error) throw graphqlFailure(error);
+  const { repository } = parseReply(replySchema, data, "the pull request's query");
+  const pull = repository.pullRequest;
+  const whole = await Promise.all([
+    wholeList(source, pull.id, labels, pull.labels),
+    wholeList(source, pull.id, comments, pull.comments),
+    wholeList(source, pull.id, reviews, pull.reviews),
+    wholeList(source, pull.id, events, pull.timelineItems),
+  ]);
+  return {
+    ...pull,
+    repository: repository.nameWithOwner,
+    defaultBranch: repository.defaultBranchRef.target,
+    labels: whole[0],
+    comments: whole[1],
+    reviews: whole[2],
+    timelineItems: whole[3],
+  };
+}
+
+/** When things of these GraphQL types happened, oldest first. */
+export function timesOf(pull: PullNode, ...types: string[]): string[] {
+  return pull.timelineItems
+    .filter(({ __typename }) => types.includes(__typename))
+    .map(({ createdAt }) => createdAt);
+}

@@ -1,0 +1,74 @@
+import * as z from "zod";
+import {
+  addDays,
+  atLine,
+  type Block,
+  code,
+  columnOf,
+  LineError,
+  listed,
+  namesIn,
+  type Row,
+  requireDay,
+  type Table,
+} from "../../../engine/pack-api.ts";
+
+const MAX_DEPRECATED_NAMES = 2000;
+
+const title = z.string().min(1);
+
+export const columnsSchema = z
+  .strictObject({
+    name: title.describe("The column of what is deprecated: paths, or words to look for"),
+    "last-day": title.optional().describe("The column of the last day (UTC) on which it is allowed"),
+    since: title.optional().describe("The column of the first day (UTC) on which it is not allowed"),
+    replacement: title.optional().describe("The column of what to use instead"),
+  })
+  .refine((columns) => !(columns["last-day"] && columns.since), "expected `last-day` or `since`, not both");
+export type Columns = z.infer<typeof columnsSchema>;
+
+export interface Deprecation {
+  names: string[];
+  /** The first day on which it is not allowed; null where the row has no date, so that it already holds. */
+  from: string | null;
+  replacement: string;
+  line: number;
+}
+
+const NOTHING = /^(?:[—–-]*|n\/a|none)$/i;
+const UNDECIDED = /^(?:tb[ad]|never)$/i;
+
+function readRow(table: Table, { line, cells }: Row, columns: Columns): Deprecation[] {
+  const cell = (column: string | undefined): string => {
+    const text = column === undefined ? "" : (cells[columnOf(table, column)] ?? "");
+    return NOTHING.test(text) ? "" : text;
+  };
+  const names = namesIn(cell(columns.name));
+  const date = cell(columns["last-day"] ?? columns.since);
+  if (names.length === 0 || UNDECIDED.test(date)) return [];
+  const day = date === "" ? null : atLine(line, () => requireDay(date));
+  const from = day !== null && columns["last-day"] ? addDays(day, 1) : day;
+  return [{ names, from, replacement: cell(columns.replacement), line }];
+}
+
+/** The rows of every table that has the columns. */
+export function readDeprecations(blocks: Block[], columns: Columns): Deprecation[] {
+  const titles = Object.values(columns);
+  const all = blocks.filter((block) => block.kind === "table");
+  const tables = all.filter((table) => titles.every((each) => columnOf(table, each) >= 0));
+  if (tables.length === 0) {
+    const quoted = (cells: string[]): string =>
+      listed(
+        cells.map((each) => code(each)),
+        { most: 8 },
+      );
+    const nearest = all.find((table) => columnOf(table, columns.name) >= 0) ?? all[0];
+    const found = nearest ? ` The table at line ${nearest.line} has ${quoted(nearest.header)}.` : "";
+    throw new LineError(`No table has the columns ${quoted(titles)}.${found}`, nearest?.line);
+  }
+  const rows = tables.flatMap((table) => table.rows.flatMap((row) => readRow(table, row, columns)));
+  if (rows.flatMap(({ names }) => names).length > MAX_DEPRECATED_NAMES) {
+    throw new LineError(`It lists over ${MAX_DEPRECATED_NAMES} names.`);
+  }
+  return rows;
+}

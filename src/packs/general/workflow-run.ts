@@ -1,0 +1,93 @@
+import * as z from "zod";
+import {
+  type CheckContext,
+  code,
+  commitRunsUntilGreen,
+  conclude,
+  counted,
+  defineCheck,
+  type ExpectedJob,
+  type Finding,
+  fitsWildcard,
+  type JobRules,
+  linkedRunFaults,
+  linkFindings,
+  linkRuleShape,
+  oneOrMany,
+  type RunSearch,
+  runFailure,
+  runOn,
+  shortCommit,
+  workflowFile,
+} from "../../engine/pack-api.ts";
+
+const optionsSchema = z.strictObject({
+  workflow: workflowFile.describe("The workflow's file, such as test.yml"),
+  jobs: oneOrMany(z.string().min(1))
+    .default([])
+    .describe("Jobs that must execute and be green; * is a wildcard. By default, the whole run"),
+  commit: z.enum(["head", "any"]).default("head").describe("The commit of the pull request that it ran on"),
+  ...linkRuleShape,
+});
+type Options = z.infer<typeof optionsSchema>;
+
+/** GitHub adds matrix values in brackets to a job's name, and the jobs of a called workflow after a slash. */
+function expectedJob(pattern: string): ExpectedJob {
+  const forms = ["", " (*", " / *"].map((suffix) => pattern.toLowerCase() + suffix);
+  return {
+    label: code(pattern),
+    matches: ({ job }) => forms.some((form) => fitsWildcard(form, job.name.toLowerCase())),
+  };
+}
+
+const WHOLE_RUN: JobRules = {
+  expected: [{ label: "to a successful end", matches: ({ run }) => run.conclusion === "success" }],
+  // A job that is not green in a green run is one that the workflow allows to fail.
+  matters: ({ job, run }) => job.conclusion === "success" || run.conclusion !== "success",
+};
+
+function jobRules(patterns: string[]): JobRules {
+  if (patterns.length === 0) return WHOLE_RUN;
+  const expected = patterns.map(expectedJob);
+  return { expected, matters: (result) => expected.some(({ matches }) => matches(result)) };
+}
+
+async function pullCommits({ evidence }: CheckContext): Promise<string[]> {
+  return (await evidence.commits()).map(({ id }) => id);
+}
+
+/** After a push, GitHub takes a moment to start the workflow on the new head. */
+async function isAboutToStart(context: CheckContext, options: Options, search: RunSearch): Promise<boolean> {
+  if (options.commit === "any" || search.runs.length > 0) return false;
+  return (await context.evidence.runsOn(options.workflow, await pullCommits(context))).length > 0;
+}
+
+async function nothingRan(context: CheckContext, options: Options, search: RunSearch): Promise<Finding> {
+  const where =
+    options.commit === "head"
+      ? `the head, ${shortCommit(context.pull.head)}`
+      : "a commit of this pull request";
+  const what = search.runs.length > 0 ? "skipped the expected jobs" : "has not run";
+  const faults = options.link === "optional" ? "" : await linkedRunFaults(context, search, options);
+  const waits = context.signoffs.length === 0 || (await isAboutToStart(context, options, search));
+  return {
+    level: waits ? "awaited" : "fail",
+    message: `${code(options.workflow)} ${what} on ${where}. ${faults ?? ""}`.trim(),
+    fix: `Run ${code(options.workflow)} on the head.`,
+  };
+}
+
+export const workflowRun = defineCheck({
+  meta: { id: "workflow-run", title: "Workflow run" },
+  options: optionsSchema,
+  async run(context, options) {
+    const commits = options.commit === "head" ? [context.pull.head] : await pullCommits(context);
+    const runs = await context.evidence.runsOn(options.workflow, commits);
+    const search = { workflow: options.workflow, runs, rules: jobRules(options.jobs) };
+    const trials = await commitRunsUntilGreen(context.evidence, runs, search.rules);
+    const green = trials.find(({ state }) => state === "green");
+    if (!green) return conclude([runFailure(trials) ?? (await nothingRan(context, options, search))], "");
+    const summary = `${runOn(green)} is green in ${counted(green.results.length, "job")}.`;
+    return { ...conclude(await linkFindings(context, search, options, green), summary), url: green.run.url };
+  },
+});

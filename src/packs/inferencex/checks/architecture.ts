@@ -1,0 +1,172 @@
+import * as z from "zod";
+import {
+  code,
+  conclude,
+  defineCheck,
+  fitsWildcard,
+  listed,
+  notApplicable,
+  oneOrMany,
+  type PullContext,
+} from "../../../engine/pack-api.ts";
+import type { Setting } from "../submission/model.ts";
+import { argumentName, isNamed, nameMatcher, SERVER_ROLES, UNKNOWN_OPTIONS } from "../submission/settings.ts";
+import {
+  changedSubjects,
+  formerSubjects,
+  gapRemark,
+  judgeLaunches,
+  type Remark,
+  type Subject,
+} from "../submission/subjects.ts";
+import { submissionOf } from "../submission/submission.ts";
+
+const names = oneOrMany(z.string().min(1)).default([]);
+
+const options = z.strictObject({
+  overrides: names.describe("Options whose keys override the model's config"),
+  removes: names.describe("Keys that remove computation; `*` stands for any text"),
+  "off-values": z
+    .record(z.string(), z.coerce.string())
+    .default({})
+    .describe("The value at which such a key removes nothing"),
+  harmless: names.describe("Keys that leave the computation whole"),
+  native: z
+    .record(z.string(), names)
+    .default({})
+    .describe("By model prefix (`*` stands for any text), keys that its checkpoint may set itself"),
+  doubtful: names.describe("Other server settings that a person must weigh"),
+});
+type Options = z.infer<typeof options>;
+
+type Weight = "removes" | "native" | "unknown";
+type Weigher = (setting: Setting, prefix: string | null) => Weight | null;
+
+const DOES_NOTHING = /^(?:0|false|)$/i;
+
+function keyMatcher(keys: readonly string[]): (key: string) => boolean {
+  return nameMatcher(keys.map(argumentName));
+}
+
+/** The keys, outermost first, that lead to what a setting overrides in the model's config. Null if it is no override. */
+function overriddenKeys({ role, kind, name }: Setting, overrides: readonly string[]): string[] | null {
+  if (role === "model") return name.split(".");
+  if (kind !== "argument" || !overrides.some((option) => name.includes(option))) return null;
+  const parts = name.split(".");
+  const at = parts.findIndex((part) => overrides.includes(part));
+  return at < 0 ? null : parts.slice(at + 1);
+}
+
+function weigherFor(settings: Options): Weigher {
+  const overrides = settings.overrides.map(argumentName);
+  const [removes, isHarmless] = [keyMatcher(settings.removes), keyMatcher(settings.harmless)];
+  const isDoubtful = isNamed(settings.doubtful);
+  return (setting, prefix) => {
+    if (setting.name === UNKNOWN_OPTIONS)
+      return SERVER_ROLES.some((role) => role === setting.role) ? "unknown" : null;
+    const keys = overriddenKeys(setting, overrides);
+    if (keys === null)
+      return isDoubtful(setting) && !DOES_NOTHING.test(setting.value ?? "?") ? "unknown" : null;
+    // It only holds other keys.
+    if (setting.value === "" && setting.role !== "model") return null;
+    const key = keys.at(-1) ?? "";
+    // Such as the layers that a quantization leaves out.
+    if (keys.slice(0, -1).some(isHarmless)) return null;
+    if (!removes(key)) return isHarmless(key) ? null : "unknown";
+    const off = Object.entries(settings["off-values"]).find(([name]) => keyMatcher([name])(key))?.[1];
+    if (off !== undefined && off === setting.value?.toLowerCase()) return null;
+    if (off !== undefined && setting.value === null) return "unknown";
+    const native = Object.entries(settings.native).flatMap(([model, own]) =>
+      fitsWildcard(model, prefix ?? "") ? own : [],
+    );
+    return keyMatcher(native)(key) ? "native" : "removes";
+  };
+}
+
+/** Whether the point had this setting before, or else whether its line stood in the file. */
+async function isInherited(context: PullContext, subject: Subject, setting: Setting): Promise<boolean> {
+  const former = await formerSubjects(await submissionOf(context), subject);
+  const isSame = ({ name, value }: Setting): boolean => name === setting.name && value === setting.value;
+  if (former.some(({ launch }) => launch.settings.some(isSame))) return true;
+  if (former.length > 0 && former.every(({ launch }) => launch.gaps.length === 0)) return false;
+  const changed = context.files.find(({ path }) => path === setting.path);
+  if (!changed) return true;
+  const [after, before] = await Promise.all([
+    context.head.read(setting.path),
+    context.base.read(changed.previousPath ?? setting.path),
+  ]);
+  const written = after?.text.split("\n")[setting.line - 1]?.trim();
+  return before?.text.split("\n").some((row) => row.trim() === written) ?? false;
+}
+
+const SAYINGS: Record<Weight, Pick<Remark, "level" | "message" | "fix">> = {
+  removes: {
+    level: "fail",
+    message: "removes computation that the model natively does",
+    fix: "Remove the override, and sweep again.",
+  },
+  native: {
+    level: "judgement",
+    message: "removes computation, unless it restates the checkpoint's own config",
+    fix: "Compare it with the checkpoint's `config.json`.",
+  },
+  unknown: {
+    level: "judgement",
+    message: "may change what the model computes",
+    fix: "Confirm that it removes no computation.",
+  },
+};
+
+function describe({ name, value }: Setting): string {
+  if (name === UNKNOWN_OPTIONS) return "options that cannot be told";
+  return code(value === null ? name : `${name}=${value}`);
+}
+
+function remarkOn(weight: Weight, inherited: boolean, settings: Setting[]): Remark[] {
+  const [first] = settings;
+  if (!first || (inherited && weight !== "removes")) return [];
+  const shown = new Set(settings.map(describe));
+  const { level, message, fix } = SAYINGS[weight];
+  const said = `setting ${listed([...shown])} ${message}.${inherited ? " It was there before this change." : ""}`;
+  return [{ level: inherited ? "warn" : level, message: said, fix, path: first.path, line: first.line }];
+}
+
+async function judge(context: PullContext, subject: Subject, weigh: Weigher): Promise<Remark[]> {
+  const weighed = subject.launch.settings
+    .filter((setting) => weigh(setting, subject.prefix))
+    .map((setting) => ({ setting, weight: weigh(setting, subject.prefix) }));
+  const inherited = await Promise.all(weighed.map(({ setting }) => isInherited(context, subject, setting)));
+  const remarks = (["removes", "native", "unknown"] as const).flatMap((weight) =>
+    (subject.edited ? [false, true] : [false]).flatMap((old) => {
+      const group = weighed.filter((each, index) => each.weight === weight && inherited[index] === old);
+      return remarkOn(
+        weight,
+        old,
+        group.map(({ setting }) => setting),
+      );
+    }),
+  );
+  // A launch file that is not here holds nothing that this change wrote.
+  const gaps = subject.launch.gaps.filter(
+    ({ kind, path }) =>
+      kind === "unreadable" ||
+      (kind === "unresolved" && path !== subject.point?.path && context.paths.includes(path)),
+  );
+  return [
+    ...remarks,
+    ...gaps.map((gap) => gapRemark(gap, "Confirm that it overrides nothing in the model's config.")),
+  ];
+}
+
+export const architecture = defineCheck({
+  meta: { id: "architecture", title: "Model architecture" },
+  options,
+  async run(context, settings) {
+    const weigh = weigherFor(settings);
+    const findings = await judgeLaunches(context, (subject) => judge(context, subject, weigh));
+    const subjects = await changedSubjects(context);
+    if (subjects.length + findings.length === 0)
+      return notApplicable("The change touches no server settings.");
+    return conclude(findings, "No override removes computation from a model.");
+  },
+});

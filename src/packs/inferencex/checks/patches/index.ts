@@ -1,0 +1,122 @@
+import pLimit from "p-limit";
+import {
+  type CheckContext,
+  code,
+  conclude,
+  defineCheck,
+  EvidenceError,
+  type Finding,
+  findingFromError,
+  globMatcher,
+  listed,
+  notApplicable,
+  readWaiver,
+  type SourceFile,
+} from "../../../../engine/pack-api.ts";
+import type { Layout } from "../../submission/layout-schema.ts";
+import { submissionField } from "../../submission/layout-schema.ts";
+import { reachedByNewConfigs, weighReused } from "./inherited.ts";
+import { type NewPatch, newPatches } from "./new-patches.ts";
+import { type Options, optionsSchema } from "./options.ts";
+import { findingsFor } from "./report.ts";
+import { isScannable, Scanner } from "./scanner.ts";
+import { fetchesSource } from "./shadowing.ts";
+import { Stack } from "./stack.ts";
+
+/** Enough to fill a round of reads, and few enough that their traces fit in memory. */
+const SCANS_AT_ONCE = 240;
+
+interface Search {
+  novelties: NewPatch[];
+  problems: Finding[];
+}
+
+async function search(
+  context: CheckContext,
+  options: Options,
+  layout: Layout,
+  isActive: (path: string) => boolean,
+): Promise<Search> {
+  const stack = new Stack(options);
+  const [head, base] = [new Scanner(stack, context.head, layout), new Scanner(stack, context.base, layout)];
+  const problems: Finding[] = [];
+  const noted = (error: unknown): never[] => {
+    problems.push(findingFromError(error));
+    return [];
+  };
+  const files = context.files.filter(
+    ({ path, previousPath = path }) => isActive(path) || isActive(previousPath),
+  );
+  const live = files.filter(({ path, status }) => status !== "removed" && isActive(path));
+  const limit = pLimit(SCANS_AT_ONCE);
+  const [scanned, inherited] = await Promise.all([
+    Promise.all(
+      files.map(async (file) => ({
+        file,
+        alterations: live.includes(file) ? await limit(() => head.scan(file.path)).catch(noted) : [],
+      })),
+    ),
+    context.paths.some(globMatcher(layout.masters)) ? reachedByNewConfigs(context, head).catch(noted) : [],
+  ]);
+  const found = await newPatches(scanned, base, isActive, new Set(context.paths));
+  const sources = found.some(({ needsSource }) => needsSource)
+    ? await Promise.all(live.map(({ path }) => head.read(path)))
+    : [];
+  const proven = found.map((each): NewPatch => {
+    const isProven =
+      each.needsSource && sources.some((file) => file && fetchesSource(stack, file.text, each.part));
+    return isProven
+      ? { ...each, level: "fail", what: `${each.what}, whose source this change fetches` }
+      : each;
+  });
+  return { novelties: await weighReused(context, options.waiver, [...proven, ...inherited]), problems };
+}
+
+/** Whether prose covers a patch takes a person, but a waiver that never names a patched part cannot. */
+function unmentioned(waiver: SourceFile, novelties: readonly NewPatch[]): Finding[] {
+  const plain = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, "");
+  const text = plain(waiver.text);
+  const missed = novelties.filter(
+    ({ level, part }) => level === "fail" && part && !text.includes(plain(part)),
+  );
+  if (!missed[0]) return [];
+  const parts = listed([...new Set(missed.map(({ part = "" }) => code(part)))]);
+  const message = `The change patches ${parts}, which the waiver ${code(waiver.path)} never mentions.`;
+  return [
+    {
+      level: "judgement",
+      message,
+      path: missed[0].path,
+      line: missed[0].line,
+      fix: "Check that the waiver covers this patch.",
+    },
+  ];
+}
+
+export const patches = defineCheck({
+  meta: { id: "patches", title: "Engine patches" },
+  options: optionsSchema,
+  async run(context, options) {
+    const layout = submissionField.read(context.policy);
+    if (!layout)
+      throw new EvidenceError("unreadable", "This check needs a `submission` section in the policy.");
+    const [isWatched, isRetired] = [globMatcher(options.files), globMatcher(layout.retired)];
+    const isActive = (path: string): boolean => isWatched(path) && !isRetired(path) && isScannable(path);
+    if (!context.paths.some(isActive) && !context.paths.some(globMatcher(layout.masters)))
+      return notApplicable("The change touches no launch script, recipe or config.");
+    const [{ novelties, problems }, waiver] = await Promise.all([
+      search(context, options, layout, isActive),
+      readWaiver(context, options.waiver),
+    ]);
+    if (novelties.length === 0) return conclude(problems, "The change brings no patch to the serving stack.");
+    if (!waiver.file)
+      return conclude(
+        [...findingsFor(novelties, new Set(context.paths), waiver.absence, waiver.fix), ...problems],
+        "",
+      );
+    return conclude(
+      [...waiver.findings, ...unmentioned(waiver.file, novelties), ...problems],
+      `The change patches the serving stack, and its waiver ${code(waiver.file.path)} is filled in.`,
+    );
+  },
+});

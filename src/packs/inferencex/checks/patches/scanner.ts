@@ -1,0 +1,189 @@
+import {
+  code,
+  EvidenceError,
+  globMatcher,
+  type PathMatcher,
+  type Snapshot,
+  type SourceFile,
+} from "../../../../engine/pack-api.ts";
+import { baseName, repositoryPaths } from "../../shell/paths.ts";
+import { literal, type Origin, type Text } from "../../shell/text.ts";
+import type { TraceOptions } from "../../shell/trace.ts";
+import { createTracer, type Tracer } from "../../shell/tracer.ts";
+import type { Layout } from "../../submission/layout-schema.ts";
+import { Repository } from "../../submission/repository.ts";
+import { changedLines, diffPaths, stackTargets } from "./diffs.ts";
+import { judgeWrite } from "./edits.ts";
+import { dockerfileScript, type Field, shellCodeOf, yamlFields } from "./embedded.ts";
+import { contentLines, type Observation, type Patch, placed, reachedFrom } from "./patch.ts";
+import { isStartupHook, NOTHING_HANDED, scanPython, scanStartupHook } from "./python.ts";
+import { scanImportPath, scanMounts } from "./shadowing.ts";
+import { scanTrace } from "./shell-scan.ts";
+import type { Stack } from "./stack.ts";
+import { beyond, mayPatchOffTrace } from "./untaken-branches.ts";
+
+const KINDS = {
+  shell: /\.(?:sh|bash|slurm|sbatch)$/,
+  python: /\.(?:py|pth)$/,
+  diff: /\.(?:patch|diff)$/,
+  yaml: /\.ya?ml(?:\.\w+)?$/,
+  docker: /(?:^|[/.])Dockerfile[^/]*$/,
+};
+/** Most recipes are settings alone, and need not be parsed to see that. */
+const MAY_ACT =
+  /(?<!de)script|PYTHONPATH|(?<!dis)patch|customize|\.(?:sh|py)\b|\b(?:sed|perl|cp|bash|source|curl|wget|git|(?:un)?install|python[\d.]*)\s/i;
+const MAY_ALTER = /patch|install|\bsed\s|write/;
+
+export function isScannable(path: string): boolean {
+  return Object.values(KINDS).some((kind) => kind.test(path)) || !baseName(path).includes(".");
+}
+
+/** Finds what the files of one commit do to the serving stack. */
+export class Scanner {
+  readonly stack: Stack;
+  readonly isShared: PathMatcher;
+  readonly #repository: Repository;
+  readonly #tracer: Tracer;
+  readonly #isOpaque: PathMatcher;
+  readonly #isNotEntered: PathMatcher;
+  readonly #scans = new Map<string, Promise<Patch[]>>();
+  /** Hooks are scanned by a scanner of their own, which follows no further hooks, so that none waits for itself. */
+  readonly #hooks: Scanner | undefined;
+
+  constructor(stack: Stack, snapshot: Snapshot, layout: Layout, followsHooks = true) {
+    this.stack = stack;
+    this.#repository = new Repository(snapshot, layout);
+    this.#tracer = createTracer(this.#repository.read);
+    this.isShared = globMatcher(layout.shared);
+    this.#isOpaque = globMatcher(layout.scripts.opaque);
+    this.#isNotEntered = globMatcher(stack.options["not-entered"]);
+    this.#hooks = followsHooks ? new Scanner(stack, snapshot, layout, false) : undefined;
+  }
+
+  read(path: string): Promise<SourceFile | null> {
+    return this.#repository.read(path);
+  }
+
+  scan(path: string): Promise<Patch[]> {
+    const scan = this.#scans.get(path) ?? this.read(path).then((file) => (file ? this.#scanFile(file) : []));
+    this.#scans.set(path, scan);
+    return scan;
+  }
+
+  /** The repository's file for a path as a script sees it. Launchers copy files about, so its name is tried too. */
+  async find(path: Text, namedIn: string): Promise<SourceFile | undefined> {
+    if (!/\.\w{1,6}$/.test(path.text)) return undefined;
+    const [file] = await this.#repository.readAll(
+      repositoryPaths(path, this.#repository.layout.scripts.roots, namedIn),
+    );
+    return file ?? this.#findByName(baseName(path.text), namedIn);
+  }
+
+  async scanHook(name: string, origin: Origin): Promise<Patch[]> {
+    if (name === "" || name.startsWith("$")) return [];
+    const file = await this.#findByName(baseName(name), origin.path);
+    if (file) return reachedFrom(origin, (await this.#hooks?.scan(file.path)) ?? []);
+    const what = `The setup script ${code(name)} runs in the serving containers, but is not in this repository`;
+    return [placed(origin, { level: "judgement", what, content: [name] })];
+  }
+
+  /** Startup hooks that the repository keeps in the folders of a `PYTHONPATH`. */
+  async scanStartupHooks(importPath: string, origin: Origin): Promise<Patch[]> {
+    const { roots } = this.#repository.layout.scripts;
+    const paths = importPath
+      .split(":")
+      .flatMap((folder) =>
+        repositoryPaths(literal(`${folder}/sitecustomize.py`, origin), roots, origin.path),
+      );
+    return reachedFrom(origin, (await Promise.all(paths.map((path) => this.scan(path)))).flat());
+  }
+
+  async #findByName(name: string, near: string): Promise<SourceFile | undefined> {
+    const ending = `/${name}`;
+    const paths = [...(await this.#repository.launchTree())].filter(
+      (path) => path.endsWith(ending) && !this.#repository.isRetired(path),
+    );
+    const shared = (path: string): number => [...path].findIndex((mark, at) => mark !== near[at]);
+    const [nearest] = paths.sort((one, other) => shared(other) - shared(one));
+    return (nearest !== undefined && (await this.read(nearest))) || undefined;
+  }
+
+  async #scanShell(script: SourceFile | Text, path: string): Promise<Patch[]> {
+    const { roots } = this.#repository.layout.scripts;
+    const options: TraceOptions = {
+      roots,
+      given: (name) =>
+        name === "GITHUB_WORKSPACE" && roots[0] ? literal(roots[0], { path, line: 1 }) : undefined,
+      isOpaque: (name, file) => file !== path && this.isShared(file) && this.#isOpaque(name),
+      skips: this.#isNotEntered,
+      enterUncalled: true,
+    };
+    const trace = await this.#tracer.trace(script, options);
+    const reached = await scanTrace(this, trace);
+    if (!("blob" in script) || !mayPatchOffTrace(script, trace)) return reached;
+    const all = await scanTrace(
+      this,
+      await this.#tracer.trace(script, { ...options, takeEveryBranch: true }),
+    );
+    return [...reached, ...beyond(reached, all)];
+  }
+
+  /** Code inside another file may be a template, so its syntax errors are no fault of the change. */
+  async #scanEmbedded(script: Text, origin: Origin): Promise<Patch[]> {
+    try {
+      return await this.#scanShell(script, origin.path);
+    } catch (error) {
+      if (!(error instanceof EvidenceError) || error.kind !== "unreadable") throw error;
+      const content = contentLines(script.text).filter((line) => MAY_ALTER.test(line));
+      return content.length > 0
+        ? [placed(origin, { level: "judgement", what: "This embedded shell code cannot be read", content })]
+        : [];
+    }
+  }
+
+  async #scanField(field: Field): Promise<Patch[]> {
+    const { key, value } = field;
+    const script = shellCodeOf(field);
+    if (script) return this.#scanEmbedded(script, field);
+    if (this.stack.options.hook.test(key)) return this.scanHook(value, field);
+    const isImportPath = key === "PYTHONPATH";
+    const observations = isImportPath
+      ? scanImportPath(this.stack, value)
+      : scanMounts(this.stack, /mount/i.test(key) || !key.includes("/") ? value : `${key}:${value}`);
+    return [
+      ...observations.map((each) => placed(field, each)),
+      ...(isImportPath ? await this.scanStartupHooks(value, field) : []),
+    ];
+  }
+
+  #scanAlone({ path, text }: SourceFile): Observation[] {
+    if (KINDS.diff.test(path))
+      return judgeWrite(
+        this.stack,
+        "This diff changes",
+        stackTargets(this.stack, diffPaths(text)),
+        changedLines(text),
+      );
+    if (isStartupHook(path)) return scanStartupHook(this.stack, path, text);
+    return KINDS.python.test(path)
+      ? scanPython(this.stack, literal(text, { path, line: 1 }), NOTHING_HANDED, path)
+      : [];
+  }
+
+  async #scanFile(file: SourceFile): Promise<Patch[]> {
+    const { path, text } = file;
+    const top = { path, line: 1 };
+    if (KINDS.shell.test(path) || /^#!.{0,40}\b(?:ba)?sh\b/.test(text)) return this.#scanShell(file, path);
+    if (KINDS.yaml.test(path)) {
+      if (!MAY_ACT.test(text) && !this.stack.options.installed.test(text)) return [];
+      return (await Promise.all(yamlFields(file).map((field) => this.#scanField(field)))).flat();
+    }
+    if (!KINDS.docker.test(path)) return this.#scanAlone(file).map((each) => placed(top, each));
+    const steps = await this.#scanEmbedded(dockerfileScript(file), top);
+    return steps.map((step) => ({
+      ...step,
+      level: "judgement",
+      what: `${step.what}, in an image that may be the pinned one`,
+    }));
+  }
+}

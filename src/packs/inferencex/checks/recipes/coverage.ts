@@ -1,0 +1,147 @@
+import { code, type Finding, listed, nodeAt } from "../../../../engine/pack-api.ts";
+import type { Entry, Launch, Setting } from "../../submission/model.ts";
+import { SERVER_ROLES, settingsNamed } from "../../submission/settings.ts";
+import { type Comparison, compareSetting, essence } from "./compare-setting.ts";
+import { namesFamily, namesModel } from "./models.ts";
+import type { Recipe, Statement } from "./recipe.ts";
+import type { Library } from "./recipe-files.ts";
+import type { MajorSetting } from "./recipe-rules.ts";
+
+/** A config with all the ways in which its affected points are launched. */
+export interface Served {
+  entry: Entry;
+  launches: Launch[];
+}
+
+const GET_IT_MERGED =
+  "Get it merged into the upstream recipe, or link the published page if that has it by now.";
+
+function shown({ kind, name, value }: Setting): string {
+  if (kind === "environment") return code(value === null ? name : `${name}=${value}`);
+  return code(value === null || value === "true" ? `--${name}` : `--${name} ${value}`);
+}
+
+function restriction({ value, scope }: Statement): string {
+  if (value === null) return "with a value that is left open";
+  if (scope.from === "code") return "in a program that builds the command";
+  const limits = [scope.model, scope.hardware?.join(", ")].flatMap((limit) => (limit ? [code(limit)] : []));
+  return `only for ${limits.join(" on ")}`;
+}
+
+function whatRecipeHas({ near, otherValues }: Exclude<Comparison, { result: "stated" }>): string {
+  if (near) return `has it ${restriction(near)}`;
+  return otherValues.length > 0
+    ? `has ${listed(
+        otherValues.map((value) => code(value)),
+        { joiner: "or" },
+      )} instead`
+    : "lacks it";
+}
+
+function settingFindings(
+  setting: Setting,
+  major: MajorSetting,
+  entry: Entry,
+  recipe: Recipe,
+  { rules }: Library,
+): Finding[] {
+  const { path, line, value, certain } = setting;
+  if (value === null)
+    return [
+      {
+        level: "judgement",
+        message: `The value of ${shown(setting)} cannot be told. Compare it with ${recipe.label}.`,
+        path,
+        line,
+      },
+    ];
+  if (essence(value, major, rules) === null) return [];
+  const comparison = compareSetting({ ...setting, value }, major, entry, recipe.statements, rules);
+  if (comparison.result === "stated") return [];
+  const level = comparison.result === "lacking" && certain ? major["if-missing"] : "judgement";
+  const runs = `${code(entry.model)} on ${code(entry.hardware ?? entry.runner)} ${certain ? "runs" : "may run"}`;
+  return [
+    {
+      level,
+      message: `${runs} with ${shown(setting)}, but the recipe of ${recipe.label} ${whatRecipeHas(comparison)}.`,
+      fix: level === "fail" ? GET_IT_MERGED : "See whether the recipe comes to the same.",
+      path,
+      line,
+      url: recipe.url,
+    },
+  ];
+}
+
+function checkpointFindings(entry: Entry, recipe: Recipe): Finding[] {
+  if (namesModel(recipe, entry.model)) return [];
+  const computed = recipe.statements.some(({ scope }) => scope.from === "code");
+  return [
+    {
+      level: computed ? "judgement" : "fail",
+      message: `The recipe of ${recipe.label} does not name the checkpoint ${code(entry.model)}, only others of that model.`,
+      fix: computed ? "See whether its command builder offers that checkpoint." : GET_IT_MERGED,
+      path: entry.path,
+      line: nodeAt(entry.fields, "model")?.line,
+      url: recipe.url,
+    },
+  ];
+}
+
+function disaggregationFindings(entry: Entry, recipe: Recipe, { rules }: Library): Finding[] {
+  if (!entry.disaggregated) return [];
+  const place = { path: entry.path, line: entry.line, url: recipe.url };
+  if (rules.disaggregation && !rules.disaggregation.test(recipe.text)) {
+    const message = `${code(entry.key)} has separate prefill and decode workers, and the recipe of ${recipe.label} has none.`;
+    return [{ level: "fail", message, fix: GET_IT_MERGED, ...place }];
+  }
+  const message = `Compare the workers, transport and router of ${code(entry.key)} with the recipe of ${recipe.label}.`;
+  return [{ level: "judgement", message, ...place }];
+}
+
+function unseenSettings({ entry, launches }: Served, { label }: Recipe): Finding[] {
+  const [gap] = launches.flatMap(({ gaps }) => gaps);
+  const isBlank = ({ settings }: Launch): boolean =>
+    !settings.some(({ role }) => SERVER_ROLES.some((each) => each === role));
+  if (!gap && !launches.some(isBlank)) return [];
+  const { path, line } = gap ?? entry;
+  const message = `Not all of the server's settings can be told. ${gap?.message ?? ""}`.trim();
+  return [{ level: "judgement", message, fix: `Compare them with the recipe of ${label}.`, path, line }];
+}
+
+/** The linked recipes for a config's model, taken as one; null if none is for that model. */
+export function recipeFor({ model }: Entry, recipes: Recipe[]): Recipe | null {
+  const exact = recipes.filter((recipe) => namesModel(recipe, model));
+  const relevant = exact.length > 0 ? exact : recipes.filter((recipe) => namesFamily(recipe, model));
+  if (!relevant[0]) return null;
+  return {
+    label: listed([...new Set(relevant.map(({ label }) => label))]),
+    url: relevant[0].url,
+    text: relevant.map(({ text }) => text).join("\n"),
+    models: relevant.flatMap(({ models }) => models),
+    statements: relevant.flatMap(({ statements }) => statements),
+  };
+}
+
+/** Where a recipe falls short of what a config runs. */
+export function shortcomings(served: Served, recipe: Recipe, library: Library): Finding[] {
+  const { entry, launches } = served;
+  const settings = library.upstream.major.flatMap((major) => {
+    const used = launches.flatMap((launch) => settingsNamed(launch, major.names, SERVER_ROLES));
+    const keyOf = ({ value }: Setting): string | null => value && essence(value, major, library.rules);
+    // One finding for each value, at a place where it is certainly set if there is one.
+    const distinct = new Map(
+      used
+        .toSorted((one, other) => Number(one.certain) - Number(other.certain))
+        .map((setting) => [`${setting.value === null} ${keyOf(setting)}`, setting]),
+    );
+    return [...distinct.values()].flatMap((setting) =>
+      settingFindings(setting, major, entry, recipe, library),
+    );
+  });
+  return [
+    ...checkpointFindings(entry, recipe),
+    ...settings,
+    ...disaggregationFindings(entry, recipe, library),
+    ...unseenSettings(served, recipe),
+  ];
+}

@@ -1,0 +1,128 @@
+import {
+  type CheckContext,
+  code,
+  conclude,
+  counted,
+  defineCheck,
+  type Finding,
+  findingFromError,
+  groupBy,
+  listed,
+  notApplicable,
+} from "../../../../engine/pack-api.ts";
+import type { Point } from "../../submission/model.ts";
+import { editedPoints, submissionOf } from "../../submission/submission.ts";
+import { recipeFor, type Served, shortcomings } from "./coverage.ts";
+import { type FollowedLink, followLink } from "./follow-link.ts";
+import type { Library } from "./recipe-files.ts";
+import { recipeLinks } from "./recipe-links.ts";
+import { recipeRulesSchema } from "./recipe-rules.ts";
+
+/** No event tells of a merge in another repository. */
+const RECHECK_MILLISECONDS = 30 * 60 * 1000;
+
+const FAULTS: Record<FollowedLink["state"], string> = {
+  published: "is a recipe for another model",
+  open: "is not merged",
+  closed: "was closed without a merge",
+  absent: "leads to no recipe",
+  unrelated: "changes no recipe",
+};
+
+interface Coverage {
+  findings: Finding[];
+  /** An open pull request may yet mend what fails. */
+  mayMerge: boolean;
+}
+
+const fails = ({ level }: Finding): boolean => level === "fail";
+
+function noRecipe({ entry }: Served, followed: FollowedLink[], { upstream }: Library): Finding {
+  const faults = followed.map(({ link, state }) => `${link.label} ${FAULTS[state]}`);
+  const wanted = `${code(entry.model)} on ${code(entry.engine)}`;
+  return {
+    level: "fail",
+    message: `The sign-off links no merged or published recipe for ${wanted}${faults.length > 0 ? `: ${listed(faults)}` : ""}.`,
+    fix: `Link a merged pull request of ${code(upstream.repository)}, or the model's published page.`,
+    path: entry.path,
+    line: entry.line,
+  };
+}
+
+/** An unmerged recipe is compared too, so that its author learns at once whether a merge will be enough. */
+function judge(served: Served, followed: FollowedLink[], library: Library): Finding[] {
+  const recipeIn = (...states: FollowedLink["state"][]): ReturnType<typeof recipeFor> =>
+    recipeFor(
+      served.entry,
+      followed.flatMap(({ state, recipes }) => (states.includes(state) ? recipes : [])),
+    );
+  const [published, proposed] = [recipeIn("published"), recipeIn("published", "open")];
+  const onceMerged = proposed ? shortcomings(served, proposed, library) : [];
+  if (!published) return [noRecipe(served, followed, library), ...onceMerged.filter(fails)];
+  const findings = shortcomings(served, published, library);
+  if (onceMerged.some(fails)) return findings;
+  const open = listed(followed.filter(({ state }) => state === "open").map(({ link }) => link.label));
+  return findings.map((finding) => (fails(finding) ? { ...finding, fix: `Get ${open} merged.` } : finding));
+}
+
+async function servedBy(context: CheckContext, points: [Point, ...Point[]]): Promise<Served> {
+  const { head } = await submissionOf(context);
+  const launches = await Promise.all(points.map((point) => head.launchesOf(point)));
+  return { entry: points[0].entry, launches: launches.flat() };
+}
+
+async function coverageOf(context: CheckContext, library: Library, points: Point[]): Promise<Coverage> {
+  const models = [...new Set(points.map(({ entry }) => entry.model))];
+  const [followed, served] = await Promise.all([
+    Promise.all(
+      recipeLinks(context.signoffs, library.upstream).map((link) => followLink(library, link, models)),
+    ),
+    Promise.all(groupBy(points, ({ entry }) => entry.key).map((ofEntry) => servedBy(context, ofEntry))),
+  ]);
+  const all = served.flatMap((each) => judge(each, followed, library));
+  const findings = groupBy(all, ({ message }) => message).map(([first]) => first);
+  return { findings, mayMerge: findings.some(fails) && followed.some(({ state }) => state === "open") };
+}
+
+export const recipes = defineCheck({
+  meta: { id: "recipes", title: "Upstream recipe" },
+  options: recipeRulesSchema,
+  async run(context, rules) {
+    const submission = await submissionOf(context);
+    const inScope = editedPoints(submission).filter(({ entry }) => rules.multinode || !entry.multinode);
+    const due = Object.entries(rules.upstreams)
+      .map(([engine, upstream]) => ({
+        upstream,
+        points: inScope.filter(({ entry }) => entry.engine === engine),
+      }))
+      .filter(({ points }) => points.length > 0);
+    const { problems } = submission;
+    if (due.length === 0)
+      return { ...notApplicable("No changed point needs an upstream recipe."), findings: problems };
+    if (context.signoffs.length === 0) {
+      const repositories = listed(due.map(({ upstream }) => code(upstream.repository)));
+      return conclude(
+        [
+          { level: "awaited", message: `It waits for a sign-off that links the recipe in ${repositories}.` },
+          ...problems,
+        ],
+        "",
+      );
+    }
+    const coverages = await Promise.all(
+      due.map(({ upstream, points }) =>
+        coverageOf(context, { evidence: context.evidence, upstream, rules }, points).catch(
+          (error: unknown): Coverage => ({ findings: [findingFromError(error)], mayMerge: false }),
+        ),
+      ),
+    );
+    const configs = new Set(due.flatMap(({ points }) => points.map(({ entry }) => entry.key)));
+    const findings = [...coverages.flatMap((coverage) => coverage.findings), ...problems];
+    const outcome = conclude(
+      findings,
+      `The linked recipes state the major settings of ${counted(configs.size, "config")}.`,
+    );
+    if (!coverages.some(({ mayMerge }) => mayMerge)) return outcome;
+    return { ...outcome, recheckAt: new Date(Date.parse(context.now) + RECHECK_MILLISECONDS).toISOString() };
+  },
+});

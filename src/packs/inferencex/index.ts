@@ -1,0 +1,46 @@
+import today from "../../../checklists/inferencex.yaml";
+import august from "../../../checklists/inferencex-2026-08.yaml";
+import { definePack } from "../../engine/pack-api.ts";
+import { acceptanceLength } from "./checks/acceptance-length/index.ts";
+import { appendOnly } from "./checks/append-only/index.ts";
+import { architecture } from "./checks/architecture.ts";
+import { changelog } from "./checks/changelog/index.ts";
+import { chatTemplate } from "./checks/chat-template.ts";
+import { consistency } from "./checks/consistency/index.ts";
+import { deprecations } from "./checks/deprecations/index.ts";
+import { description } from "./checks/description/index.ts";
+import { engineOrder } from "./checks/engine-order.ts";
+import { evals } from "./checks/evals/index.ts";
+import { images } from "./checks/images/index.ts";
+import { pareto } from "./checks/pareto/index.ts";
+import { patches } from "./checks/patches/index.ts";
+import { recipes } from "./checks/recipes/index.ts";
+import { reuse } from "./checks/reuse.ts";
+import { runs } from "./checks/runs.ts";
+import { setting } from "./checks/setting/index.ts";
+import { submissionField } from "./submission/layout-schema.ts";
+
+export default definePack({
+  name: "inferencex",
+  checks: [
+    acceptanceLength,
+    appendOnly,
+    architecture,
+    changelog,
+    chatTemplate,
+    consistency,
+    deprecations,
+    description,
+    engineOrder,
+    evals,
+    images,
+    pareto,
+    patches,
+    recipes,
+    reuse,
+    runs,
+    setting,
+  ],
+  policies: { inferencex: today, "inferencex-2026-08": august },
+  fields: [submissionField],
+});

@@ -1,0 +1,164 @@
+import type { SourceFile } from "../../../engine/pack-api.ts";
+import { splitAssignment } from "./assignments.ts";
+import { agreed, branch, land, subshell } from "./branches.ts";
+import { baseName, repositoryPaths, resolvePath } from "./paths.ts";
+import { parseFile, parseSource, type Script, textSource } from "./script.ts";
+import type { Frame, Shell, Status } from "./shell.ts";
+import { runList } from "./statements.ts";
+import { ARGUMENTS, isVariableName } from "./store.ts";
+import { readWritten } from "./streams.ts";
+import { alternatives, isKnown, type Text } from "./text.ts";
+import type { Command } from "./trace.ts";
+
+const SHELLS = new Set(["bash", "sh", "dash", "zsh"]);
+const CONTAINER_TOOLS = new Set(["docker", "podman"]);
+/** Commands that run another one somewhere else. */
+const LAUNCHERS = new Set([
+  ...CONTAINER_TOOLS,
+  "srun",
+  "sbatch",
+  "salloc",
+  "ssh",
+  "enroot",
+  "mpirun",
+  "flock",
+  "xargs",
+]);
+const SCRIPT_NAME = /\.(?:sh|bash|slurm|sbatch)$/;
+/** A script that is already this often in the call chain is calling itself. */
+const MAX_CALLS_FROM_A_FILE = 2;
+const CHARACTERS_PARSED_IN_A_STEP = 32;
+
+function findInRepository(shell: Shell, path: Text, sourced = false): SourceFile | undefined {
+  const candidates = repositoryPaths(resolvePath(shell.text("PWD"), path), shell.roots, shell.frame.file);
+  return shell.lookUp(candidates, sourced);
+}
+
+/** Only scripts are looked for: any other file may be made at run time. */
+export function scriptExists(shell: Shell, path: Text): Status {
+  const exists = (each: Text): Status => {
+    if (!SCRIPT_NAME.test(each.text)) return undefined;
+    if (readWritten(shell, each) || findInRepository(shell, each)) return true;
+    const absolute = resolvePath(shell.text("PWD"), each);
+    return isKnown(absolute) && repositoryPaths(absolute, shell.roots, "").length > 0 ? false : undefined;
+  };
+  return agreed(alternatives(path).map(exists));
+}
+
+function parseText(shell: Shell, text: Text): Script {
+  shell.spend((text.text.length * (1 + text.fragments.length / 64)) / CHARACTERS_PARSED_IN_A_STEP);
+  return parseSource(textSource(text, shell.origin));
+}
+
+export function runCode(shell: Shell, name: string, code: Text): Status {
+  const run = (each: Text) => (): Status => {
+    const { source, tree } = parseText(shell, each);
+    return shell.within({ source, calls: shell.callsThrough(name) }, () => runList(shell, tree));
+  };
+  // Undecided flags inside a long command line are better kept together than tried one by one.
+  const choices = code.text.trim().length === 1 ? alternatives(code) : [code];
+  return choices.length > 1 ? branch(shell, choices.map(run)) : run(choices[0] ?? code)();
+}
+
+function runOneFile(shell: Shell, name: string, path: Text): Status {
+  const written = readWritten(shell, path);
+  if (written) return runCode(shell, name, written);
+  const file = findInRepository(shell, path, name === "source");
+  if (!file) {
+    shell.unfollowed.push({ ...shell.origin, target: path });
+    return undefined;
+  }
+  const isRecursive =
+    shell.frame.calls.filter((call) => call.path === file.path).length > MAX_CALLS_FROM_A_FILE;
+  if (isRecursive || shell.options.skips?.(file.path)) return undefined;
+  shell.scripts.add(file.path);
+  const { source, tree } = parseFile(file);
+  const frame: Partial<Frame> = { source, file: file.path, calls: shell.callsThrough(name) };
+  if (name !== "source") frame.program = file.path;
+  return shell.within(frame, () => land(shell, ["return"], () => runList(shell, tree)));
+}
+
+function runFile(shell: Shell, name: string, path: Text): Status {
+  const arms = alternatives(path).map((each) => () => runOneFile(shell, name, each));
+  return arms.length > 1 ? branch(shell, arms) : arms[0]?.();
+}
+
+export function withArguments(shell: Shell, items: readonly Text[], body: () => Status): Status {
+  const outer = shell.store.find(ARGUMENTS);
+  shell.store.set(ARGUMENTS, { kind: "list", items });
+  const status = body();
+  shell.store.replace(ARGUMENTS, outer);
+  return status;
+}
+
+export function sourceFile(shell: Shell, [path, ...args]: readonly Text[]): Status {
+  if (!path) return false;
+  const run = (): Status => runFile(shell, "source", path);
+  return args.length > 0 ? withArguments(shell, args, run) : run();
+}
+
+/** A container gets only the variables that `-e` names. */
+function containerEnvironment(options: readonly Text[], outer: Command["environment"]): Map<string, Text> {
+  const environment = new Map<string, Text>();
+  for (const [index, word] of options.entries()) {
+    if (!/^(?:-e|--env)$/.test(options[index - 1]?.text ?? "")) continue;
+    const [name, value] = splitAssignment(word) ?? [word.text, outer.get(word.text)];
+    if (value) environment.set(name, value);
+  }
+  return environment;
+}
+
+function runProcess(
+  shell: Shell,
+  environment: Command["environment"],
+  args: readonly Text[],
+  body: () => Status,
+): Status {
+  return subshell(shell, () => {
+    const variables = shell.store.entries().filter(([name]) => isVariableName(name) && name !== "PWD");
+    shell.spend(variables.length / 4);
+    for (const [name] of variables) shell.store.replace(name, undefined);
+    for (const [name, text] of environment) shell.setText(name, text, true);
+    return shell.within({ hidden: undefined }, () => withArguments(shell, args, body));
+  });
+}
+
+/** What a shell's own command line asks it to run. */
+function shellJob(
+  shell: Shell,
+  [program, ...rest]: readonly Text[],
+): { args: readonly Text[]; run: () => Status } | undefined {
+  if (!program) return undefined;
+  const name = baseName(program.text);
+  if (!SHELLS.has(name)) return { args: rest, run: () => runFile(shell, name, program) };
+  const start = rest.findIndex(
+    ({ text }, at) => !/^[-+]/.test(text) && !/^-[a-z]*o$/.test(rest[at - 1]?.text ?? ""),
+  );
+  const flags = (start < 0 ? rest : rest.slice(0, start)).filter(({ text }) => /^-[a-z]+$/.test(text));
+  const has = (letter: string): boolean => flags.some(({ text }) => text.includes(letter));
+  const [operand, ...args] = start < 0 ? [] : rest.slice(start);
+  const { input } = shell.frame;
+  if (has("n")) return undefined;
+  if (operand && has("c")) return { args: args.slice(1), run: () => runCode(shell, `${name} -c`, operand) };
+  if (operand && !has("s")) return { args, run: () => runFile(shell, name, operand) };
+  const fromInput = (code: Text): Status =>
+    shell.within({ input: undefined }, () => runCode(shell, name, code));
+  return input && { args: operand ? [operand, ...args] : [], run: () => fromInput(input) };
+}
+
+/** Runs the shell code that a command starts, if it starts any. */
+export function runChildScript(
+  shell: Shell,
+  { name, words, environment }: Command,
+): { status: Status } | undefined {
+  const startsShell = (word: Text): boolean =>
+    SHELLS.has(baseName(word.text)) ||
+    (!/^-|[:=]/.test(word.text) && alternatives(word).some(({ text }) => SCRIPT_NAME.test(text)));
+  const inContainer = words.slice(0, 2).some(({ text }) => CONTAINER_TOOLS.has(text));
+  const start = (LAUNCHERS.has(name) || inContainer ? words : words.slice(0, 1)).findIndex(startsShell);
+  const job = start < 0 ? undefined : shellJob(shell, words.slice(start));
+  if (!job) return undefined;
+  const options = words.slice(0, start);
+  const inherited = inContainer ? containerEnvironment(options, environment) : environment;
+  return { status: runProcess(shell, inherited, job.args, job.run) };
+}

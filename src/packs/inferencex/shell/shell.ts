@@ -1,0 +1,115 @@
+import type { Function as FunctionNode } from "unbash";
+import type { SourceFile } from "../../../engine/pack-api.ts";
+import { MAX_CALL_DEPTH, MAX_STEPS, unreadable } from "./limits.ts";
+import type { Source } from "./script.ts";
+import { type Changes, Store, type Variable } from "./store.ts";
+import { literal, type Origin, type Text, unknown } from "./text.ts";
+import type { Call, Command, Redirection, TraceOptions, UnfollowedScript } from "./trace.ts";
+import { orEmpty, scalarOf } from "./values.ts";
+
+/** Success, failure, or undecided. */
+export type Status = boolean | undefined;
+
+export type Jump = "exit" | "return" | "break" | "continue";
+
+/** Where jumps land. Each path that took one waits here with what it changed since `mark`. */
+export interface Landing {
+  jumps: readonly Jump[];
+  mark: number;
+  arrivals: { changes: Changes; status: Status; origin: Origin }[];
+}
+
+/** What holds for the code being run, and is put back when it ends. */
+export interface Frame {
+  source: Source;
+  /** The file that the code is in, and the script that the process started with. */
+  file: string;
+  program: string;
+  calls: readonly Call[];
+  /** The running function's locals, each with the variable that it hides. */
+  hidden: Map<string, Variable | undefined> | undefined;
+  /** Whether something reads standard output. */
+  capturing: boolean;
+  input: Text | undefined;
+  redirections: readonly Redirection[];
+}
+
+/** The first of these files that is there and has been read. `sourced`: what follows depends on it. */
+export type FileLookup = (paths: readonly string[], sourced: boolean) => SourceFile | undefined;
+
+const DEFAULT_ROOT = "/repository";
+
+/** The state of one symbolic run. */
+export class Shell {
+  readonly options: TraceOptions;
+  readonly roots: readonly string[];
+  /** The file that the trace began with. */
+  readonly entry: string;
+  readonly lookUp: FileLookup;
+  readonly store: Store;
+  readonly functions = new Map<string, { node: FunctionNode; source: Source; file: string }>();
+  readonly called = new Set<string>();
+  readonly landings: Landing[] = [];
+  /** Each command, with the number of undecided choices that stand between it and being certain. */
+  readonly reached: { command: Command; doubts: number }[] = [];
+  readonly scripts = new Set<string>();
+  readonly unfollowed: UnfollowedScript[] = [];
+  frame: Frame;
+  /** Where the statement being run was written. */
+  origin: Origin;
+  status: Status = true;
+  openBranches = 0;
+  /** `set -a` is on. */
+  exportsAll = false;
+  /** The present path has jumped away, so nothing runs until it lands. */
+  jumped = false;
+  #steps = 0;
+
+  constructor(source: Source, lookUp: FileLookup, options: TraceOptions) {
+    this.options = options;
+    this.lookUp = lookUp;
+    this.roots = options.roots?.length ? options.roots : [DEFAULT_ROOT];
+    this.store = new Store(options);
+    this.origin = source.origin(0);
+    const { path } = this.origin;
+    this.entry = path;
+    const streams = { capturing: false, input: undefined, redirections: [] };
+    this.frame = { source, file: path, program: path, calls: [], hidden: undefined, ...streams };
+  }
+
+  spend(steps = 1): void {
+    this.#steps += steps;
+    if (this.#steps > MAX_STEPS) throw unreadable(`following it takes over ${MAX_STEPS} steps`, this.origin);
+  }
+
+  within<Result>(changes: Partial<Frame>, body: () => Result): Result {
+    const { frame, origin } = this;
+    this.frame = { ...frame, ...changes };
+    if (this.frame.calls.length > MAX_CALL_DEPTH)
+      throw unreadable(`calls nest over ${MAX_CALL_DEPTH} deep`, origin);
+    const result = body();
+    this.frame = frame;
+    this.origin = origin;
+    return result;
+  }
+
+  callsThrough(name: string): Call[] {
+    return [...this.frame.calls, { name, ...this.origin }];
+  }
+
+  literal(text: string): Text {
+    return literal(text, this.origin);
+  }
+
+  unknown(label: string, inputs?: readonly Text[]): Text {
+    return unknown({ label, inputs }, this.origin);
+  }
+
+  text(name: string): Text {
+    return orEmpty(scalarOf(this.store.get(name, this.origin)), `$${name}`, this.origin);
+  }
+
+  setText(name: string, text: Text, exported?: boolean): void {
+    this.store.set(name, { kind: "text", text }, exported);
+  }
+}

@@ -1,0 +1,79 @@
+import { code } from "../../../engine/pack-api.ts";
+import type { CauseKind, Configs, Launch, LooseFile, Point, Source, Submission } from "./model.ts";
+import { fileNameOf } from "./paths.ts";
+import { pointLabel } from "./settings.ts";
+
+/** Null where a file's path does not say. */
+interface Traits extends Pick<LooseFile, "prefix" | "precision" | "hardware" | "engine" | "agentic"> {
+  framework: string | null;
+  runner: string | null;
+  scenario: string | null;
+  multinode: boolean | null;
+}
+
+/** A point, or a changed file that no row reaches, before its script or recipe is read. */
+export interface Candidate extends Source, Traits {
+  label: string;
+  /** The row, or the file's name, says that it speculates. */
+  declaresSpeculation: boolean;
+  point: Point | null;
+  causes: CauseKind[];
+  launches(): Promise<Launch[]>;
+}
+
+export function candidateOfPoint(configs: Configs, point: Point, causes: CauseKind[] = []): Candidate {
+  const { prefix, precision, hardware, engine, framework, runner, multinode } = point.entry;
+  return {
+    prefix,
+    precision,
+    hardware,
+    engine,
+    framework,
+    runner,
+    multinode,
+    point,
+    causes,
+    agentic: point.scenario.agentic,
+    scenario: point.scenario.name,
+    path: point.path,
+    line: point.line,
+    label: pointLabel(point),
+    declaresSpeculation: point.speculation !== "none",
+    launches: () => configs.launchesOf(point),
+  };
+}
+
+function candidateOfFile(configs: Configs, file: LooseFile): Candidate {
+  const { path, prefix, precision, hardware, engine, agentic } = file;
+  return {
+    prefix,
+    precision,
+    hardware,
+    engine,
+    agentic,
+    path,
+    framework: engine,
+    runner: hardware,
+    multinode: null,
+    point: null,
+    causes: [file.kind],
+    scenario: agentic ? "agentic" : null,
+    line: 1,
+    label: `${code(fileNameOf(path))} (used by no row)`,
+    declaresSpeculation: file.speculation !== "none",
+    launches: () => configs.launchesOfLoose(file),
+  };
+}
+
+export function candidatesOf({ head, points, looseFiles }: Submission): Candidate[] {
+  return [
+    ...points.map((point) =>
+      candidateOfPoint(
+        head,
+        point,
+        point.causes.map(({ kind }) => kind),
+      ),
+    ),
+    ...looseFiles.map((file) => candidateOfFile(head, file)),
+  ];
+}

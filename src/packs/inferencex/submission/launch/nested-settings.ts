@@ -1,0 +1,90 @@
+import { fingerprint, parseYaml, type YamlNode } from "../../../../engine/pack-api.ts";
+import { originAt, type Text, UNKNOWN } from "../../shell/text.ts";
+import { problemFrom } from "../masters.ts";
+import type { Setting, Source } from "../model.ts";
+import { argumentName } from "../settings.ts";
+import { withComputedNumbers } from "./computed-numbers.ts";
+
+/** A setting before its value is looked into. */
+export type Stem = Omit<Setting, "value">;
+
+/** Where a key or value of a parsed text was written. */
+type Locate = (node: YamlNode, key: string) => Source;
+
+function parseQuietly(text: string): YamlNode | null {
+  try {
+    return parseYaml({ path: "", text });
+  } catch (error) {
+    problemFrom(error);
+    return null;
+  }
+}
+
+// A change may have a hundred thousand settings, and listing fields is several times quicker than spreading them.
+function placed({ role, kind, certain }: Stem, name: string, { path, line }: Source): Stem {
+  return { role, kind, name, certain, path, line };
+}
+
+function withValue({ role, kind, name, certain, path, line }: Stem, text: string): Setting {
+  if (!text.includes(UNKNOWN)) return { role, kind, name, certain, path, line, value: text };
+  return { role, kind, name, certain, path, line, value: null, partly: text.replaceAll(UNKNOWN, "…") };
+}
+
+function childSettings(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
+  if (node.kind !== "map") return [];
+  return [...node.entries].flatMap(([key, child]) => {
+    const name = stem.name === "" ? argumentName(key) : `${stem.name}.${argumentName(key)}`;
+    return settingsOfNode(placed(stem, name, locate(child, key)), child, locate);
+  });
+}
+
+function settingsOfNode(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
+  if (node.kind === "map") return [withValue(stem, ""), ...childSettings(stem, node, locate)];
+  if (node.kind === "scalar" && node.value === null) return [];
+  const text = node.kind === "list" ? fingerprint(node) : node.text;
+  const inner = text.trimStart().startsWith("{") && node.kind === "scalar" ? parseQuietly(text) : null;
+  if (inner?.kind === "map") return settingsOfNode(stem, inner, () => ({ path: stem.path, line: stem.line }));
+  return [withValue(stem, text)];
+}
+
+/** A setting for each key of a YAML map, at any depth and inside JSON strings. */
+export function settingsOfMap(stem: Omit<Stem, "line" | "name">, map: YamlNode): Setting[] {
+  return childSettings({ ...stem, name: "", line: map.line }, map, ({ line }) => ({ path: stem.path, line }));
+}
+
+function offsetsOfLines({ text }: Text): number[] {
+  return [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+}
+
+/** Places a value where its first character was written, which may be an assignment far from its use. */
+function locatorIn(whole: Text, fallback: Source): Locate {
+  const starts = offsetsOfLines(whole);
+  return (node, key) => {
+    const at = whole.text.indexOf(key, starts[node.line - 1]) + key.length;
+    const lead =
+      node.kind === "scalar" ? (/^["' :]*/.exec(whole.text.slice(at, at + 20))?.[0].length ?? 0) : -1;
+    return originAt(whole, at + lead) ?? fallback;
+  };
+}
+
+/** The settings in a YAML file that a script writes; null if it does not parse. */
+export function settingsOfWrittenFile(stem: Stem, contents: Text): Setting[] | null {
+  const withoutBlanks = contents.text.replace(new RegExp(`^ *${UNKNOWN}+ *$`, "gm"), (row) =>
+    " ".repeat(row.length),
+  );
+  const node = parseQuietly(withoutBlanks);
+  return node && childSettings({ ...stem, name: "" }, node, locatorIn(contents, stem));
+}
+
+/** One option or variable of a command, with a setting for each key if its value is JSON. */
+export function settingsOfText(stem: Stem, written: Text): Setting[] {
+  const value = withComputedNumbers(written);
+  const here = placed(stem, stem.name, originAt(value) ?? stem);
+  if (value.text.trimStart().startsWith("{")) {
+    // JSON needs no space after a colon, where YAML wants one after a key that has lost its quotes.
+    const node = parseQuietly(value.text.replace(/(?<=[{,]\s?[\w.-]{1,80}):(?=\S)/g, ": "));
+    if (node?.kind === "map") return settingsOfNode(here, node, locatorIn(value, here));
+    return [{ ...here, value: null, partly: value.text.replaceAll(UNKNOWN, "…") }];
+  }
+  return [withValue(here, value.text)];
+}

@@ -1,0 +1,72 @@
+import {
+  entriesAt,
+  fitsWildcard,
+  parseYaml,
+  type SourceFile,
+  splitYaml,
+  type YamlNode,
+} from "../../../../engine/pack-api.ts";
+import type { RecipeUse } from "../model.ts";
+
+const OVERRIDE = /^(?<zip>zip_)?override_/;
+const SELECTOR = /^(?<key>[^[]*)(?:\[(?<index>\d+)\])?$/;
+
+/** Maps merge, other values replace, and null removes. */
+function merge(base: YamlNode | undefined, override: YamlNode): YamlNode {
+  if (base?.kind !== "map" || override.kind !== "map") return override;
+  const entries = new Map(base.entries);
+  for (const [key, value] of override.entries) {
+    if (value.kind === "scalar" && value.value === null) entries.delete(key);
+    else entries.set(key, merge(entries.get(key), value));
+  }
+  return { ...override, entries };
+}
+
+function zipLength(node: YamlNode): number {
+  if (node.kind === "list") return node.items.length;
+  return entriesAt(node).reduce((most, [, value]) => Math.max(most, zipLength(value)), 1);
+}
+
+/** In a zip override each list holds one value for each variant, or one for all. */
+function unzip(node: YamlNode, index: number): YamlNode {
+  if (node.kind === "list") return node.items[node.items.length === 1 ? 0 : index] ?? node;
+  if (node.kind === "scalar") return node;
+  return { ...node, entries: new Map(entriesAt(node).map(([key, value]) => [key, unzip(value, index)])) };
+}
+
+function overridesIn(key: string, node: YamlNode): { selector: string; value: YamlNode }[] {
+  if (!OVERRIDE.exec(key)?.groups?.zip) return [{ selector: key, value: node }];
+  return Array.from({ length: zipLength(node) }, (_, index) => ({
+    selector: `${key}[${index}]`,
+    value: unzip(node, index),
+  }));
+}
+
+/** The names that a selector may have. */
+export function selectorsIn(file: SourceFile): string[] {
+  const keys = splitYaml(file).blocks.map(({ key }) => key ?? "");
+  return keys.filter((key) => key === "base" || OVERRIDE.test(key));
+}
+
+/** What a selector picks from a recipe file, merged onto the base. Without one, every override. */
+export function variantsOf(file: SourceFile, selector: string | null): RecipeUse[] {
+  const { path } = file;
+  const blocks = /^["']?base["']?:/m.test(file.text) ? splitYaml(file).blocks : [];
+  const base = blocks.find(({ key }) => key === "base")?.value();
+  if (!base) return selector === null ? [{ path, line: 1, selector, value: parseYaml(file) }] : [];
+  const overrides = blocks.filter(({ key }) => OVERRIDE.test(key ?? ""));
+  if (selector === "base" || (selector === null && overrides.length === 0)) {
+    return [{ path, line: base.line, selector: null, value: base }];
+  }
+  const { key: wanted = "", index } = SELECTOR.exec(selector ?? "*")?.groups ?? {};
+  return overrides
+    .filter(({ key }) => fitsWildcard(wanted, key ?? ""))
+    .flatMap((block) => overridesIn(block.key ?? "", block.value()))
+    .filter((override) => index === undefined || override.selector.endsWith(`[${Number(index)}]`))
+    .map(({ selector: name, value }) => ({
+      path,
+      line: value.line,
+      selector: name,
+      value: value.kind === "map" ? merge(base, value) : base,
+    }));
+}

@@ -1,0 +1,94 @@
+import { entriesAt, itemsAt, nodeAt, textAt, type YamlNode } from "../../../engine/pack-api.ts";
+import { isTrue } from "./entry.ts";
+import type { Layout } from "./layout-schema.ts";
+import type { Entry, Point, Scenario, ServerRole, Workers } from "./model.ts";
+
+/** Before entries had `scenarios`, they had only fixed lengths, under this key. */
+const OLDER_SCENARIOS = "seq-len-configs";
+export const SCENARIO_FIELDS = ["scenarios", OLDER_SCENARIOS];
+export const ROWS_FIELD = "search-space";
+
+function numberAt(node: YamlNode | undefined, ...keys: string[]): number | null {
+  const value = Number(textAt(node, ...keys) ?? Number.NaN);
+  return Number.isFinite(value) ? value : null;
+}
+
+function lengthName(tokens: number): string {
+  return tokens % 1024 === 0 ? `${tokens / 1024}k` : `${tokens}_`;
+}
+
+function readScenario(type: string, fields: YamlNode, layout: Layout): Scenario {
+  const agentic = layout["agentic-scenarios"].includes(type);
+  const [isl, osl] = [numberAt(fields, "isl"), numberAt(fields, "osl")];
+  const lengths = isl !== null && osl !== null ? (lengthName(isl) + lengthName(osl)).replace(/_$/, "") : type;
+  return { type, name: agentic ? "agentic" : lengths, agentic, isl, osl, line: fields.line, fields };
+}
+
+function scenariosOf({ fields }: Entry, layout: Layout): Scenario[] {
+  const older = itemsAt(fields, OLDER_SCENARIOS).map((block) => readScenario("fixed-seq-len", block, layout));
+  const named = entriesAt(fields, "scenarios").flatMap(([type, blocks]) =>
+    (blocks.kind === "map" ? [blocks] : itemsAt(blocks)).map((block) => readScenario(type, block, layout)),
+  );
+  return [...older, ...named];
+}
+
+/** A range doubles from its start, and ends on its end. */
+function concurrenciesOf(row: YamlNode): number[] {
+  const listed = itemsAt(row, "conc-list").flatMap((item) => numberAt(item) ?? []);
+  const [start, end] = [numberAt(row, "conc-start"), numberAt(row, "conc-end")];
+  if (listed.length > 0 || start === null || end === null || start < 1 || end < start) return listed;
+  for (let value = start; value < end; value *= 2) listed.push(value);
+  return [...listed, end];
+}
+
+function readWorkers(role: ServerRole, fields: YamlNode): Workers {
+  return {
+    role,
+    count: numberAt(fields, "num-worker") ?? 1,
+    tp: numberAt(fields, "tp") ?? 1,
+    ep: numberAt(fields, "ep") ?? 1,
+    pp: numberAt(fields, "pp") ?? 1,
+    dpAttention: isTrue(textAt(fields, "dp-attn")),
+    line: fields.line,
+  };
+}
+
+function workersOf(row: YamlNode): Workers[] {
+  const split = (["prefill", "decode"] as const).flatMap((role) => {
+    const fields = nodeAt(row, role);
+    return fields ? [readWorkers(role, fields)] : [];
+  });
+  return split.length > 0 ? split : [readWorkers("aggregate", nodeAt(row, "worker") ?? row)];
+}
+
+function variablesOf(row: YamlNode, path: string): Point["variables"] {
+  const holders = [row, ...entriesAt(row).map(([, value]) => value)];
+  const variables: Point["variables"] = new Map();
+  for (const item of holders.flatMap((holder) => itemsAt(holder, "additional-settings"))) {
+    const { name, value } = /^(?<name>\w+)=(?<value>.*)$/s.exec(textAt(item)?.trim() ?? "")?.groups ?? {};
+    if (name && value !== undefined) variables.set(name, { value, path, line: item.line });
+  }
+  return variables;
+}
+
+export function readPoints(entry: Entry, layout: Layout): Point[] {
+  return scenariosOf(entry, layout).flatMap((scenario) =>
+    itemsAt(scenario.fields, ROWS_FIELD).map((row) => ({
+      entry,
+      scenario,
+      row,
+      path: entry.path,
+      line: row.line,
+      concurrencies: concurrenciesOf(row),
+      workers: workersOf(row),
+      speculation: textAt(row, "spec-decoding") ?? "none",
+      variables: variablesOf(row, entry.path),
+    })),
+  );
+}
+
+/** A field by dotted name, from the row, else its scenario, else its entry. */
+export function fieldOf({ row, scenario, entry }: Point, name: string): YamlNode | undefined {
+  const keys = name.split(".");
+  return nodeAt(row, ...keys) ?? nodeAt(scenario.fields, ...keys) ?? nodeAt(entry.fields, ...keys);
+}

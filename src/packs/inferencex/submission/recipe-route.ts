@@ -1,0 +1,71 @@
+import { textAt } from "../../../engine/pack-api.ts";
+import type { Point, Source } from "./model.ts";
+import { fileNameOf, isBelow, joinPath } from "./paths.ts";
+import { fieldOf } from "./points.ts";
+import type { Repository } from "./repository.ts";
+
+/** A row's mention of a recipe, at the line of the mention. */
+export interface RecipeRoute extends Source {
+  written: string;
+  selector: string | null;
+  /** Where it may be in this repository, in order. */
+  candidates: string[];
+  /** It may be kept in the orchestrator's own repository instead. */
+  mayBeExternal: boolean;
+}
+
+const COPY = /\bcp +(?:-\w+ +)*"?(?<from>[^\s"]+)"?(?: |\\\n)+"?(?<to>[^\s"]+)/g;
+
+function splitSelector(reference: string): { written: string; selector: string | null } {
+  const [written = "", ...rest] = reference.trim().split(":");
+  return { written, selector: rest.join(":") || null };
+}
+
+/** Some launchers copy a folder of recipes to another name before a row can use it. */
+async function copiedFrom(repository: Repository, point: Point, written: string): Promise<string[]> {
+  const name = `/${fileNameOf(written)}`;
+  const twins = [...(await repository.launchTree())].filter((path) => path.endsWith(name));
+  if (twins.length === 0) return [];
+  const launchers = await repository.launchersOf(point.entry);
+  const sources = launchers
+    .flatMap(({ text }) => [...text.matchAll(COPY)])
+    .map(({ groups }) => ({ from: groups?.from ?? "", to: joinPath(groups?.to ?? "") }))
+    .filter(({ to }) => isBelow(written, to))
+    .map(({ from, to }) => joinPath(from, written.slice(to.length)));
+  const found = twins.filter((path) => sources.some((source) => source.endsWith(path)));
+  const score = (path: string): number => Number(path.includes(point.entry.precision));
+  return found.sort((one, other) => score(other) - score(one));
+}
+
+async function routeByVariable(repository: Repository, point: Point): Promise<RecipeRoute | null> {
+  const { variable, folders, "staged-in": stage } = repository.layout.recipes;
+  const mention = variable === undefined ? undefined : point.variables.get(variable);
+  if (!mention) return null;
+  const { written, selector } = splitSelector(mention.value);
+  const staged = stage !== undefined && isBelow(written, stage);
+  const relative = staged ? written.slice(stage.length) : written;
+  const candidates = [written, ...folders.map((folder) => joinPath(folder, relative))];
+  const tree = await repository.launchTree();
+  if (staged && !candidates.some((path) => tree.has(path))) {
+    candidates.push(...(await copiedFrom(repository, point, written)));
+  }
+  return { path: mention.path, line: mention.line, written, selector, candidates, mayBeExternal: staged };
+}
+
+export async function recipeRoute(repository: Repository, point: Point): Promise<RecipeRoute | null> {
+  const { directories } = repository.layout.recipes;
+  const mention = fieldOf(point, "srt-recipe");
+  const reference = textAt(mention);
+  if (!directories || !mention || reference === undefined) return routeByVariable(repository, point);
+  const { written, selector } = splitSelector(reference);
+  const folder = directories[point.entry.multinode ? "multi-node" : "single-node"];
+  const path = joinPath(folder, textAt(fieldOf(point, "srt-recipe-dir")) ?? "", written);
+  return {
+    path: point.path,
+    line: mention.line,
+    written,
+    selector,
+    candidates: [path],
+    mayBeExternal: false,
+  };
+}

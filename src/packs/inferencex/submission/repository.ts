@@ -1,0 +1,49 @@
+import { globMatcher, type Snapshot, type SourceFile } from "../../../engine/pack-api.ts";
+import type { Layout } from "./layout-schema.ts";
+import type { Entry } from "./model.ts";
+import { folderOf } from "./paths.ts";
+
+function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+/** One commit under a layout. Each file and folder is asked for once, however many points need it. */
+export class Repository {
+  readonly commit: string;
+  readonly layout: Layout;
+  readonly read: (path: string) => Promise<SourceFile | null>;
+  readonly list: (folder: string) => Promise<Set<string>>;
+  readonly isRetired: (path: string) => boolean;
+
+  constructor(snapshot: Snapshot, layout: Layout) {
+    this.commit = snapshot.commit;
+    this.layout = layout;
+    this.isRetired = globMatcher(layout.retired);
+    this.read = remembered((path) => snapshot.read(path));
+    this.list = remembered(async (folder) => new Set((await snapshot.list(folder)).map(({ path }) => path)));
+  }
+
+  /** All files beside the scripts and recipes, in one listing. */
+  launchTree(): Promise<Set<string>> {
+    return this.list(this.layout["launch-folder"]);
+  }
+
+  async readAll(paths: Iterable<string>): Promise<SourceFile[]> {
+    return (await Promise.all([...paths].map(this.read))).filter((file) => file !== null);
+  }
+
+  /** The launcher named after the runner, or else all those for its hardware. */
+  async launchersOf({ runner, hardware }: Entry): Promise<SourceFile[]> {
+    const start = this.layout.launchers;
+    if (start === undefined) return [];
+    const paths = [...(await this.list(folderOf(start)))];
+    const named = (name: string): string[] => paths.filter((path) => path.startsWith(start + name));
+    const own = named(runner.replace(/^\w+:/, ""));
+    return this.readAll(own.length > 0 || hardware === null ? own : named(hardware));
+  }
+}

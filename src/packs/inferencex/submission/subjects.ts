@@ -1,0 +1,94 @@
+import { type Finding, listed, oncePerEvaluation, type PullContext } from "../../../engine/pack-api.ts";
+import { type Candidate, candidateOfPoint, candidatesOf } from "./candidates.ts";
+import type { Gap, Launch, Submission } from "./model.ts";
+import { isEdit, submissionOf } from "./submission.ts";
+
+/** One launch to judge. */
+export interface Subject extends Candidate {
+  launch: Launch;
+  /** False where the change only reruns it, or reaches it through a shared helper. */
+  edited: boolean;
+}
+
+/** A finding whose message goes on from the names of the subjects that it is true of. */
+export interface Remark extends Finding {
+  /** The message stands alone. */
+  whole?: boolean;
+}
+
+export async function subjectsOf(candidates: Candidate[]): Promise<Subject[]> {
+  const subjects = await Promise.all(
+    candidates.map(async (candidate) => {
+      const edited = candidate.causes.some(isEdit);
+      return (await candidate.launches()).map((launch) => ({ ...candidate, launch, edited }));
+    }),
+  );
+  return subjects.flat();
+}
+
+/** Every launch that the change edits, or reaches through a helper. A mere rerun changes none. */
+export const changedSubjects = oncePerEvaluation(async (context: PullContext): Promise<Subject[]> => {
+  const candidates = candidatesOf(await submissionOf(context));
+  return subjectsOf(candidates.filter(({ causes }) => causes.some((kind) => kind !== "rerun")));
+});
+
+/** Its settings speculate, or it says so and they cannot all be read. */
+export function mayBeSpeculative({ launch, declaresSpeculation }: Subject): boolean {
+  return launch.speculation !== null || (declaresSpeculation && launch.gaps.length > 0);
+}
+
+/** How the same entry and scenario were launched before the change. */
+export function formerSubjects({ base }: Submission, { point }: Subject): Promise<Subject[]> {
+  const entry = point && base.entry(point.entry.key);
+  const points = entry
+    ? base.pointsOf(entry).filter(({ scenario }) => scenario.name === point.scenario.name)
+    : [];
+  return subjectsOf(points.map((each) => candidateOfPoint(base, each)));
+}
+
+/** Says why a launch could not be read, and what a person should therefore confirm. */
+export function gapRemark({ kind, message, path, line }: Gap, fix: string): Remark {
+  return kind === "unreadable"
+    ? { level: "unreadable", message, path, line, whole: true }
+    : { level: "judgement", message, fix, path, line, whole: true };
+}
+
+export function unreadableRemarks({ launch }: Subject): Remark[] {
+  return launch.gaps.filter(({ kind }) => kind === "unreadable").map((gap) => gapRemark(gap, ""));
+}
+
+function grouped(judged: { subject: Subject; remarks: Remark[] }[]): Finding[] {
+  const groups = new Map<string, { remark: Remark; labels: Set<string> }>();
+  for (const { subject, remarks } of judged) {
+    for (const remark of remarks) {
+      const key = JSON.stringify([remark.message, remark.whole ? "" : remark.path]);
+      const group = groups.get(key) ?? { remark, labels: new Set() };
+      groups.set(key, group);
+      group.labels.add(subject.label);
+    }
+  }
+  return [...groups.values()].map(({ remark: { whole, ...finding }, labels }) =>
+    whole ? finding : { ...finding, message: `${listed([...labels], { most: 2 })}: ${finding.message}` },
+  );
+}
+
+/**
+ * Judges each changed launch, and gives one finding for what is true of several.
+ * A helper serves many owners' points, so of those only what the change brings about is reported.
+ */
+export async function judgeLaunches(
+  context: PullContext,
+  judge: (subject: Subject) => Promise<Remark[]> | Remark[],
+): Promise<Finding[]> {
+  const [submission, subjects] = await Promise.all([submissionOf(context), changedSubjects(context)]);
+  async function remarksOn(subject: Subject): Promise<Remark[]> {
+    const remarks = await judge(subject);
+    if (subject.edited || remarks.length === 0) return remarks;
+    const before = (await Promise.all((await formerSubjects(submission, subject)).map(judge))).flat();
+    return remarks.filter(({ message }) => !before.some((old) => old.message === message));
+  }
+  const judged = await Promise.all(
+    subjects.map(async (subject) => ({ subject, remarks: await remarksOn(subject) })),
+  );
+  return [...submission.problems, ...grouped(judged)];
+}

@@ -1,0 +1,78 @@
+import type { Post } from "../../core/evidence/facts.ts";
+import { code } from "../../text/phrases.ts";
+import { boxInSource } from "../checklist/box.ts";
+import type { Checklist } from "../checklist/checklist.ts";
+import { MarkdownLimitError } from "../checklist/markdown.ts";
+import type { Answer } from "../checklist/match-checklist.ts";
+import { hasOpener, mentions, startsALine } from "../checklist/opener.ts";
+import { matchPost, parsePost } from "../reading/parse-post.ts";
+import { currentVersion, type RequiredChecklist } from "../required-checklists.ts";
+
+/** A sign-off; or nothing of the kind; or a near miss, with a clause that says why it is none. */
+export type Recognition = "signoff" | "unrelated" | { nearMiss: string };
+
+/** How many of a template's items mark a post as a copy of it. */
+function itemsToRecognize(form: RequiredChecklist): number {
+  return Math.min(2, Math.ceil((currentVersion(form)?.items.length ?? 1) / 2));
+}
+
+/** A quick test, with no parsing, that every sign-off and near miss passes. */
+export function mayBeSignoff({ body, declaredSignoff }: Post, form: RequiredChecklist): boolean {
+  const { opener } = form.checklist;
+  if (declaredSignoff || (opener !== undefined && mentions(body, opener))) return true;
+  return body.split(/[\r\n]+/).filter(boxInSource).length >= itemsToRecognize(form);
+}
+
+/** The items of a form that a post has in any shape. */
+function found(filled: Checklist, form: RequiredChecklist): Answer[] {
+  const template = currentVersion(form)?.template;
+  return template ? matchPost(template, filled).answers.filter(({ state }) => state !== "missing") : [];
+}
+
+/** Checklists may share items. A post is not for this one if another that it fills better has all that it shares. */
+function belongsToAnother(
+  filled: Checklist,
+  form: RequiredChecklist,
+  forms: readonly RequiredChecklist[],
+): boolean {
+  const share = (each: RequiredChecklist): number =>
+    found(filled, each).length / (currentVersion(each)?.items.length ?? 1);
+  return forms.some((other) => {
+    const lines = new Set(found(filled, other).map(({ line }) => line));
+    return share(other) > share(form) && found(filled, form).every(({ line }) => lines.has(line));
+  });
+}
+
+function recognizeParsed(post: Post, filled: Checklist, form: RequiredChecklist): Recognition {
+  const { opener } = form.checklist;
+  const answers = found(filled, form);
+  const unquoted = answers.filter(({ state }) => state !== "quote");
+  const isCopy = unquoted.length >= itemsToRecognize(form);
+  const hasTick = [...filled.items, ...filled.ignored].some(({ ticked }) => ticked);
+  // A description starts out as the blank template, and people paste that to show what is wanted.
+  if (!hasTick && post.kind === "description") return "unrelated";
+  if (opener !== undefined && hasOpener(filled, opener)) {
+    // A remark may name the phrase beside a list of its own, as our verdicts do.
+    if (isCopy || (filled.items.length > 0 && startsALine(post.body, opener))) return "signoff";
+  }
+  if (!hasTick || answers.length < itemsToRecognize(form)) return "unrelated";
+  if (!isCopy) return { nearMiss: "its boxes are inside a quote. To sign, post them without the `>` marks" };
+  // One that is wholly in a fence is judged, so that its signer learns why it counts for nothing.
+  if (opener === undefined || (filled.items.length === 0 && mentions(post.body, opener))) return "signoff";
+  return { nearMiss: `it lacks the opening phrase ${code(opener)}. Add that as its first line` };
+}
+
+/** Whether a post that passed `mayBeSignoff` fills in `form`, one of the `forms` that the change needs. */
+export function recognize(
+  post: Post,
+  form: RequiredChecklist,
+  forms: readonly RequiredChecklist[],
+): Recognition {
+  const filled = parsePost(post.body);
+  if (filled instanceof MarkdownLimitError) {
+    const { opener = "" } = form.checklist;
+    return post.declaredSignoff || mentions(post.body, opener) ? "signoff" : "unrelated";
+  }
+  if (belongsToAnother(filled, form, forms)) return "unrelated";
+  return post.declaredSignoff ? "signoff" : recognizeParsed(post, filled, form);
+}

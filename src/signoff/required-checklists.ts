@@ -1,0 +1,52 @@
+import { type PullContext, touches } from "../core/check.ts";
+import type { ChecklistPolicy } from "../core/checklist-schema.ts";
+import { EvidenceError } from "../text/evidence-error.ts";
+import { readTemplate, type TemplateFile } from "./read-template.ts";
+import { type OutlinedItem, outlineTemplate } from "./template-outline.ts";
+
+/** One version of a template, as the policy sees it. */
+export interface TemplateVersion extends TemplateFile {
+  items: OutlinedItem[];
+}
+
+/** One of the policy's checklists, which this change needs. */
+export interface RequiredChecklist {
+  id: string;
+  checklist: ChecklistPolicy;
+  /** The error where the template is missing or unusable, which the `template` check reports. */
+  current: TemplateVersion | EvidenceError;
+}
+
+export function neededChecklists(context: PullContext): [string, ChecklistPolicy][] {
+  return Object.entries(context.policy.checklists).filter(([, { paths }]) => touches(context, paths));
+}
+
+export function templateVersionOf(
+  { policy }: PullContext,
+  checklist: ChecklistPolicy,
+  file: TemplateFile,
+): TemplateVersion {
+  return { ...file, items: outlineTemplate(file.template, checklist, policy.checks).items };
+}
+
+export function requiredChecklists(context: PullContext): Promise<RequiredChecklist[]> {
+  return Promise.all(
+    neededChecklists(context).map(async ([id, checklist]) => {
+      try {
+        return {
+          id,
+          checklist,
+          current: templateVersionOf(context, checklist, await readTemplate(context, checklist)),
+        };
+      } catch (error) {
+        if (error instanceof EvidenceError && error.kind === "unreadable")
+          return { id, checklist, current: error };
+        throw error;
+      }
+    }),
+  );
+}
+
+export function currentVersion({ current }: RequiredChecklist): TemplateVersion | null {
+  return current instanceof EvidenceError ? null : current;
+}

@@ -1,0 +1,205 @@
+import { expect, test } from "vitest";
+import { MAX_RUNS_READ } from "../../../src/core/workflow-runs/commit-runs.ts";
+import {
+  commitsOf,
+  type FakeRun,
+  fakeRun,
+  job,
+  runsEvidence,
+  runUrl,
+} from "../../core/workflow-runs/fake-runs.ts";
+import { checkTable } from "../../support/check-table.ts";
+import { evaluateScenario, HEAD } from "../../support/scenario.ts";
+
+const EARLIER = "d".repeat(40);
+const policy = (options = "jobs: [unit, e2e *]") => `
+checklists: { release: { template: CHECKLIST.md } }
+checks: { tests: { uses: workflow-run, with: { workflow: test.yml, ${options} } } }`;
+const given = (...runs: FakeRun[]) => ({
+  evidence: { ...runsEvidence(runs), commits: commitsOf(EARLIER, HEAD) },
+});
+const ran = (unit: string, e2e = "success") => [job("unit", unit), job("e2e chrome", e2e)];
+const green = fakeRun(100, ran("success"));
+const shared = { policy: policy(), head: { "app.js": "1" }, signoff: "- [x] Tested" };
+
+checkTable("tests", shared, [
+  {
+    name: "the expected jobs are green",
+    ...given(green),
+    status: "pass",
+    says: "Run 100 on ccccccc is green in 2 jobs",
+  },
+  {
+    name: "another job failed",
+    ...given(fakeRun(100, [...green.jobs, job("docs", "failure")])),
+    status: "pass",
+  },
+  {
+    name: "an expected job failed",
+    ...given(fakeRun(100, ran("failure"))),
+    status: "fail",
+    says: "`unit` (failure)",
+  },
+  {
+    name: "an expected job was skipped",
+    ...given(fakeRun(100, ran("skipped"))),
+    status: "fail",
+    says: "did not execute `unit`",
+  },
+  {
+    name: "a green run that skipped everything",
+    ...given(fakeRun(100, ran("skipped", "skipped"))),
+    status: "fail",
+    says: "skipped the expected jobs",
+  },
+  {
+    name: "one job of a matrix timed out",
+    ...given(fakeRun(100, [job("Unit (20)"), job("Unit (22)", "timed_out"), job("e2e a")])),
+    status: "fail",
+    says: "`Unit (22)` (timed_out)",
+  },
+  {
+    name: "a job whose name only begins alike",
+    ...given(fakeRun(100, [job("unit-lint"), job("e2e a")])),
+    status: "fail",
+  },
+  {
+    name: "a re-run mended the failed job",
+    ...given(fakeRun(100, [...ran("failure"), job("unit", "success", 2)])),
+    status: "pass",
+  },
+  {
+    name: "a re-run broke a job",
+    ...given(fakeRun(100, [...ran("success"), job("unit", "failure", 2)])),
+    status: "fail",
+  },
+  {
+    name: "a later run failed",
+    ...given(green, fakeRun(101, ran("failure"))),
+    status: "fail",
+    says: "Run 101",
+  },
+  { name: "a later run mended it", ...given(fakeRun(99, ran("failure")), green), status: "pass" },
+  {
+    name: "a later run was cancelled",
+    ...given(green, fakeRun(101, ran("cancelled", "cancelled"))),
+    status: "pass",
+  },
+  { name: "the only run was cancelled", ...given(fakeRun(100, ran("cancelled"))), status: "fail" },
+  {
+    name: "still going",
+    ...given(fakeRun(100, [], { completed: false })),
+    status: "unverified",
+    cause: "awaited",
+  },
+  {
+    name: "another workflow is green",
+    ...given(fakeRun(100, green.jobs, { workflowPath: ".github/workflows/lint.yml" })),
+    status: "fail",
+    says: "`test.yml` has not run",
+  },
+  {
+    name: "no run and no sign-off yet",
+    ...given(),
+    signoff: undefined,
+    status: "unverified",
+    cause: "awaited",
+  },
+  {
+    name: "it has yet to start after a push",
+    ...given(fakeRun(100, green.jobs, { commit: EARLIER })),
+    status: "unverified",
+    cause: "awaited",
+  },
+  {
+    name: "an earlier commit, where any will do",
+    policy: policy("commit: any"),
+    ...given(fakeRun(100, green.jobs, { commit: EARLIER })),
+    status: "pass",
+  },
+  { name: "GitHub cannot be reached", status: "unverified", cause: "awaited" },
+  {
+    name: "too many runs",
+    ...given(...Array.from({ length: MAX_RUNS_READ + 1 }, (_, id) => fakeRun(id, []))),
+    status: "unverified",
+    cause: "unreadable",
+  },
+]);
+
+checkTable(
+  "tests",
+  { ...shared, policy: policy("") },
+  [
+    { name: "a job that may fail did", ...given(fakeRun(100, ran("failure"))), status: "pass" },
+    {
+      name: "the run failed",
+      ...given(fakeRun(100, ran("failure"), { conclusion: "failure" })),
+      status: "fail",
+    },
+    {
+      name: "it was cancelled between jobs",
+      ...given(fakeRun(100, [job("unit")], { conclusion: "cancelled" })),
+      status: "fail",
+    },
+    { name: "nothing executed", ...given(fakeRun(100, ran("skipped", "skipped"))), status: "fail" },
+  ],
+  "the whole run",
+);
+
+const linking = (url: string) => ({ signoff: `- [x] Tested: ${url}` });
+
+checkTable(
+  "tests",
+  { ...shared, policy: policy("link: required, link-parameters: run"), ...given(green) },
+  [
+    ...[
+      runUrl(100),
+      `[the run](${runUrl(100)})`,
+      `${runUrl(100)}?pr=7`,
+      `${runUrl(100)}/attempts/2`,
+      `${runUrl(100)}/job/555#step:3:1`,
+      `(${runUrl(100)}).`,
+      "https://www.GitHub.com/Example/Bench/actions/runs/100",
+      "https://dashboard.example/results?run=100",
+    ].map((url) => ({ name: url, ...linking(url), status: "pass" as const })),
+    { name: "none", status: "fail", says: runUrl(100) },
+    { name: "none, where it is only expected", policy: policy("link: expected"), status: "warn" },
+    { name: "none, before a sign-off", signoff: undefined, status: "pass" },
+    {
+      name: "the same id in another repository",
+      ...linking("https://github.com/other/bench/actions/runs/100"),
+      status: "fail",
+      says: "another repository",
+    },
+    {
+      name: "the same path on another host",
+      ...linking("https://github.example/example/bench/actions/runs/100"),
+      status: "fail",
+    },
+    {
+      name: "a run of another workflow",
+      ...linking(runUrl(90)),
+      ...given(green, fakeRun(90, [], { workflowPath: ".github/workflows/lint.yml" })),
+      status: "fail",
+      says: "is a run of `.github/workflows/lint.yml`",
+    },
+  ],
+  "the link",
+);
+
+test("older runs are not read once a newer one decides", async () => {
+  const { evidence } = given(
+    fakeRun(98, ran("failure"), { commit: EARLIER }),
+    fakeRun(99, ran("failure")),
+    green,
+  );
+  const read: string[] = [];
+  const jobs = (id: string) => {
+    read.push(id);
+    return evidence.jobs(id);
+  };
+  await evaluateScenario({ ...shared, policy: policy("commit: any"), evidence: { ...evidence, jobs } }, [
+    "tests",
+  ]);
+  expect(read).toEqual(["100"]);
+});

@@ -1,0 +1,220 @@
+import { checkTable } from "../../../../support/check-table.ts";
+import { AUGUST, master, recipe, TODAY, yaml } from "../../fixtures.ts";
+import { diffOf, EDIT, ENGINE_FILE, LAYOUTS, PACKAGES } from "./layouts.ts";
+
+const OTHER_EDIT = EDIT.replace("config.py", "engine.py");
+const PATCHER = `from pathlib import Path\npath = Path("${ENGINE_FILE}")\npath.write_text(path.read_text() + "X = 1")\n`;
+
+for (const { name, policy, base, root, file, runs, entry, master: masterPath } of LAYOUTS) {
+  const beside = (other: string) => file.replace(/[^/]+$/, other);
+  const here = (other: string) => `"$(dirname "$0")/${other}"`;
+  const recipePath = `${root}${AUGUST.recipes}/lynx.yaml`;
+  const patched = { [file]: runs(EDIT) };
+
+  checkTable(
+    "patches",
+    { policy, base },
+    [
+      { name: "prose alone", head: { "README.md": EDIT }, status: "not-applicable" },
+      { name: "a test", head: { [beside("test_patch.py")]: PATCHER }, status: "not-applicable" },
+      {
+        name: "a diff for the engine",
+        head: { [`${root}patches/limit.patch`]: diffOf("python/sglang/srt/server.py") },
+        status: "fail",
+        says: "`sglang`",
+      },
+      {
+        name: "a diff for the orchestrator, named after an engine",
+        head: { [`${root}patches/vllm-ports.patch`]: diffOf("src/srtctl/backends/vllm.py") },
+        status: "pass",
+      },
+      {
+        name: "an old diff that is newly applied",
+        base: { [beside("limit.patch")]: diffOf("vllm/config.py") },
+        head: { [file]: runs(`patch -p1 -d "$WHERE" < ${here("limit.patch")}`) },
+        status: "fail",
+      },
+      {
+        name: "an old diff that does something new",
+        base: { [beside("limit.patch")]: diffOf("vllm/config.py") },
+        head: { [beside("limit.patch")]: diffOf("vllm/config.py", 1024) },
+        status: "fail",
+      },
+      {
+        name: "an old diff that changes another file",
+        base: { [beside("limit.patch")]: diffOf("vllm/config.py") },
+        head: { [beside("limit.patch")]: diffOf("vllm/config.py") + diffOf("vllm/engine.py") },
+        status: "fail",
+      },
+      {
+        name: "an old diff with new line numbers",
+        base: { [beside("limit.patch")]: diffOf("vllm/config.py") },
+        head: { [beside("limit.patch")]: diffOf("vllm/config.py").replace("-1 +1", "-9 +9") },
+        status: "pass",
+      },
+      {
+        name: "a patcher in Python",
+        head: { [file]: runs(`python3 ${here("mend.py")}`), [beside("mend.py")]: PATCHER },
+        status: "fail",
+        at: `${beside("mend.py")}:3`,
+      },
+      {
+        name: "a helper outside the benchmarks folder",
+        head: { [file]: runs(`bash /workspace/${root}tools/mend.sh`), [`${root}tools/mend.sh`]: EDIT },
+        status: "fail",
+      },
+      {
+        name: "a new call of a library's old patch",
+        base: { [beside("lib.sh")]: `mend() { ${EDIT}; }\n` },
+        head: { [file]: runs(`source ${here("lib.sh")}\nmend`) },
+        status: "fail",
+        at: `${file}:3`,
+      },
+      {
+        name: "a library whose patch is not called",
+        base: { [beside("lib.sh")]: `mend() { ${EDIT}; }\n` },
+        head: { [file]: runs(`source ${here("lib.sh")}`) },
+        status: "pass",
+      },
+      {
+        name: "a recipe that chooses an old patching hook",
+        base: { [beside("mend.sh")]: EDIT },
+        head: { [recipePath]: yaml({ name: "lynx", setup_script: "mend.sh" }) },
+        status: "fail",
+        at: `${recipePath}:2`,
+      },
+      {
+        name: "a recipe that chooses a harmless hook",
+        base: { [beside("warm.sh")]: "mkdir -p /tmp/cache\n" },
+        head: { [recipePath]: yaml({ setup_script: "warm.sh" }) },
+        status: "pass",
+      },
+      {
+        name: "a recipe whose hook lives elsewhere",
+        head: { [recipePath]: yaml({ setup_script: "elsewhere.sh" }) },
+        status: "unverified",
+        cause: "judgement",
+      },
+      {
+        name: "a launcher that chooses a patching hook",
+        base: { [beside("mend.sh")]: EDIT },
+        head: { [`${root}runners/launch_h200.sh`]: "srtctl apply -f lynx.yaml --setup-script mend.sh\n" },
+        status: "fail",
+      },
+      {
+        name: "shell in a recipe",
+        head: { [recipePath]: yaml({ command: `ls\n${EDIT}\n` }) },
+        status: "fail",
+      },
+      {
+        name: "a mount in a recipe",
+        head: { [recipePath]: yaml({ extra_mount: [`/home/me/fork:${PACKAGES}/vllm`] }) },
+        status: "fail",
+      },
+      {
+        name: "settings in a recipe",
+        head: { [recipePath]: yaml({ description: "No patch", args: { "moe-dispatch": "fast" } }) },
+        status: "pass",
+      },
+      {
+        name: "an old patch as context",
+        base: patched,
+        head: { [file]: runs(`ls\n${EDIT}`) },
+        status: "pass",
+      },
+      {
+        name: "an old patch, indented under a guard",
+        base: patched,
+        head: { [file]: runs(`if nvidia-smi; then\n    ${EDIT}\nfi`) },
+        status: "pass",
+      },
+      { name: "a removed patch", base: patched, head: { [file]: runs("") }, status: "pass" },
+      {
+        name: "a renamed script",
+        base: patched,
+        head: { [file]: null, [beside("renamed.sh")]: runs(EDIT) },
+        renames: { [beside("renamed.sh")]: file },
+        status: "pass",
+      },
+      {
+        name: "a patch moved into a helper",
+        base: patched,
+        head: { [file]: runs(`bash ${here("mend.sh")}`), [beside("mend.sh")]: EDIT },
+        status: "pass",
+      },
+      {
+        name: "a patch moved into a helper that another script calls too",
+        base: patched,
+        head: {
+          [file]: runs(`bash ${here("mend.sh")}`),
+          [beside("second.sh")]: runs(`bash ${here("mend.sh")}`),
+          [beside("mend.sh")]: EDIT,
+        },
+        status: "fail",
+      },
+      {
+        name: "an archived script",
+        base: patched,
+        head: { [file]: null, [beside("deprecated/old.sh")]: runs(EDIT) },
+        renames: { [beside("deprecated/old.sh")]: file },
+        status: "pass",
+      },
+      {
+        name: "a script brought back from the archive",
+        base: { [beside("deprecated/old.sh")]: runs(EDIT) },
+        head: { [beside("deprecated/old.sh")]: null, [beside("old.sh")]: runs(EDIT) },
+        renames: { [beside("old.sh")]: beside("deprecated/old.sh") },
+        status: "fail",
+      },
+      { name: "a copied patch", base: patched, head: { [beside("copy.sh")]: runs(EDIT) }, status: "fail" },
+      {
+        name: "a new patch in a waived script",
+        base: { ...patched, [`${root}docs/waiver/3.md`]: `It covers ${file}.` },
+        head: { [file]: runs(`${EDIT}\n${OTHER_EDIT}`) },
+        status: "fail",
+        at: `${file}:3`,
+      },
+      {
+        name: "an old edit, made in another folder",
+        base: { [file]: runs(`cd ${PACKAGES}/vllm\nsed -i 's/a/b/' config.py`) },
+        head: { [file]: runs(`cd ${PACKAGES}/sglang\nsed -i 's/a/b/' config.py`) },
+        status: "fail",
+      },
+      {
+        name: "a dead patch that is switched on",
+        base: { [file]: runs(`mend() { ${EDIT}; }`) },
+        head: { [file]: runs(`mend() { ${EDIT}; }\nmend`) },
+        status: "fail",
+      },
+      {
+        name: "a new config that inherits a patch",
+        base: patched,
+        head: { [masterPath]: master({ lynx: entry(), "lynx-new": entry({ model: "example/Lynx-8B" }) }) },
+        status: "unverified",
+        cause: "judgement",
+        says: "an older patch",
+      },
+    ],
+    `files, ${name}`,
+  );
+}
+
+checkTable(
+  "patches",
+  { policy: TODAY.policy },
+  [
+    {
+      name: "a hook that one override chooses",
+      base: { [LAYOUTS[1].file]: EDIT, [TODAY.recipe]: recipe() },
+      head: { [TODAY.recipe]: recipe({ overrides: { override_c8: { setup_script: "lynx-setup.sh" } } }) },
+      status: "fail",
+    },
+    {
+      name: "a new setting beside an old hook",
+      base: { ...LAYOUTS[1].base, [LAYOUTS[1].file]: EDIT },
+      head: { [TODAY.recipe]: recipe({ args: { seed: 1 }, base: { setup_script: "lynx-setup.sh" } }) },
+      status: "pass",
+    },
+  ],
+  "today's recipes",
+);
