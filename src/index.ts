@@ -20,6 +20,13 @@ export interface EvaluateInput {
   pr?: number;
   at?: Date;
   signoff?: { signer: string; body: string };
+  title?: string;
+  /** The text of the pull request's description. */
+  description?: string;
+  author?: string;
+  labels?: readonly string[];
+  /** Logins that approved `head`. */
+  approvedBy?: readonly string[];
   /** The policy's YAML, such as `extends: starter`. By default, the repository's own. */
   policy?: string;
   only?: readonly string[];
@@ -30,6 +37,7 @@ const packs = withBuiltInPacks();
 /** Gives what `signoff check --format json` prints, with no network. */
 export async function evaluate(input: EvaluateInput): Promise<Evaluation> {
   const { repo, base, head, rules, pr = null, at = new Date(), signoff, only } = input;
+  const { title, description: body, author = null, labels = [], approvedBy } = input;
   const policy = input.policy === undefined ? undefined : await loadPolicy(input.policy, packs, "policy");
   const clone = new Clone(repo);
   try {
@@ -39,7 +47,8 @@ export async function evaluate(input: EvaluateInput): Promise<Evaluation> {
       rules,
       signoff,
       at: at.toISOString(),
-      pull: { number: pr },
+      approvedBy,
+      pull: { number: pr, title, body, author, labels: [...labels] },
     });
     return await evaluateEvidence(evidence, { packs, policy, only });
   } finally {

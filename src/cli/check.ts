@@ -7,7 +7,7 @@ import { renderComment } from "../engine/render/comment.ts";
 import { renderText } from "../engine/render/text.ts";
 import { policyArgument } from "./arguments.ts";
 import { packs } from "./packs.ts";
-import { type SourceOptions, withEvidence, withSourceOptions } from "./pull-source.ts";
+import { type SourceOptions, withEvidence, withPullOptions, withSourceOptions } from "./pull-source.ts";
 
 const FORMATS = {
   text: (evaluation: Evaluation): string => renderText(evaluation, colors),
@@ -42,7 +42,7 @@ async function check(url: string | undefined, options: CheckOptions): Promise<vo
 }
 
 export function register(program: Command): void {
-  withSourceOptions(program.command("check"))
+  withPullOptions(withSourceOptions(program.command("check")))
     .description("judge a pull request on GitHub, or a change in a local clone")
     .option("--signoff <file>", "judge this file as a sign-off written against --head (- is standard input)")
     .option("--signer <login>", "who wrote --signoff")

@@ -14,12 +14,36 @@ export interface SourceOptions {
   at?: string;
   signoff?: string;
   signer?: string;
+  title?: string;
+  description?: string;
+  author?: string;
+  label?: string[];
+  approvedBy?: string[];
   upstream?: [repository: string, directory: string][];
   policy?: string;
   apiUrl?: string;
 }
 
-const LOCAL_ONLY = ["repo", "base", "head", "rules", "pr", "signoff", "signer", "upstream"] as const;
+const LOCAL_ONLY = [
+  "repo",
+  "base",
+  "head",
+  "rules",
+  "pr",
+  "signoff",
+  "signer",
+  "upstream",
+  "title",
+  "description",
+  "author",
+  "label",
+  "approvedBy",
+] as const;
+
+function loginArgument(value: string): string {
+  if (!/^@?[\w.-]+(?:\[bot\])?$/.test(value)) throw new InvalidArgumentError("Expected one login.");
+  return value.replace(/^@/, "");
+}
 
 function upstreamArgument(value: string, earlier: [string, string][] = []): [string, string][] {
   const parts = /^(?<name>[\w.-]+\/[\w.-]+)=(?<directory>.+)$/.exec(value)?.groups;
@@ -49,6 +73,23 @@ export function withSourceOptions(command: Command): Command {
     .option("--at <time>", "the review time, ISO 8601 (default: now)", timeArgument);
 }
 
+/** Adds the parts of a pull request that a clone does not hold. */
+export function withPullOptions(command: Command): Command {
+  return command
+    .option("--title <text>", "the pull request's title")
+    .option("--description <file>", "the pull request's description (- is standard input)")
+    .option("--author <login>", "who opened the pull request", loginArgument)
+    .option<string[]>("--label <name>", "a label that it has; may be repeated", (name, earlier = []) => [
+      ...earlier,
+      name,
+    ])
+    .option<string[]>(
+      "--approved-by <login>",
+      "who approved --head; may be repeated",
+      (login, earlier = []) => [...earlier, loginArgument(login)],
+    );
+}
+
 async function withLocalEvidence<Result>(
   options: SourceOptions,
   use: (evidence: Evidence) => Promise<Result>,
@@ -58,6 +99,10 @@ async function withLocalEvidence<Result>(
   // An unset shell variable would otherwise pass for "no sign-off yet", which exits 0.
   if (options.signoff === "") throw new Error("--signoff needs a file, or - for standard input.");
   if (options.signoff && !signer) throw new Error("--signoff needs --signer LOGIN.");
+  if (options.description === "") throw new Error("--description needs a file, or - for standard input.");
+  if (options.description === "-" && options.signoff === "-")
+    throw new Error("Only one of --description and --signoff can read standard input.");
+  const body = options.description && (await readInput(options.description));
   const signoff =
     options.signoff && signer
       ? { signer: signer.replace(/^@/, ""), body: await readInput(options.signoff) }
@@ -65,7 +110,7 @@ async function withLocalEvidence<Result>(
   const clone = new Clone(repo);
   const upstreams = new Map(options.upstream?.map(([name, directory]) => [name, new Clone(directory)]));
   try {
-    const pull = { number: options.pr ?? null };
+    const { pr: number = null, title, author = null, label: labels = [], approvedBy } = options;
     return await use(
       await gitEvidence(clone, {
         base,
@@ -73,7 +118,8 @@ async function withLocalEvidence<Result>(
         rules,
         at,
         signoff,
-        pull,
+        approvedBy,
+        pull: { number, title, body, author, labels },
         outside: upstreamClones(upstreams, at),
       }),
     );
@@ -89,8 +135,10 @@ export async function withEvidence<Result>(
 ): Promise<Result> {
   if (!url) return withLocalEvidence(options, use);
   const misplaced = LOCAL_ONLY.find((name) => options[name] !== undefined);
-  if (misplaced)
-    throw new Error(`--${misplaced} is for a local clone, and cannot go with a pull request's URL.`);
+  if (misplaced) {
+    const flag = misplaced === "approvedBy" ? "approved-by" : misplaced;
+    throw new Error(`--${flag} is for a local clone, and cannot go with a pull request's URL.`);
+  }
   const { remoteEvidence } = await import("./remote-pull.ts");
   return use(await remoteEvidence(url, options));
 }

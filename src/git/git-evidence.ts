@@ -13,6 +13,8 @@ export interface LocalChange {
   /** What a clone cannot tell, such as the number and the title. */
   pull?: Partial<Pull>;
   signoff?: { signer: string; body: string };
+  /** Logins that approved the head, each in a review with no text. */
+  approvedBy?: readonly string[];
   /** Evidence that stands in for the network, such as clones of upstream repositories. */
   outside?: Partial<Evidence>;
 }
@@ -27,23 +29,23 @@ function branchOf(ref: string): string | null {
   return /^[0-9a-f]{4,}$|^refs\/|HEAD$|[~^@]/.test(name) ? null : name;
 }
 
-function declaredSignoff({ signoff, at }: LocalChange, head: string): Post[] {
-  if (!signoff) return [];
+function givenReviews({ signoff, approvedBy = [], at }: LocalChange, head: string): Post[] {
+  const review = (id: string, author: string, body: string): Post => ({
+    id,
+    kind: "review",
+    author,
+    authorIsBot: false,
+    body,
+    url: null,
+    createdAt: at,
+    editedAt: null,
+    editors: [],
+    reviewState: "approved",
+    commit: head,
+  });
   return [
-    {
-      id: "local",
-      kind: "review",
-      author: signoff.signer,
-      authorIsBot: false,
-      body: signoff.body,
-      url: null,
-      createdAt: at,
-      editedAt: null,
-      editors: [],
-      reviewState: "approved",
-      commit: head,
-      declaredSignoff: true,
-    },
+    ...approvedBy.map((login, index) => review(`local-approval-${index + 1}`, login, "")),
+    ...(signoff ? [{ ...review("local", signoff.signer, signoff.body), declaredSignoff: true }] : []),
   ];
 }
 
@@ -61,12 +63,9 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     serverUrl: "https://github.com",
     ...origin,
     number: null,
-    title: "",
-    body: "",
     author: null,
     state: "open",
     draft: false,
-    labels: [],
     baseRef: branchOf(change.base),
     headRef: null,
     headRepository: null,
@@ -76,6 +75,10 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     policyCommit: rules,
     retargetedAt: null,
     ...change.pull,
+    title: change.pull?.title ?? "",
+    body: change.pull?.body ?? "",
+    labels: change.pull?.labels ?? [],
+    notGiven: (["title", "body", "labels"] as const).filter((field) => change.pull?.[field] === undefined),
   };
   return {
     now: async () => change.at,
@@ -85,8 +88,11 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
       return { mergeBase: from, files: await clone.changedFiles(from, commit) };
     },
     commits: () => clone.commits(base, head),
-    posts: async () => declaredSignoff(change, head),
-    labelEvents: offline("labels or workflow runs"),
+    posts: async () => givenReviews(change, head),
+    labelEvents:
+      pull.labels.length > 0
+        ? async () => pull.labels.map((label) => ({ label, added: true, at: change.at, declared: true }))
+        : offline("labels or workflow runs"),
     file: (commit, path) => clone.file(commit, path),
     tree: (commit, folder) => clone.tree(commit, folder),
     history: (commit, path) => clone.history(commit, path),

@@ -28,6 +28,8 @@ export const pullSchema = z.object({
   policyCommit: commit,
   /** When the target branch last changed to another one. */
   retargetedAt: time.nullable(),
+  /** What a local run was not told. Those fields are empty, which proves nothing. */
+  notGiven: z.array(z.enum(["title", "body", "labels"])).optional(),
 });
 export type Pull = z.infer<typeof pullSchema>;
 
@@ -123,7 +125,15 @@ export type Job = z.infer<typeof jobSchema>;
 export const artifactSchema = z.object({ id: z.string(), name: z.string(), expired: z.boolean() });
 export type Artifact = z.infer<typeof artifactSchema>;
 
-export const labelEventSchema = z.object({ label: z.string(), added: z.boolean(), at: time });
+export const labelEventSchema = z.object({
+  label: z.string(),
+  added: z.boolean(),
+  at: time,
+  /** Who did it; null for a deleted account. */
+  by: z.string().nullable().optional(),
+  /** Handed in with `--label`, so whoever runs the command answers for who added it. */
+  declared: z.boolean().optional(),
+});
 export type LabelEvent = z.infer<typeof labelEventSchema>;
 
 export const linkedPullSchema = z.object({
