@@ -51,13 +51,13 @@ export async function publishRemotely(
 ): Promise<void> {
   const { github, pull } = connect(url, options);
   // Nothing keeps two runs of the CLI apart, so what stands is read again just before writing.
-  const standing = await gitHubPull(github, pull, { now: evaluation.at }).standing();
-  if (standing.head !== evaluation.head) {
+  const published = await gitHubPull(github, pull, { now: evaluation.at }).published();
+  if (published.head !== evaluation.head) {
     throw new Error(
-      `Nothing was published: the head moved to ${shortCommit(standing.head)} meanwhile. Run it again.`,
+      `Nothing was published: the head moved to ${shortCommit(published.head)} meanwhile. Run it again.`,
     );
   }
-  const { checkRun, comment } = await publish(github, pull, evaluation, standing);
+  const { checkRun, comment } = await publish(github, pull, evaluation, published);
   const outcome = checkRun === "forbidden" ? "not written, since the token lacks `checks: write`" : checkRun;
   console.error(`Comment: ${comment}. Check run: ${outcome}.`);
 }

@@ -19,8 +19,8 @@ export function hasMarker(body: string): boolean {
 }
 
 /** Our comments whose marker starts with `kind`. */
-export function commentsMarked(standing: PublishedState, checkName: string, kind: string): OwnComment[] {
-  return standing.comments.filter(({ written }) => written.startsWith(markerPrefix(checkName) + kind));
+export function commentsMarked(published: PublishedState, checkName: string, kind: string): OwnComment[] {
+  return published.comments.filter(({ written }) => written.startsWith(markerPrefix(checkName) + kind));
 }
 
 /** The text as GitHub will hold it, so that an unchanged comment compares equal. */
@@ -55,15 +55,15 @@ export async function updateComment(
 export async function publishGuide(
   github: GitHubClient,
   pull: PullRef,
-  standing: PublishedState,
+  published: PublishedState,
   checkName: string,
   markdown: string,
 ): Promise<CommentResult> {
   const text = `${markerPrefix(checkName)}guide -->\n${markdown}`;
-  const [existing] = commentsMarked(standing, checkName, "guide ");
-  if (!standing.open) return "skipped";
+  const [existing] = commentsMarked(published, checkName, "guide ");
+  if (!published.open) return "skipped";
   if (existing) return updateComment(github, pull, existing, text);
-  if (standing.draft) return "skipped";
+  if (published.draft) return "skipped";
   await createComment(github, pull, text);
   return "created";
 }
@@ -71,12 +71,12 @@ export async function publishGuide(
 export async function replyOnce(
   github: GitHubClient,
   pull: PullRef,
-  standing: PublishedState,
+  published: PublishedState,
   checkName: string,
   postId: string,
   markdown: string,
 ): Promise<CommentResult> {
-  if (commentsMarked(standing, checkName, `reply-to=${postId} `).length > 0) return "unchanged";
+  if (commentsMarked(published, checkName, `reply-to=${postId} `).length > 0) return "unchanged";
   await createComment(github, pull, `${markerPrefix(checkName)}reply-to=${postId} -->\n${markdown}`);
   return "created";
 }

@@ -28,7 +28,7 @@ async function signedPull(options = {}) {
   async function show(verdict, fields = {}) {
     const blank = blankEvaluation({ ...subject, head: pull.head, mode: "enforce", checkName: "signoff" }, "");
     const evaluation = { ...blank, verdict, summary: "Why.", signoffs, ...fields };
-    return publish(client, refOf(pull), evaluation, await read(pull).standing());
+    return publish(client, refOf(pull), evaluation, await read(pull).published());
   }
   const writesOf = async (work) => (await callsOf(work)).filter(({ writes }) => writes);
   const comments = () => pull.botComments().map(({ body }) => /verdict=\w+|superseded/.exec(body)[0]);
@@ -169,7 +169,7 @@ test("a command gets one reply and one reaction, however often it is answered", 
   const command = pull.comment("ada", "/signoff help");
   const id = `comment-${command.id}`;
   for (let count = 0; count < 2; count++) {
-    await replyOnce(client, refOf(pull), await read(pull).standing(), "signoff", id, "Help");
+    await replyOnce(client, refOf(pull), await read(pull).published(), "signoff", id, "Help");
     await react(client, repository.name, id, "+1");
   }
   expect([pull.botComments().length, command.reactions]).toEqual([1, ["+1"]]);

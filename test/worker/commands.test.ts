@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_COMMANDS_PER_MINUTE } from "../../src/worker/pull/command-requests.ts";
+import { MAX_COMMANDS_PER_MINUTE } from "../../src/worker/pull/commands.ts";
 import { givenApproved, givenPull, MINUTE } from "./given.ts";
 import { APPROVED, checkOn, shown, verdictText } from "./published.ts";
 import { CHECKLIST, config, HALF_TICKED } from "./service-repository.ts";

@@ -28,26 +28,26 @@ export async function publish(
   github: GitHubClient,
   pull: PullRef,
   evaluation: Evaluation,
-  standing: PublishedState,
+  published: PublishedState,
   { record, checkRun: report, quiet = false, onReplace }: PublishOptions = {},
 ): Promise<Published> {
   const { mode, configured, partial } = evaluation;
   if (!configured || partial || mode === "shadow") return { checkRun: "skipped", comment: "skipped" };
 
   const place = { name: evaluation.checkName, commit: evaluation.head };
-  const known = standing.head === evaluation.head ? standing.checkRuns : undefined;
+  const known = published.head === evaluation.head ? published.checkRuns : undefined;
   const wanted = { ...place, report: report ?? renderCheckRun(evaluation, record), detailsUrl: record?.url };
   const checkRun =
-    standing.open && mode === "enforce"
+    published.open && mode === "enforce"
       ? await publishCheckRun(github, pull.repository, wanted, known)
       : await cancelCheckRun(github, pull.repository, place, known);
-  if (!standing.open) return { checkRun, comment: "skipped" };
+  if (!published.open) return { checkRun, comment: "skipped" };
 
   const warning = checkRun === "forbidden" && mode === "enforce" ? `\n\n${NO_CHECKS_PERMISSION}` : "";
   const text = renderComment(evaluation, record) + warning;
-  const mayPost = !standing.draft && !quiet;
+  const mayPost = !published.draft && !quiet;
   return {
     checkRun,
-    ...(await publishVerdictComment(github, pull, standing, { evaluation, text, mayPost, onReplace })),
+    ...(await publishVerdictComment(github, pull, published, { evaluation, text, mayPost, onReplace })),
   };
 }

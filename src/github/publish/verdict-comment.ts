@@ -37,11 +37,11 @@ function withAnnounced(text: string, verdict: string): string {
 export async function publishVerdictComment(
   github: GitHubClient,
   pull: PullRef,
-  standing: PublishedState,
+  published: PublishedState,
   { evaluation, text, mayPost, onReplace }: VerdictComment,
 ): Promise<PublishedComment> {
   const { checkName, verdict } = evaluation;
-  const live = commentsMarked(standing, checkName, "verdict=");
+  const live = commentsMarked(published, checkName, "verdict=");
   const latest = live.at(-1);
   const decided = verdict === "APPROVED" || verdict === "REJECTED";
   const posts =
@@ -52,7 +52,7 @@ export async function publishVerdictComment(
   // Old comments go first, so that a failure half way never leaves two verdicts standing.
   const superseded = `${markerPrefix(checkName)}superseded -->\n_Superseded by a later verdict, below._`;
   const outdated = [
-    ...commentsMarked(standing, checkName, "superseded "),
+    ...commentsMarked(published, checkName, "superseded "),
     ...live.filter((each) => each !== kept),
   ];
   for (const comment of outdated) await updateComment(github, pull, comment, superseded);

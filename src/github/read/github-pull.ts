@@ -12,7 +12,7 @@ import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readFile, readHistory, takeFile } from "./files.ts";
 import { imageExists } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
-import { standingOf } from "./own-comments.ts";
+import { readPublishedState } from "./own-comments.ts";
 import { readMembership, readRole } from "./people.ts";
 import { readPosts } from "./posts.ts";
 import { type PullNode, queryPull, timesOf } from "./pull-query.ts";
@@ -32,7 +32,7 @@ export interface ReadingOptions {
 /** One reading of a pull request. Nothing is fetched until it is asked for. */
 export interface GitHubPull {
   evidence: Evidence;
-  standing(): Promise<PublishedState>;
+  published(): Promise<PublishedState>;
   /** What was handed in, with what this reading has learnt. */
   kept(): KeptFacts;
 }
@@ -135,5 +135,9 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     ...upstreamEvidence(source, sourceFor),
     imageExists: (host, name, reference) => imageExists(github.fetch, host, name, reference),
   };
-  return { evidence, standing: once(async () => standingOf(source, await node())), kept: () => kept };
+  return {
+    evidence,
+    published: once(async () => readPublishedState(source, await node())),
+    kept: () => kept,
+  };
 }

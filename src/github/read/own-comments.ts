@@ -32,7 +32,7 @@ async function ownComment(source: Source, node: TextNode): Promise<OwnComment> {
   return { id, body, written: ours?.text ?? body };
 }
 
-export async function standingOf(source: Source, pull: PullNode): Promise<PublishedState> {
+export async function readPublishedState(source: Source, pull: PullNode): Promise<PublishedState> {
   const last = pull.lastCommit[0]?.commit;
   return {
     head: pull.headRefOid,

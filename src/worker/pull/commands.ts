@@ -5,12 +5,46 @@ import { escapeMarkdown } from "../../engine/render/escape.ts";
 import { renderDraftReply, renderHelp } from "../../engine/render/replies.ts";
 import { type Reaction, react, replyOnce } from "../../github/comments.ts";
 import type { PackSet } from "../../policy/pack-set.ts";
-import type { Command } from "../../signoff/commands.ts";
+import { type Command, isOwnWords, parseCommands } from "../../signoff/commands.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
-import type { Attempt } from "./attempt.ts";
-import { findRequests, MAX_COMMANDS_PER_MINUTE, type Request } from "./command-requests.ts";
-import { isIncomplete, type Reading } from "./reading.ts";
+import { HOUR, MINUTE } from "../durations.ts";
+import { type Attempt, isIncomplete, type Reading } from "./attempt.ts";
+
+/** For each person on a pull request. The next one is told so, and the rest of that minute gets no answer. */
+export const MAX_COMMANDS_PER_MINUTE = 5;
+const MAX_COMMANDS_PER_POST = 10;
+/** Nobody waits for the answer to an older one. */
+const MAX_AGE = 24 * HOUR;
+
+/** A post with commands in it. */
+interface Request {
+  /** It changes when an edit changes which commands the post holds. */
+  key: string;
+  post: Post & { author: string };
+  commands: Command[];
+  overLimit: boolean;
+}
+
+/** The recent posts that ask for an answer. The limit goes by GitHub's times, so each evaluation finds the same. */
+function findRequests(posts: readonly Post[], now: number): Request[] {
+  const requests: Request[] = [];
+  const recentByAuthor = new Map<string, number[]>();
+  for (const post of posts) {
+    if (post.kind === "description" || !isOwnWords(post)) continue;
+    if (now - Date.parse(post.editedAt ?? post.createdAt) > MAX_AGE) continue;
+    const commands = parseCommands(post.body).slice(0, MAX_COMMANDS_PER_POST);
+    if (commands.length === 0) continue;
+
+    const at = Date.parse(post.createdAt);
+    const recent = (recentByAuthor.get(post.author) ?? []).filter((time) => at - time < MINUTE);
+    if (recent.length > MAX_COMMANDS_PER_MINUTE) continue;
+    recentByAuthor.set(post.author, [...recent, at]);
+    const key = [post.id, ...commands.map(({ name }) => name)].join(" ");
+    requests.push({ key, post, commands, overLimit: recent.length === MAX_COMMANDS_PER_MINUTE });
+  }
+  return requests;
+}
 
 interface Answer {
   reaction: Reaction;
@@ -100,7 +134,7 @@ export async function answerCommands(
     if (incomplete && reaction === REFUSED.reaction) continue;
     const { id, author } = request.post;
     if (reply)
-      await replyOnce(github, pull, await reading.source.standing(), evaluation.checkName, id, reply);
+      await replyOnce(github, pull, await reading.source.published(), evaluation.checkName, id, reply);
     await react(github, pull.repository, id, reaction);
     const stillListed = memory.value.answered.filter((key) => requests.some((each) => each.key === key));
     memory.update({ answered: [...stillListed, request.key] });

@@ -6,7 +6,7 @@ import type { Host } from "../host.ts";
 import type { Log } from "../log.ts";
 import type { PullAddress, Wake } from "../messages.ts";
 import { StoredValue } from "../stored.ts";
-import type { Ending } from "./attempt.ts";
+import type { AttemptResult } from "./attempt.ts";
 import { type Memory, memorySchema, remember } from "./memory.ts";
 import { refresh } from "./refresh.ts";
 import { Schedule } from "./schedule.ts";
@@ -49,9 +49,9 @@ export class Gate {
     const generation = this.#schedule.start(now());
     await this.#arm(pull);
     const github = app.installation(pull.installationId);
-    const overtaken = (): boolean => this.#schedule.generation !== generation;
-    const parts = { pull, github, ledger: this.#ledger(pull), memory: this.#memory, log, overtaken };
-    const ending = await refresh({ ...this.#host, ...parts }).catch((error: unknown): Ending => {
+    const hasNewerEvent = (): boolean => this.#schedule.generation !== generation;
+    const parts = { pull, github, ledger: this.#ledger(pull), memory: this.#memory, log, hasNewerEvent };
+    const ending = await refresh({ ...this.#host, ...parts }).catch((error: unknown): AttemptResult => {
       log("evaluation.failed", { error: describeError(error) });
       return "again";
     });

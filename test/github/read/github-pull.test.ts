@@ -164,7 +164,7 @@ describe("past GitHub's caps", () => {
     for (let count = 1; count < 251; count++) ids.push(await pull.push({ a: `${count}` }));
     const reading = read(pull);
     expect((await reading.evidence.commits()).map(({ id }) => id)).toEqual(ids);
-    expect((await reading.standing()).checkRuns).toBeUndefined();
+    expect((await reading.published()).checkRuns).toBeUndefined();
   });
 
   test("a tree that GitHub cuts off is refused, not taken for the whole", async () => {

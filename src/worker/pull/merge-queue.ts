@@ -12,7 +12,7 @@ export interface Group {
 }
 
 /** For a verdict that does not pass, when the queue cannot be read: what is ahead then makes no difference. */
-export function askedGroups({ memory }: Attempt): Group[] {
+export function requestedGroups({ memory }: Attempt): Group[] {
   return memory.value.groups.map(({ commit }) => ({ commit, ahead: [] }));
 }
 
