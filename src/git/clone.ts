@@ -10,10 +10,11 @@ import {
   type Revision,
   type TreeEntry,
 } from "../core/evidence/facts.ts";
+import { modesByFolder } from "../core/evidence/snapshot.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { code, shortCommit } from "../text/phrases.ts";
 import { ObjectReader } from "./object-reader.ts";
-import { listsFile, TreeReader } from "./tree-reader.ts";
+import { listsFile, modesIn, TreeReader } from "./tree-reader.ts";
 
 // A partial clone would otherwise fetch what it lacks, and a local run uses no network.
 const ENV = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
@@ -105,6 +106,15 @@ export class Clone {
     const id = await this.resolve(commit);
     const object = path && leavesTheTree(path) ? null : await this.#objects.read(`${id}:${path}`);
     return object?.type === "tree" ? [...(await this.#trees.files(object.id, path && `${path}/`))] : [];
+  }
+
+  /** The mode of each path, such as `100644`; null where the commit has no such file. */
+  async modes(commit: string, paths: readonly string[]): Promise<(string | null)[]> {
+    const id = await this.resolve(commit);
+    return modesByFolder(paths, async (folder) => {
+      const object = await this.#objects.read(`${id}:${folder}`);
+      return object?.type === "tree" ? modesIn(object) : new Map();
+    });
   }
 
   async history(commit: string, path: string): Promise<Revision[]> {

@@ -19,6 +19,12 @@ function* childrenOf({ id, content }: GitObject): Generator<{ mode: string; name
   }
 }
 
+/** The modes of the files, links and submodules in a tree, by name. */
+export function modesIn(tree: GitObject): Map<string, string> {
+  const files = [...childrenOf(tree)].filter(({ mode }) => mode !== MODES.folder);
+  return new Map(files.map(({ name, mode }) => [name, mode]));
+}
+
 export function listsFile(tree: GitObject, file: string): boolean {
   if (!tree.content.includes(` ${file}\0`)) return false;
   return [...childrenOf(tree)].some(({ mode, name }) => name === file && mode !== MODES.submodule);

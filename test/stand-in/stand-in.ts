@@ -83,6 +83,22 @@ export class StandIn extends World {
     });
   }
 
+  /** Changes a login. GitHub then shows the new one on all that the account did, and sends no delivery. */
+  renameUser(from: string, to: string) {
+    const renamed = (login: string) => (login === from ? to : login);
+    for (const [team, logins] of this.teams) this.teams.set(team, logins.map(renamed));
+    for (const { roles, pulls, activity } of this.repositories.values()) {
+      const role = roles.get(from);
+      if (role && roles.delete(from)) roles.set(to, role);
+      const texts = [...pulls.values()].flatMap((pull) => [pull, ...pull.posts]);
+      const events = [...pulls.values()].flatMap(({ timeline }) => timeline);
+      for (const text of [...texts, ...events.flatMap(({ post }) => post ?? [])])
+        text.author = renamed(text.author);
+      for (const act of [...activity, ...events, ...texts.flatMap(({ revisions }) => revisions)])
+        act.by &&= renamed(act.by);
+    }
+  }
+
   async listen(port = 0) {
     const { serve } = await import("@hono/node-server");
     // The server's own kind of request cannot be given to `new Request`.

@@ -29,3 +29,20 @@ export function snapshotAt(evidence: Evidence, commit: string): Snapshot {
     list: (folder) => evidence.tree(commit, folder),
   };
 }
+
+/** Looks up the modes of paths, and lists each of their folders once. */
+export function modesByFolder(
+  paths: readonly string[],
+  list: (folder: string) => Promise<ReadonlyMap<string, string>>,
+): Promise<(string | null)[]> {
+  const listings = new Map<string, ReturnType<typeof list>>();
+  return Promise.all(
+    paths.map(async (path) => {
+      const cut = path.lastIndexOf("/");
+      const folder = path.slice(0, Math.max(cut, 0));
+      const listing = listings.get(folder) ?? list(folder);
+      listings.set(folder, listing);
+      return (await listing).get(path.slice(cut + 1)) ?? null;
+    }),
+  );
+}

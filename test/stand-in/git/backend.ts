@@ -7,6 +7,8 @@ export type Tree = ReadonlyMap<string, string>;
 export interface GitBackend {
   has(commit: string): Promise<boolean>;
   tree(commit: string): Promise<Tree>;
+  /** Such as `100644`; null where the commit has no such file. */
+  mode(commit: string, path: string): Promise<string | null>;
   blob(id: string): Promise<Buffer | null>;
   mergeBase(one: string, other: string): Promise<string>;
   changedFiles(from: string, to: string): Promise<ChangedFile[]>;

@@ -20,6 +20,7 @@ export function cloneGit(directory: string): GitBackend {
     tree: kept(async (commit: string) => {
       return new Map((await clone.tree(commit, "")).map(({ path, blob }) => [path, blob]));
     }),
+    mode: async (commit, path) => (await clone.modes(commit, [path]))[0] ?? null,
     blob: async (id) => (await objects.read(id))?.content ?? null,
     mergeBase: kept((one: string, other: string) => clone.mergeBase(one, other)),
     changedFiles: kept((from: string, to: string) => clone.changedFiles(from, to)),

@@ -2,8 +2,12 @@ import { createHash } from "node:crypto";
 import type { ChangedFile, PullCommit, Revision } from "../../../src/core/evidence/facts.ts";
 import type { GitBackend, Tree } from "./backend.ts";
 
-/** Contents by path; null removes a file. */
-export type Files = Record<string, string | Uint8Array | null>;
+export const MODES = { plain: "100644", executable: "100755", link: "120000" };
+
+type Content = string | Uint8Array;
+
+/** Contents by path; null removes a file. A file keeps the mode or the content that is not given. */
+export type Files = Record<string, Content | { mode: string; content?: Content } | null>;
 
 interface Commit extends PullCommit {
   tree: Tree;
@@ -17,6 +21,8 @@ export class MemoryGit implements GitBackend {
   /** Oldest first. */
   readonly #commits = new Map<string, Commit>();
   readonly #blobs = new Map<string, Buffer>();
+  /** The modes that were set in memory, by tree and path. */
+  readonly #modes = new WeakMap<Tree, Map<string, string>>();
   readonly #below: GitBackend | undefined;
 
   constructor(below?: GitBackend) {
@@ -24,10 +30,15 @@ export class MemoryGit implements GitBackend {
   }
 
   async commit(parents: string[], files: Files, at: string, start?: Tree): Promise<string> {
-    const tree = new Map(start ?? (parents[0] ? await this.tree(parents[0]) : []));
-    for (const [path, content] of Object.entries(files)) {
-      if (content === null) tree.delete(path);
-      else tree.set(path, this.#store(Buffer.from(content)));
+    const { tree, modes } = this.#copy(start ?? (parents[0] ? await this.tree(parents[0]) : new Map()));
+    for (const [path, file] of Object.entries(files)) {
+      if (file === null) {
+        tree.delete(path);
+        modes.delete(path);
+      } else if (typeof file === "object" && "mode" in file) {
+        modes.set(path, file.mode);
+        if (file.content !== undefined) tree.set(path, this.#store(Buffer.from(file.content)));
+      } else tree.set(path, this.#store(Buffer.from(file)));
     }
     const id = sha1(JSON.stringify([parents, at, this.#commits.size, [...tree]]));
     this.#commits.set(id, { id, parents, tree, at });
@@ -36,12 +47,19 @@ export class MemoryGit implements GitBackend {
 
   /** `onto` with what `head` changed since they parted. Whole files are taken, and `head` wins a conflict. */
   async combine(onto: string, head: string): Promise<Tree> {
-    const tree = new Map(await this.tree(onto));
+    const { tree, modes } = this.#copy(await this.tree(onto));
     for (const file of await this.changedFiles(await this.mergeBase(onto, head), head)) {
       tree.delete(file.previousPath ?? file.path);
       if (file.blob) tree.set(file.path, file.blob);
+      modes.set(file.path, (await this.mode(head, file.path)) ?? MODES.plain);
     }
     return tree;
+  }
+
+  parentOf(commit: string) {
+    const parent = this.#commits.get(commit)?.parents[0];
+    if (!parent) throw new Error(`The commit ${commit} has no parent in memory.`);
+    return parent;
   }
 
   async has(commit: string) {
@@ -54,6 +72,14 @@ export class MemoryGit implements GitBackend {
 
   async tree(commit: string) {
     return this.#commits.get(commit)?.tree ?? this.#lower(commit).tree(commit);
+  }
+
+  async mode(commit: string, path: string): Promise<string | null> {
+    const tree = this.#commits.get(commit)?.tree;
+    if (!tree) return this.#lower(commit).mode(commit, path);
+    if (!tree.has(path)) return null;
+    const set = this.#modes.get(tree)?.get(path);
+    return set ?? (await this.#below?.mode(this.#footing(this.#ancestors(commit)), path)) ?? MODES.plain;
   }
 
   async blob(id: string) {
@@ -71,12 +97,13 @@ export class MemoryGit implements GitBackend {
     const [before, after] = [await this.tree(from), await this.tree(to)];
     const gone = new Set([...before.keys()].filter((path) => !after.has(path)));
     const goneByBlob = new Map([...gone].map((path) => [before.get(path), path]));
+    const modeIn = (tree: Tree, path: string) => this.#modes.get(tree)?.get(path) ?? MODES.plain;
     const files: ChangedFile[] = [];
     for (const [path, blob] of after) {
       const previousPath = before.has(path) ? undefined : goneByBlob.get(blob);
       if (previousPath && gone.delete(previousPath))
         files.push({ path, blob, previousPath, status: "renamed" });
-      else if (before.get(path) !== blob)
+      else if (before.get(path) !== blob || modeIn(before, path) !== modeIn(after, path))
         files.push({ path, blob, status: before.has(path) ? "modified" : "added" });
     }
     for (const path of gone) files.push({ path, status: "removed" });
@@ -103,6 +130,12 @@ export class MemoryGit implements GitBackend {
 
   close() {
     this.#below?.close();
+  }
+
+  #copy(source: Tree) {
+    const [tree, modes] = [new Map(source), new Map(this.#modes.get(source))];
+    this.#modes.set(tree, modes);
+    return { tree, modes };
   }
 
   #store(content: Buffer) {

@@ -29,6 +29,11 @@ function treeNode(repository: Repository, commit: string, folder: string): objec
         name,
         type,
         oid: sha,
+        mode: async () =>
+          Number.parseInt(
+            (await repository.git.mode(commit, folder ? `${folder}/${name}` : name)) ?? "40000",
+            8,
+          ),
         object: () =>
           type === "blob"
             ? blobNode(repository, sha)

@@ -1,8 +1,8 @@
 import type { Visit } from "../access.ts";
 import { pullFiles } from "../rest/repositories.ts";
-import { type Editable, GHOST, isBot } from "../world/editable.ts";
+import { type Editable, GHOST, isBot, type Revision } from "../world/editable.ts";
 import type { Post } from "../world/post.ts";
-import type { Pull } from "../world/pull.ts";
+import type { Pull, TimelineEvent } from "../world/pull.ts";
 import { connection, type Range } from "./connection.ts";
 import { commitNode, refNode } from "./git-objects.ts";
 
@@ -27,11 +27,37 @@ function editableFields(text: Editable) {
     viewerDidAuthor: (_: unknown, { caller }: Visit) => caller.login === text.author,
     // Newest first. The original text is listed too, but only once there has been an edit.
     userContentEdits: (range: Range) =>
-      connection(text.lastEdit ? text.revisions.toReversed() : [], range, ({ by, at, body }) => ({
-        editor: actorNode(by),
-        editedAt: at,
-        diff: body,
-      })),
+      connection(text.lastEdit ? text.revisions.toReversed() : [], range, (revision) =>
+        editNode(text, revision),
+      ),
+  };
+}
+
+export function editNode(text: Editable, revision: Revision) {
+  return {
+    __typename: "UserContentEdit",
+    id: `edit-${text.id}-${text.revisions.indexOf(revision)}`,
+    editor: actorNode(revision.by),
+    editedAt: revision.at,
+    deletedAt: revision.body === null ? revision.at : null,
+    diff: revision.body,
+  };
+}
+
+function eventNode(
+  { repository }: Pull,
+  { type, at, label, by, before, after, post, pushed }: TimelineEvent,
+) {
+  return {
+    __typename: type,
+    createdAt: at,
+    label: { name: label },
+    actor: actorNode(by),
+    beforeCommit: before && commitNode(repository, before),
+    afterCommit: after && commitNode(repository, after),
+    review: post && postNode(post),
+    deletedCommentAuthor: actorNode(post?.author),
+    pullRequestCommit: pushed && { id: `commit-${pushed}` },
   };
 }
 
@@ -107,7 +133,7 @@ export function pullNode(pull: Pull) {
           ({ type }) => range.itemTypes?.includes(type.replace(/\B[A-Z]/g, "_$&").toUpperCase()) ?? true,
         ),
         range,
-        ({ type, at, label }) => ({ __typename: type, createdAt: at, label: { name: label } }),
+        (event) => eventNode(pull, event),
       ),
   };
 }

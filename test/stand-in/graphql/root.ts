@@ -2,7 +2,7 @@ import { canSee, granted, may, type Visit } from "../access.ts";
 import type { Repository } from "../world/repository.ts";
 import { connection, fail, forbidden, type Range } from "./connection.ts";
 import { commitNode, objectNode, refNode } from "./git-objects.ts";
-import { postNode, pullNode } from "./pull-nodes.ts";
+import { editNode, postNode, pullNode } from "./pull-nodes.ts";
 
 function repositoryNode(repository: Repository, visit: Visit) {
   const needs = (permission: string) => may(visit, repository, permission) || forbidden();
@@ -77,6 +77,10 @@ export const root = {
       if (id === `node-${pull.id}`) return pullNode(pull);
       const post = pull.posts.find((each) => id === `node-${each.id}`);
       if (post) return postNode(post);
+      const [, textId, index] = /^edit-(\d+)-(\d+)$/.exec(id) ?? [];
+      const text = [pull, ...pull.posts].find((each) => String(each.id) === textId);
+      const revision = text?.revisions[Number(index)];
+      if (text && revision) return editNode(text, revision);
     }
     return fail("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'.`);
   },

@@ -1,8 +1,8 @@
 import { type Context, Hono } from "hono";
-import type { ChangedFile } from "../../../src/core/evidence/facts.ts";
+import { atLeast, type ChangedFile, ROLES } from "../../../src/core/evidence/facts.ts";
 import { type Env, notFound, repositoryFor, visibleRepository } from "../access.ts";
 import { listFolder } from "../git/folders.ts";
-import { pullShape, repositoryShape, type Schema, simplePullShape } from "../shapes.ts";
+import { pullShape, repositoryShape, type Schema, simplePullShape, userShape } from "../shapes.ts";
 import type { Pull } from "../world/pull.ts";
 import { NO_COMMIT } from "../world/repository.ts";
 import { paged } from "./paging.ts";
@@ -36,6 +36,15 @@ export async function pullFiles({ repository: { git }, baseCommit, head }: Pull)
 
 export const repositories = new Hono<Env>()
   .get("/", (c) => c.json(repositoryShape(visibleRepository(c))))
+  .get("/collaborators", (c) => {
+    const granted = [...repositoryFor(c, "metadata").roles].filter(([, role]) => role !== "none");
+    return c.json(
+      paged(c, granted).map(([login, role]): Schema<"collaborator"> => {
+        const [triage, push, maintain, admin] = ROLES.slice(2).map((least) => atLeast(role, least));
+        return { login, role_name: role, permissions: { pull: true, triage, push, maintain, admin } };
+      }),
+    );
+  })
   .get("/collaborators/:login/permission", (c) => {
     const role = repositoryFor(c, "metadata").roleOf(c.req.param("login"));
     return c.json({
@@ -48,10 +57,19 @@ export const repositories = new Hono<Env>()
       ({ branch }) => `refs/heads/${branch}` === c.req.query("ref"),
     );
     return c.json(
-      paged(c, pushes.reverse(), "after").map(({ branch, before, after, at, forced }): Schema<"activity"> => {
-        const activity_type = before === NO_COMMIT ? "branch_creation" : forced ? "force_push" : "push";
-        return { ref: `refs/heads/${branch}`, before, after, timestamp: at, activity_type };
-      }),
+      paged(c, pushes.reverse(), "after").map(
+        ({ branch, before, after, at, forced, by }): Schema<"activity"> => {
+          const activity_type = before === NO_COMMIT ? "branch_creation" : forced ? "force_push" : "push";
+          return {
+            ref: `refs/heads/${branch}`,
+            before,
+            after,
+            timestamp: at,
+            activity_type,
+            actor: userShape(by),
+          };
+        },
+      ),
     );
   })
   .get("/compare/:range", async (c) => {
@@ -84,9 +102,13 @@ export const repositories = new Hono<Env>()
       folder: "",
     };
     const entries = await listFolder(repository, commit, folder, { recursive: !!c.req.query("recursive") });
-    const tree = entries
-      .slice(0, CAPS.treeEntries)
-      .map((entry) => ({ ...entry, mode: entry.type === "tree" ? "040000" : "100644" }));
+    const tree = await Promise.all(
+      entries.slice(0, CAPS.treeEntries).map(async (entry) => ({
+        ...entry,
+        mode:
+          (await repository.git.mode(commit, folder ? `${folder}/${entry.path}` : entry.path)) ?? "040000",
+      })),
+    );
     return c.json({ sha, tree, truncated: tree.length < entries.length } satisfies Schema<"git-tree">);
   })
   .get("/git/blobs/:sha", async (c) => {

@@ -16,7 +16,7 @@ export interface Revision {
 export class Editable {
   readonly repository: Repository;
   readonly id: number;
-  readonly author: string;
+  author: string;
   readonly createdAt: string;
   body: string;
   /** Oldest first, from the original text on. */

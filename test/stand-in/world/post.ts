@@ -10,7 +10,7 @@ const ANCHORS = { comment: "issuecomment-", review: "pullrequestreview-", inline
 export class Post extends Editable {
   readonly pull: Pull;
   readonly kind: keyof typeof ANCHORS;
-  readonly commit: string;
+  commit: string;
   /** The review that an inline comment is part of. */
   readonly review: Post | undefined;
   state: ReviewState;
@@ -43,16 +43,27 @@ export class Post extends Editable {
     this.announce("edited", by, this.revise(by, body));
   }
 
-  dismiss(by = "maintainer") {
+  /** With `byPush`, as the branch's rules dismiss an approval that the last push made stale. */
+  dismiss(by = "maintainer", { byPush = false } = {}) {
+    const { pull, repository } = this;
     this.state = "DISMISSED";
-    this.repository.world.stamp();
+    const pushed = byPush ? pull.head : undefined;
+    pull.timeline.push({
+      type: "ReviewDismissedEvent",
+      at: repository.world.stamp(),
+      by,
+      post: this,
+      pushed,
+    });
     this.announce("removed", by);
   }
 
   /** GitHub has no delivery for a deleted review. */
   delete(by = this.author) {
     this.pull.posts = this.pull.posts.filter((post) => post !== this);
-    this.repository.world.stamp();
+    const at = this.repository.world.stamp();
+    if (this.kind === "comment" && by !== this.author)
+      this.pull.timeline.push({ type: "CommentDeletedEvent", at, by, post: this });
     if (this.kind !== "review") this.announce("removed", by);
   }
 

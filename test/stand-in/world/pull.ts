@@ -21,9 +21,24 @@ export interface PullOptions {
 }
 
 export interface TimelineEvent {
-  type: "LabeledEvent" | "UnlabeledEvent" | "BaseRefChangedEvent" | "HeadRefForcePushedEvent";
+  type:
+    | "LabeledEvent"
+    | "UnlabeledEvent"
+    | "BaseRefChangedEvent"
+    | "HeadRefForcePushedEvent"
+    | "BaseRefForcePushedEvent"
+    | "ReviewDismissedEvent"
+    | "CommentDeletedEvent";
   at: string;
   label?: string;
+  by?: string;
+  /** Of a force push. */
+  before?: string;
+  after?: string;
+  /** What was dismissed or deleted. */
+  post?: Post;
+  /** The commit whose push dismissed a review. */
+  pushed?: string;
 }
 
 type Action =
@@ -81,24 +96,29 @@ export class Pull extends Editable {
     return `${this.repository.url}/pull/${this.number}`;
   }
 
-  push(files: Files) {
-    return this.#moveTo([this.head], files);
+  push(files: Files, by = this.author) {
+    return this.#moveTo([this.head], files, by);
   }
 
   /** Merges the target branch in. `files` are edits made in the merge commit itself. */
-  async mergeBase(files: Files = {}) {
+  async mergeBase(files: Files = {}, by = this.author) {
     const tip = this.repository.tip(this.base);
-    return this.#moveTo([this.head, tip], files, tip);
+    return this.#moveTo([this.head, tip], files, by, tip);
   }
 
   /** Replays the change as one commit on the target branch's tip. */
-  async rebase(files: Files = {}) {
+  async rebase(files: Files = {}, by = this.author) {
     const tip = this.repository.tip(this.base);
-    return this.#moveTo([tip], files, tip);
+    return this.#moveTo([tip], files, by, tip);
   }
 
-  async forcePush(commit: string) {
-    await this.source.moveBranch(this.branch, await this.source.git.resolve(commit), this.author);
+  async forcePush(commit: string, by = this.author) {
+    await this.source.moveBranch(this.branch, await this.source.git.resolve(commit), by);
+  }
+
+  /** After a force push, GitHub may show earlier reviews as if they were of the new head. */
+  moveReviewsToHead() {
+    for (const post of this.posts) if (post.kind !== "comment") post.commit = this.head;
   }
 
   async merge(by = "maintainer") {
@@ -184,7 +204,7 @@ export class Pull extends Editable {
     this.head = after;
     this.baseCommit = this.repository.tip(this.base);
     this.updatedAt = at;
-    if (forced) this.timeline.push({ type: "HeadRefForcePushedEvent", at });
+    if (forced) this.timeline.push({ type: "HeadRefForcePushedEvent", at, by, before, after });
     this.announce("synchronize", by, { before, after });
   }
 
@@ -208,7 +228,7 @@ export class Pull extends Editable {
     return post;
   }
 
-  async #moveTo(parents: string[], files: Files, onto?: string) {
+  async #moveTo(parents: string[], files: Files, by: string, onto?: string) {
     const { git, world } = this.repository;
     const commit = await git.commit(
       parents,
@@ -216,7 +236,7 @@ export class Pull extends Editable {
       world.stamp(),
       onto ? await git.combine(onto, this.head) : undefined,
     );
-    await this.source.moveBranch(this.branch, commit, this.author);
+    await this.source.moveBranch(this.branch, commit, by);
     return commit;
   }
 }

@@ -35,6 +35,7 @@ interface Activity {
   after: string;
   at: string;
   forced: boolean;
+  by: string;
 }
 
 type Event = Exclude<EmitterWebhookEvent["name"], `${string}.${string}`>;
@@ -111,7 +112,7 @@ export class Repository {
       files.filter((file) => statuses.includes(file.status)).map((file) => file.path);
     const removed = [...paths("removed"), ...files.flatMap((file) => file.previousPath ?? [])];
     const commits = [{ id: after, added: paths("added", "renamed"), modified: paths("modified"), removed }];
-    const push = { branch, before, after, forced, at: this.world.stamp() };
+    const push = { branch, before, after, forced, by, at: this.world.stamp() };
     this.branches.set(branch, after);
     this.activity.push(push);
     this.emit("push", by, {
@@ -124,6 +125,17 @@ export class Repository {
       commits,
     });
     for (const pull of this.openPullsFrom(branch)) pull.follow(push, by);
+    for (const pull of forced ? this.pulls.values() : [])
+      if (pull.state === "open" && pull.base === branch)
+        pull.timeline.push({ type: "BaseRefForcePushedEvent", at: push.at, by, before, after });
+  }
+
+  /** Force-pushes a branch back by some commits, along first parents. */
+  async rewind(branch: string, count = 1, by = "maintainer") {
+    let commit = this.tip(branch);
+    for (let step = 0; step < count; step++) commit = this.git.parentOf(commit);
+    await this.moveBranch(branch, commit, by);
+    return commit;
   }
 
   openPullsFrom(branch: string) {

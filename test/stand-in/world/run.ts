@@ -1,7 +1,7 @@
 import { runShape } from "../shapes.ts";
 import type { Repository } from "./repository.ts";
 
-type Conclusion = "success" | "failure" | "skipped" | "cancelled";
+type Conclusion = "success" | "failure" | "skipped" | "cancelled" | "neutral" | "timed_out";
 
 export interface JobOptions {
   name: string;
@@ -21,6 +21,8 @@ export interface RunOptions {
   /** Files by name, for each artifact by name. */
   artifacts?: Record<string, Record<string, string>>;
   completed?: boolean;
+  /** It ends with no jobs, as when the workflow's file is not valid. */
+  failsToStart?: boolean;
 }
 
 export class Run {
@@ -37,6 +39,7 @@ export class Run {
     [];
   attempt = 1;
   completed = false;
+  readonly #failsToStart: boolean;
 
   constructor(repository: Repository, options: RunOptions) {
     const { world } = repository;
@@ -44,6 +47,7 @@ export class Run {
     this.repository = repository;
     this.id = options.id ?? 30_000_000_000 + world.nextId();
     this.workflow = options.workflow;
+    this.#failsToStart = options.failsToStart ?? false;
     this.commit = options.commit;
     this.title = options.title ?? pull?.title ?? options.workflow;
     this.event = options.event ?? "pull_request";
@@ -69,8 +73,9 @@ export class Run {
     return [...new Map(this.jobs.map((job) => [job.name, job])).values()];
   }
 
-  get conclusion(): Conclusion | null {
-    const worstFirst = ["failure", "cancelled", "success"] as const;
+  get conclusion(): Conclusion | "startup_failure" | null {
+    if (this.completed && this.#failsToStart && this.jobs.length === 0) return "startup_failure";
+    const worstFirst = ["failure", "timed_out", "cancelled", "success", "neutral"] as const;
     const worst = worstFirst.find((each) => this.latestJobs.some((job) => job.conclusion === each));
     return this.completed ? (worst ?? "skipped") : null;
   }
