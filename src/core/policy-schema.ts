@@ -11,6 +11,7 @@ export const checkEntrySchema = z.strictObject({
   title: z.string().optional(),
   number: z.int().min(0).optional().describe("The number that reviewers know it by"),
   verifies: oneOrMany(z.string()).default([]).describe("Ids of the template items that it verifies"),
+  "only-if-ticked": z.boolean().default(false).describe("Runs only when an item that it verifies is ticked"),
   advisory: z.boolean().default(false).describe("A failure only warns"),
   judgement: z.enum(["stands", "blocks"]).default("stands").describe("What is left to a person"),
   since: day.optional().describe("The first day (UTC) on which it binds"),

@@ -15,13 +15,31 @@ export interface Note {
   text: string;
   links: string[];
   line: number;
-
   kind: "prose" | "heading" | "quote" | "code";
+  /** The parts of `text` that are in backticks, if any. */
+  code?: string[];
 }
 
 /** What is quoted, or pasted as code, need not be the writer's own statement. */
 export function isSpoken({ kind }: Note): boolean {
   return kind === "prose" || kind === "heading";
+}
+
+/** A text with the backticks that it was written with. */
+export function withCodeMarks({ text, code = [] }: Pick<Note, "text" | "code">): string {
+  let [marked, rest] = ["", text];
+  for (const part of code) {
+    const at = rest.indexOf(part);
+    if (at < 0) continue;
+    marked += `${rest.slice(0, at)}\`${part}\``;
+    rest = rest.slice(at + part.length);
+  }
+  return marked + rest;
+}
+
+/** A heading, a `<summary>`, a bullet or the line that leads into a list. `endLine` is how far it reaches. */
+export interface Label extends Position {
+  text: string;
 }
 
 export interface Item extends Position {
@@ -32,6 +50,8 @@ export interface Item extends Position {
   text: string;
   spans: Span[];
   links: string[];
+  /** The parts of `text` that are in backticks, if any. */
+  code?: string[];
   /** The index of the item that it is nested in. */
   parent: number | null;
   /** What is nested in it without a box. */
@@ -54,6 +74,7 @@ export interface Checklist {
   items: Item[];
   /** All that stands outside the items, the opener included. */
   notes: Note[];
+  labels: Label[];
   /** What follows `Signed:`. */
   signature: { name: string; line: number } | null;
   ignored: IgnoredBox[];

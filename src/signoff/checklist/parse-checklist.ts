@@ -2,12 +2,15 @@ import type { Code, Html, Nodes, Paragraph } from "mdast";
 import { visit } from "unist-util-visit";
 import { boxInSource, leadingBox } from "./box.ts";
 import { type Checklist, type HidingPlace, type Item, isSpoken, type Note, type Span } from "./checklist.ts";
+import { findLabels } from "./labels.ts";
 import { parseMarkdown } from "./markdown.ts";
 import { OpenHtml } from "./open-html.ts";
 import { prepareSource } from "./prepare-source.ts";
 import { bareLinks, textOf, type VisibleLine, visibleLines } from "./visible-lines.ts";
 
 const SIGNATURE = /^\s*signed(?:[ -]off)?(?:[ -]by)?\s*[:：](?<name>.*)$/i;
+/** Git's trailer, which comes along when a commit message is pasted. */
+const TRAILER = /^\s*signed-off-by:/i;
 const ALERT = /^\[!(?:note|tip|important|warning|caution)\]/i;
 
 interface Place {
@@ -34,7 +37,14 @@ function isOnlyBoxStruck(spans: readonly Span[]): boolean {
 }
 
 class ChecklistReader {
-  readonly checklist: Checklist = { opener: null, items: [], notes: [], signature: null, ignored: [] };
+  readonly checklist: Checklist = {
+    opener: null,
+    items: [],
+    notes: [],
+    labels: [],
+    signature: null,
+    ignored: [],
+  };
   readonly #definitions: ReadonlyMap<string, string>;
   readonly #html = new OpenHtml();
 
@@ -71,7 +81,8 @@ class ChecklistReader {
       const text = textOf(visible.spans);
       const box = leadingBox(text);
       const name = hidden ? undefined : SIGNATURE.exec(text)?.groups?.name;
-      if (name !== undefined) {
+      if (TRAILER.test(text)) open = null;
+      else if (name !== undefined) {
         this.checklist.signature = { name: name.trim(), line: visible.line };
         open = null;
       } else if (box && hidden) {
@@ -101,8 +112,11 @@ class ChecklistReader {
       else if (hidden !== "comment") {
         const label = index === 0 ? (place.label ?? "") : "";
         const kept = textOf(visible.spans.filter(({ struck }) => !struck));
-        const { links, line } = visible;
-        this.#note({ text: label + kept, links, line, kind: hidden ?? kind }, place);
+        const { links, line, code } = visible;
+        this.#note(
+          { text: label + kept, links, line, kind: hidden ?? kind, ...(code.length > 0 && { code }) },
+          place,
+        );
       }
     }
     // With no blank line before it, a closing tag is part of the paragraph.
@@ -136,7 +150,8 @@ class ChecklistReader {
   }
 }
 
-function extend(item: Item, { spans, links, line }: VisibleLine): void {
+function extend(item: Item, { spans, links, code, line }: VisibleLine): void {
+  if (code.length > 0) item.code = [...(item.code ?? []), ...code];
   item.spans.push(...spans);
   item.links.push(...links);
   item.endLine = line;
@@ -156,6 +171,7 @@ export function parseChecklist(markdown: string): Checklist {
   const lead = notes.filter((note) => isSpoken(note) && note.line < (items[0]?.line ?? 0));
   return {
     ...reader.checklist,
+    labels: findLabels(root, markdown.replace(/\r\n?/g, "\n"), items),
     opener: lead.findLast(({ text }) => text.endsWith(":")) ?? lead.at(-1) ?? null,
     items: items.map((item) => ({ ...item, text: textOf(item.spans).trim() })),
   };

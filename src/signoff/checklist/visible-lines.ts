@@ -7,6 +7,7 @@ export interface VisibleLine {
   line: number;
   spans: Span[];
   links: string[];
+  code: string[];
 }
 
 export const URL_PATTERN = /https?:\/\/[^\s<>"`)\]|，。；）]+/gi;
@@ -33,12 +34,12 @@ export function visibleLines(
   definitions: ReadonlyMap<string, string>,
   isAllStruck: boolean,
 ): VisibleLine[] {
-  let current: VisibleLine = { line: block.position?.start.line ?? 1, spans: [], links: [] };
+  let current: VisibleLine = { line: block.position?.start.line ?? 1, spans: [], links: [], code: [] };
   const lines = [current];
   let withinStrikeTag = false;
 
   function startLine(line: number): void {
-    current = { line, spans: [], links: [] };
+    current = { line, spans: [], links: [], code: [] };
     lines.push(current);
   }
 
@@ -59,8 +60,10 @@ export function visibleLines(
     const struck = withinDelete || withinStrikeTag;
     const { start, end } = node.position ?? { start: current, end: current };
     if (node.type === "text") write(node.value, struck, start.line);
-    else if (node.type === "inlineCode") write(shownCode(node.value), struck, start.line);
-    else if (node.type === "break") startLine(end.line);
+    else if (node.type === "inlineCode") {
+      write(shownCode(node.value), struck, start.line);
+      current.code.push(node.value.replaceAll("\n", " "));
+    } else if (node.type === "break") startLine(end.line);
     else if (node.type === "html") {
       const strike = STRIKE_TAG.exec(node.value);
       if (strike) withinStrikeTag = !strike.groups?.closing;
@@ -74,8 +77,8 @@ export function visibleLines(
   }
 
   for (const child of block.children) read(child, isAllStruck);
-  return lines.map(({ line, spans, links }) => {
+  return lines.map(({ line, spans, links, code }) => {
     const bare = spans.flatMap(({ text, struck }) => (struck ? [] : bareLinks(text)));
-    return { line, spans, links: [...new Set([...links, ...bare])] };
+    return { line, spans, code, links: [...new Set([...links, ...bare])] };
   });
 }
