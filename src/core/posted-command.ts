@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { EvidenceError } from "../text/evidence-error.ts";
+import { spokenLines } from "../text/markdown-lines.ts";
 import { code, listed, sameLogin, shortCommit } from "../text/phrases.ts";
-import { spokenLines } from "../text/spoken-lines.ts";
 import type { PullContext } from "./check.ts";
 import { type Post, postSchema, ROLES, roleSchema } from "./evidence/facts.ts";
 import { oneOrMany } from "./fields.ts";

@@ -1,3 +1,5 @@
+import { isFenced, scanLines } from "../text/markdown-lines.ts";
+
 /** A waiver is free-form: a topic may stand under a heading, after a label, or in a plain paragraph. */
 
 const MIN_WORDS_UNDER_HEADING = 3;
@@ -30,10 +32,9 @@ function isLabelled(text: string, topics: readonly RegExp[]): boolean {
 function passagesOf(markdown: string, topics: readonly RegExp[]): Passage[] {
   const passages: Passage[] = [];
   let open: Passage | undefined;
-  let fenced = false;
-  for (const line of markdown.split("\n").map((each) => each.trim())) {
-    if (/^(?:```|~~~)/.test(line)) fenced = !fenced;
-    const heading = fenced ? undefined : HEADING.exec(line)?.groups;
+  for (const scanned of scanLines(markdown)) {
+    const line = scanned.text.trim();
+    const heading = isFenced(scanned) ? undefined : HEADING.exec(line)?.groups;
     if (open && /^(?:=+|-{2,})$/.test(line)) open.depth = line.startsWith("=") ? 1 : 2;
     else if (heading) passages.push({ depth: heading.marks?.length, text: heading.title ?? "" });
     else if (BOLD_LINE.test(line)) passages.push({ depth: BOLD_DEPTH, text: line });

@@ -55,6 +55,7 @@ export {
   type Table,
 } from "../text/markdown-blocks.ts";
 export { type MarkdownSource, readDocument } from "../text/markdown-document.ts";
+export { proseLines, scanLines, withoutComments } from "../text/markdown-lines.ts";
 export { suggestName } from "../text/nearest.ts";
 export { code, counted, listed, sameLogin, shortCommit } from "../text/phrases.ts";
 export { normalizeText, type SourceFile } from "../text/source-file.ts";

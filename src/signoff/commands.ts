@@ -1,6 +1,6 @@
 import type { Post } from "../core/evidence/facts.ts";
+import { spokenLines } from "../text/markdown-lines.ts";
 import { sameLogin } from "../text/phrases.ts";
-import { spokenLines } from "../text/spoken-lines.ts";
 
 const PLAIN_COMMANDS = ["draft", "recheck", "confirm", "help"] as const;
 

@@ -2,6 +2,7 @@
  * Headings, paragraphs and tables of a Markdown document, as plain text with line numbers.
  * A scan by lines, because remark's table extension takes longer than a whole evaluation may.
  */
+import { proseLines } from "./markdown-lines.ts";
 
 export interface Row {
   line: number;
@@ -24,7 +25,6 @@ export interface Prose {
 
 export type Block = Table | Prose;
 
-const FENCE = /^(?<marks>`{3,}|~{3,})/;
 const HEADING = /^#{1,6}\s+/;
 const UNDERLINE = /^(?:=+|-{2,})$/;
 const LIST_MARK = /^(?:[-*+]|\d{1,9}[.)])\s+/;
@@ -59,24 +59,8 @@ function isDelimiterRow(line: string | undefined): boolean {
   return line?.includes("|") === true && cellsOf(line).every((cell) => DELIMITER_CELL.test(cell));
 }
 
-/** The trimmed lines, with comments and fenced code blanked so that line numbers hold. */
-function visibleLines(markdown: string): string[] {
-  let fence: string | undefined;
-  return markdown
-    .replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, ""))
-    .split("\n")
-    .map((raw) => {
-      const line = raw.replace(/^[\s>]+/, "").trimEnd();
-      const marks = FENCE.exec(line)?.groups?.marks;
-      const hidden = fence !== undefined || marks !== undefined;
-      if (fence === undefined) fence = marks;
-      else if (marks?.startsWith(fence)) fence = undefined;
-      return hidden ? "" : line;
-    });
-}
-
 export function readBlocks(markdown: string): Block[] {
-  const lines = visibleLines(markdown);
+  const lines = proseLines(markdown.replace(/^(?:[^\S\n]|>)+/gm, "")).map((line) => line.trim());
   const blocks: Block[] = [];
   let open: Block | undefined;
   const start = (block: Block): Block => blocks[blocks.push(block) - 1] ?? block;

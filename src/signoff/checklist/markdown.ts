@@ -5,6 +5,7 @@ import { gfmStrikethrough } from "micromark-extension-gfm-strikethrough";
 import { gfmTable } from "micromark-extension-gfm-table";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
+import { scanLines } from "../../text/markdown-lines.ts";
 import { exceededLimit } from "./markdown-limits.ts";
 
 export { MarkdownLimitError } from "./markdown-limits.ts";
@@ -24,21 +25,11 @@ const withTables = unified()
     fromMarkdownExtensions: [gfmStrikethroughFromMarkdown(), gfmTableFromMarkdown()],
   });
 
-const FENCE = /^ *(?<fence>`{3,}(?=[^`]*$)|~{3,})/;
-
+/** A fence that never closes keeps its text, since the list item that holds it may end it. */
 function withEmptyFences(text: string): string {
-  const lines = text.split("\n");
-  let open: { fence: string; index: number } | null = null;
-  for (const [index, line] of lines.entries()) {
-    const fence = FENCE.exec(line)?.groups?.fence;
-    if (fence === undefined) continue;
-    if (!open) open = { fence, index };
-    else if (fence.startsWith(open.fence) && line.trim() === fence) {
-      lines.fill("", open.index + 1, index);
-      open = null;
-    }
-  }
-  return lines.join("\n");
+  const lines = scanLines(text);
+  const end = lines.findLastIndex(({ kind }) => kind === "closing-fence");
+  return lines.map((line, index) => (line.kind === "code" && index < end ? "" : line.text)).join("\n");
 }
 
 /**

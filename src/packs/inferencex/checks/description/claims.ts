@@ -1,3 +1,4 @@
+import { proseLines } from "../../../../engine/pack-api.ts";
 import { type ImageName, parseImage } from "../../image-name.ts";
 
 /** Something definite that a text says about the configs as they now are. */
@@ -53,8 +54,8 @@ function settingsIn(clause: string): Claim[] {
 
 /** Only plain statements count, since a false alarm costs more than a missed slip. */
 export function claimsIn(text: string): Claim[] {
-  return text
-    .replace(/```[\s\S]*?(?:```|$)|<!--[\s\S]*?(?:-->|$)/g, "\n")
+  return proseLines(text)
+    .join("\n")
     .replace(/[`"']|\*\*/g, "")
     .split(CLAUSE_END)
     .filter(

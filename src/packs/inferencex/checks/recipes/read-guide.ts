@@ -1,8 +1,8 @@
+import { scanLines, withoutComments } from "../../../../engine/pack-api.ts";
 import type { RecipeContent, Statement } from "./recipe.ts";
 import { modelsIn, statementsIn } from "./scan-text.ts";
 
 const HEADING = /^(?<marks>#{1,6})\s/;
-const FENCE = /^\s*(?:```|~~~)/;
 const SERVED = /(?:\bserve|--model(?:-path)?)[\s=\\]{1,40}(?<model>[\w-]+\/[\w.-]+)/g;
 
 interface Passage {
@@ -16,9 +16,9 @@ function passagesOf(markdown: string): Passage[] {
   const passages: Passage[] = [];
   let headings: string[] = [];
   let block: Passage | null = null;
-  for (const line of markdown.replace(/<!--[\s\S]*?(?:-->|$)/g, "").split("\n")) {
-    if (FENCE.test(line)) {
-      block = block ? null : { text: "", fenced: true, headings };
+  for (const { text: line, kind } of scanLines(withoutComments(markdown))) {
+    if (kind === "opening-fence" || kind === "closing-fence") {
+      block = kind === "opening-fence" ? { text: "", fenced: true, headings } : null;
       if (block) passages.push(block);
     } else if (block) {
       if (!line.trimStart().startsWith("#")) block.text += `${line}\n`;

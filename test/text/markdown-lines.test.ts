@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { spokenLines } from "../../src/text/spoken-lines.ts";
+import { proseLines, spokenLines } from "../../src/text/markdown-lines.ts";
 
 test.each([
   ["CRLF and a byte-order mark", "\uFEFFone \r\n\r\n two\r\n", ["one", "two"]],
@@ -16,4 +16,8 @@ test.each([
   ["a pre block", "<PRE>\none\n</pre>\ntwo", ["two"]],
 ])("%s", (_name, body, lines) => {
   expect(spokenLines(body)).toEqual(lines);
+});
+
+test("a fence with a language does not close another, and line numbers hold", () => {
+  expect(proseLines("a\n```\n```sh\nb\n```\nc <!-- d\ne --> f")).toEqual(["a", "", "", "", "", "c ", " f"]);
 });
