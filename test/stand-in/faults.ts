@@ -1,5 +1,5 @@
 export type Fault =
-  "server-error" | "rate-limit" | "secondary-limit" | "timeout" | "timeout-after-write" | "invalid";
+  "server-error" | "rate-limit" | "secondary-limit" | "timeout" | "timeout-after-write" | "invalid" | "hang";
 
 export interface Call {
   method: string;
@@ -16,8 +16,12 @@ export const SECONDARY_LIMIT_SECONDS = 60;
 
 export const timedOut = () => new DOMException("The operation timed out.", "TimeoutError");
 
+/** No answer, until the caller gives up. */
+export const silence = (signal?: AbortSignal | null) =>
+  new Promise<never>((_, reject) => signal?.addEventListener("abort", () => reject(signal.reason)));
+
 /** What GitHub says instead of doing as it was asked. */
-export function faultyReply(fault: Exclude<Fault, "timeout-after-write">, call: Call) {
+export function faultyReply(fault: Exclude<Fault, "timeout-after-write" | "hang">, call: Call) {
   if (fault === "timeout") throw timedOut();
   if (fault === "server-error") return Response.json({ message: "Server Error" }, { status: 502 });
   if (fault === "invalid") return Response.json({ message: "Validation Failed" }, { status: 422 });

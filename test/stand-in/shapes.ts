@@ -85,8 +85,20 @@ export function pullShape(pull: Pull) {
   } satisfies Schema<"pull-request">;
 }
 
+export const ACTIONS_APP = { id: 15368, slug: "github-actions" };
+
+/** The App behind a bot's login. */
+function appShape({ app }: World, login: string) {
+  if (!isBot(login)) return null;
+  const slug = login.replace("[bot]", "");
+  return { id: [app, ACTIONS_APP].find((each) => each.slug === slug)?.id ?? userShape(login).id, slug };
+}
+
 export function commentShape(post: Post) {
   return {
+    ...(post.kind === "comment" && {
+      performed_via_github_app: appShape(post.repository.world, post.author),
+    }),
     id: post.id,
     html_url: post.url,
     body: post.body,
@@ -135,6 +147,7 @@ export function runShape(run: Run) {
     conclusion: run.conclusion,
     run_attempt: run.attempt,
     created_at: run.createdAt,
+    updated_at: run.updatedAt,
     html_url: run.url,
     repository: { id: repository.id, full_name: repository.name },
     head_repository: { id: (source ?? repository).id, full_name: (source ?? repository).name },
@@ -148,7 +161,8 @@ export function checkRunShape(repository: Repository, run: CheckRun) {
     name: run.name,
     head_sha: run.commit,
     status: run.status,
-    conclusion: run.conclusion,
+    // GitHub documents `stale`, but its schema leaves it out.
+    conclusion: run.conclusion as Exclude<CheckRun["conclusion"], "stale">,
     external_id: run.externalId ?? "",
     app: run.app,
     output: { ...run.output, annotations_count: run.annotations.length },

@@ -1,9 +1,10 @@
 import type { Server } from "node:http";
 import { identify } from "./access.ts";
 import { app } from "./app.ts";
-import { type Call, type Fault, faultyReply, timedOut } from "./faults.ts";
+import { type Call, type Fault, faultyReply, silence, timedOut } from "./faults.ts";
 import { MemoryGit } from "./git/memory-git.ts";
 import { installationShape, userShape } from "./shapes.ts";
+import { type Lag, Past } from "./world/past.ts";
 import { Repository, type RepositoryOptions } from "./world/repository.ts";
 import { World, type WorldOptions } from "./world/world.ts";
 
@@ -21,10 +22,36 @@ export class StandIn extends World {
   /** Told after each write that took effect. */
   onWrite: ((call: Call) => unknown) | undefined;
   #server: Server | undefined;
+  #lag: Lag = 0;
+  #past: Past | undefined;
+  /** An act may go on changing the world after its delivery is made. */
+  #hasActed = false;
 
   constructor(options: StandInOptions = {}) {
     super(options);
     this.latencyMs = options.latencyMs ?? 0;
+  }
+
+  /** How far reads are behind. What happened before it was first set is shown at once. */
+  get lag() {
+    return this.#lag;
+  }
+
+  set lag(lag: Lag) {
+    this.#lag = lag;
+    this.#past ??= new Past(this);
+  }
+
+  /** Lag counts from here for a change that has no delivery, such as one of roles. */
+  noteState() {
+    this.#past?.note();
+    this.#hasActed = false;
+  }
+
+  override enqueueDelivery(event: string, payload: Record<string, unknown>) {
+    super.enqueueDelivery(event, payload);
+    this.noteState();
+    this.#hasActed = true;
   }
 
   readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
@@ -42,10 +69,15 @@ export class StandIn extends World {
     this.calls.push(call);
     if (this.latencyMs > 0) await new Promise((resolve) => setTimeout(resolve, this.latencyMs));
     const fault = await this.fault?.(call);
+    if (fault === "hang") return silence(init?.signal);
+    if (this.#hasActed) this.noteState();
+    const reads = path === "/graphql" || (path.startsWith("/repos/") && !call.writes);
+    const world = reads && this.#past ? this.#past.view(this.#lag) : this;
     const response =
       fault && fault !== "timeout-after-write"
         ? faultyReply(fault, call)
-        : await this.#answer(request, pathname);
+        : await this.#answer(request, pathname, world);
+    if (call.writes) this.noteState();
     if (call.writes && response.ok) await this.onWrite?.(call);
     if (fault === "timeout-after-write") throw timedOut();
     call.status = response.status;
@@ -126,9 +158,9 @@ export class StandIn extends World {
     if (server) await new Promise((resolve) => server.close(resolve));
   }
 
-  async #answer(request: Request, pathname: string) {
+  async #answer(request: Request, pathname: string, world: World) {
     const caller = identify(this, pathname.startsWith("/api/") ? request.headers.get("authorization") : null);
     if (!caller) return Response.json({ message: "Bad credentials" }, { status: 401 });
-    return app.fetch(request, { world: this, caller });
+    return app.fetch(request, { world, caller });
   }
 }

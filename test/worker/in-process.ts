@@ -31,6 +31,8 @@ export class InProcess {
   isUnreachable: () => boolean = () => false;
   /** Told before each call that an object makes to GitHub. */
   onCall: ((object: string, url: string, init?: RequestInit) => unknown) | undefined;
+  /** Asked likewise. The object then dies, as when its heap runs out, or the call takes that many milliseconds. */
+  mishap: ((object: string, url: string, init?: RequestInit) => "dies" | number | undefined) | undefined;
   onAlarm: ((object: string) => void) | undefined;
   #time: number;
 
@@ -71,13 +73,14 @@ export class InProcess {
   /** Lets time pass, running each alarm as it falls due. Alarms that are due together interleave. */
   async pass(ms: number) {
     const end = this.now() + ms;
+    this.github.noteState();
     for (let rounds = 0; ; rounds++) {
-      const next = Math.min(...[...this.objects.values()].map(({ alarmAt }) => alarmAt ?? Infinity));
+      const next = Math.min(...[...this.objects.values()].map(({ nextAt }) => nextAt));
       if (next > Math.max(end, this.now())) break;
       if (next > this.now()) rounds = 0;
       if (rounds > MAX_ALARMS_AT_ONE_TIME) throw new Error("An alarm keeps setting itself for now.");
       this.#time = Math.max(this.now(), next);
-      const due = [...this.objects.values()].filter(({ alarmAt }) => (alarmAt ?? Infinity) <= this.#time);
+      const due = [...this.objects.values()].filter(({ nextAt }) => nextAt <= this.#time);
       await Promise.all(due.map((object) => object.runAlarm()));
     }
     this.#time = Math.max(this.now(), end);
@@ -112,8 +115,16 @@ export class InProcess {
     if (!this.objects.has(name)) {
       const object: LocalObject<Logic> = new LocalObject(this.services, (host, guard) => {
         const fetch = guard(async (url: string, init?: RequestInit) => {
-          await this.onCall?.(name, url, init);
-          return guard(this.github.fetch)(url, init);
+          const mishap = this.mishap?.(name, url, init);
+          if (mishap === "dies") object.restart();
+          else if (mishap) await object.sleep(mishap);
+          object.openCalls++;
+          try {
+            if (mishap !== "dies") await this.onCall?.(name, url, init);
+            return await guard(this.github.fetch)(url, init);
+          } finally {
+            object.openCalls--;
+          }
         });
         const { wake, signal, report } = host.objects;
         const objects = { wake: guard(wake), signal: guard(signal), report: guard(report) };

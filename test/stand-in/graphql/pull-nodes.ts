@@ -24,7 +24,8 @@ function editableFields(text: Editable) {
     createdAt: text.createdAt,
     editor: actorNode(text.lastEdit?.by),
     lastEditedAt: text.lastEdit?.at ?? null,
-    viewerDidAuthor: (_: unknown, { caller }: Visit) => caller.login === text.author,
+    viewerDidAuthor: (_: unknown, { world, caller }: Visit) =>
+      caller.login === text.author && (world.botsAreViewers || !isBot(text.author)),
     // Newest first. The original text is listed too, but only once there has been an edit.
     userContentEdits: (range: Range) =>
       connection(text.lastEdit ? text.revisions.toReversed() : [], range, (revision) =>

@@ -2,12 +2,17 @@ import type { operations } from "@octokit/openapi-types";
 import { type Context, Hono } from "hono";
 import * as z from "zod";
 import { type Env, notFound, refuse, repositoryFor, type Visit } from "../access.ts";
-import { checkRunShape, commentShape, type Reply, type RequestBody, type Schema } from "../shapes.ts";
+import {
+  ACTIONS_APP,
+  checkRunShape,
+  commentShape,
+  type Reply,
+  type RequestBody,
+  type Schema,
+} from "../shapes.ts";
 import type { CheckRun, Repository } from "../world/repository.ts";
 import { paged } from "./paging.ts";
 import { pullFor } from "./repositories.ts";
-
-const ACTIONS_APP = { id: 15368, slug: "github-actions" };
 
 type Takes<Name extends keyof operations> = z.ZodType<RequestBody<Name>>;
 
@@ -46,8 +51,8 @@ async function bodyOf<Value>(c: Context, schema: z.ZodType<Value>) {
   return parsed.success ? parsed.data : refuse(422, `Validation Failed: ${z.prettifyError(parsed.error)}`);
 }
 
-function postFor(c: Context<Env>, kind: string) {
-  const posts = [...repositoryFor(c, "pull_requests", "write").pulls.values()].flatMap((pull) => pull.posts);
+function postFor(c: Context<Env>, kind: string, level: "read" | "write" = "write") {
+  const posts = [...repositoryFor(c, "pull_requests", level).pulls.values()].flatMap((pull) => pull.posts);
   return posts.find((post) => post.kind === kind && String(post.id) === c.req.param("id")) ?? notFound();
 }
 
@@ -83,6 +88,7 @@ export const writes = new Hono<Env>()
     const pull = pullFor(c, "write");
     return c.json(commentShape(pull.comment(c.env.caller.login, (await bodyOf(c, commentSchema)).body)), 201);
   })
+  .get("/issues/comments/:id", (c) => c.json(commentShape(postFor(c, "comment", "read"))))
   .patch("/issues/comments/:id", async (c) => {
     const post = postFor(c, "comment");
     post.edit(c.env.caller.login, (await bodyOf(c, commentSchema)).body);
@@ -134,5 +140,6 @@ export const writes = new Hono<Env>()
     const repository = repositoryFor(c, "checks", "write");
     const run = repository.checkRuns.find(({ id }) => String(id) === c.req.param("id")) ?? notFound();
     if (run.app.id !== appOf(c.env).id) refuse(403, "Invalid app_id");
+    if (c.env.caller.kind === "actions" && !c.env.world.jobsShareCheckRuns) refuse(403, "Forbidden");
     return c.json(update(repository, run, await bodyOf(c, updateSchema)));
   });

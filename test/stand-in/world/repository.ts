@@ -22,7 +22,7 @@ export interface CheckRun {
   name: string;
   commit: string;
   status: "queued" | "in_progress" | "completed";
-  conclusion: "success" | "failure" | "cancelled" | "neutral" | "skipped" | null;
+  conclusion: "success" | "failure" | "cancelled" | "neutral" | "skipped" | "stale" | null;
   externalId: string | null;
   detailsUrl: string | null;
   output: { title: string; summary: string };

@@ -38,6 +38,7 @@ export class Run {
   jobs: { id: number; name: string; attempt: number; conclusion: Conclusion | null; startedAt: string }[] =
     [];
   attempt = 1;
+  updatedAt = "";
   completed = false;
   readonly #failsToStart: boolean;
 
@@ -112,6 +113,7 @@ export class Run {
   }
 
   #announce(action: "requested" | "in_progress" | "completed") {
+    this.updatedAt = this.repository.world.stamp({ act: false });
     this.repository.emit("workflow_run", "github-actions[bot]", { action, workflow_run: runShape(this) });
   }
 }

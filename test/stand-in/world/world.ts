@@ -74,6 +74,10 @@ export class World extends DeliveryLog {
   readonly tokens = new Map<string, Caller>();
   /** Requests and GraphQL fields that the stand-in does not serve. */
   readonly unknownRoutes: string[] = [];
+  /** Whether GraphQL's `viewerDidAuthor` is ever true for a bot. GitHub does not say. */
+  botsAreViewers = true;
+  /** Whether an Actions token may update a check run that another job's token made. GitHub does not say. */
+  jobsShareCheckRuns = true;
   /** Who is signed in to the web pages. */
   browserUser = "maintainer";
   /** One-time codes of the sign-in and manifest flows, with the request that each was given for. */
