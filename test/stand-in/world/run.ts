@@ -114,6 +114,9 @@ export class Run {
 
   #announce(action: "requested" | "in_progress" | "completed") {
     this.updatedAt = this.repository.world.stamp({ act: false });
-    this.repository.emit("workflow_run", "github-actions[bot]", { action, workflow_run: runShape(this) });
+    this.repository.emit("workflow_run", "github-actions[bot]", {
+      action: action as "requested",
+      workflow_run: runShape(this),
+    });
   }
 }
