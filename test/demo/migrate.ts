@@ -4,10 +4,13 @@ import { unstable_splitSqlQuery as splitSql } from "wrangler";
 
 const FOLDER = new URL("../../src/records/migrations/", import.meta.url);
 
-/** Applies the migrations, cut into statements as `wrangler d1 migrations apply` cuts them. */
-export async function migrate(db: D1Database) {
-  for (const name of (await readdir(FOLDER)).sort()) {
-    const statements = splitSql(await readFile(new URL(name, FOLDER), "utf8"));
-    await db.batch(statements.map((statement) => db.prepare(statement)));
-  }
+/** Runs a file of SQL, cut into statements as `wrangler d1 migrations apply` cuts it. */
+export function runSql(db: D1Database, sql: string) {
+  return db.batch(splitSql(sql).map((statement) => db.prepare(statement)));
+}
+
+/** Applies the migrations whose names are not among those `applied`. */
+export async function migrate(db: D1Database, applied: string[] = []) {
+  for (const name of (await readdir(FOLDER)).sort())
+    if (!applied.includes(name)) await runSql(db, await readFile(new URL(name, FOLDER), "utf8"));
 }
