@@ -83,17 +83,20 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
   return {
     now: async () => change.at,
     pull: async () => pull,
-    async change(commit): Promise<Change> {
-      const from = commit === head ? mergeBase : await clone.mergeBase(base, commit);
+    async change(commit, target = base): Promise<Change> {
+      const from = commit === head && target === base ? mergeBase : await clone.mergeBase(target, commit);
       return { mergeBase: from, files: await clone.changedFiles(from, commit) };
     },
     commits: () => clone.commits(base, head),
     posts: async () => givenReviews(change, head),
+    // A clone does not know who pushed. Whoever names the author vouches for that.
+    pushers: async () => (pull.author === null ? [] : [pull.author]),
     labelEvents:
       pull.labels.length > 0
         ? async () => pull.labels.map((label) => ({ label, added: true, at: change.at, declared: true }))
         : offline("labels or workflow runs"),
     file: (commit, path) => clone.file(commit, path),
+    modes: (commit, paths) => clone.modes(commit, paths),
     tree: (commit, folder) => clone.tree(commit, folder),
     history: (commit, path) => clone.history(commit, path),
     role: offline("permissions"),

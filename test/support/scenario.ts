@@ -129,6 +129,8 @@ export function scenarioEvidence(scenario: Scenario): Evidence {
     },
     commits: async () => [{ id: HEAD, parents: [BASE] }],
     posts: async () => [...(scenario.posts ?? []), ...declared].map(post),
+    pushers: async () => [scenario.pull?.author ?? "author"],
+    modes: async (commit, paths) => paths.map((path) => (at(commit).has(path) ? "100644" : null)),
     labelEvents: async () => [],
     file: async (commit, path) =>
       at(commit).has(path) ? { id: blobId(at(commit).get(path)), text: at(commit).get(path) } : null,

@@ -22,15 +22,19 @@ import type {
 export interface Evidence {
   now(): Promise<string>;
   pull(): Promise<Pull>;
-  /** What `head` changes against its merge base with the target branch. */
-  change(head: string): Promise<Change>;
+  /** What `head` changes against its merge base with `base`, which by default is the target branch. */
+  change(head: string, base?: string): Promise<Change>;
   /** The pull request's commits, oldest first. */
   commits(): Promise<PullCommit[]>;
   /** Reviews, comments, inline comments and the description, oldest first, without the App's own. */
   posts(): Promise<Post[]>;
+  /** Everyone who pushed to the pull request's branch. Commit authors say nothing about that. */
+  pushers(): Promise<string[]>;
   labelEvents(): Promise<LabelEvent[]>;
 
   file(commit: string, path: string): Promise<FileBlob | null>;
+  /** The mode of each path, such as `100644`; null where the commit has no such file. */
+  modes(commit: string, paths: string[]): Promise<(string | null)[]>;
   /** Every file below a folder ("" is the root), by full path. */
   tree(commit: string, folder: string): Promise<TreeEntry[]>;
   /** The latest commits (at most `MAX_REVISIONS`) that changed a path, newest first. */

@@ -28,6 +28,8 @@ export const pullSchema = z.object({
   policyCommit: commit,
   /** When the target branch last changed to another one. */
   retargetedAt: time.nullable(),
+  /** Comments that someone other than their author deleted. What they said is not known. */
+  deletions: z.array(z.object({ author: z.string(), by: z.string(), at: time })).optional(),
   /** What a local run was not told. Those fields are empty, which proves nothing. */
   notGiven: z.array(z.enum(["title", "body", "labels"])).optional(),
 });
@@ -78,6 +80,12 @@ export const postSchema = z.object({
   reviewState: z.enum(["approved", "changes-requested", "commented", "dismissed"]).nullable(),
   /** The head that it was written against; null where that cannot be told. */
   commit: commit.nullable(),
+  /** A commit of the target branch as it was then, where the merge base may have moved since; null if it is gone. */
+  base: commit.nullable().optional(),
+  /** Of a dismissed review. `byPush`: GitHub did it, because a push made the approval stale. */
+  dismissal: z.object({ by: z.string(), at: time, byPush: z.boolean() }).optional(),
+  /** The last edit by someone else. `ownBody` is the author's own last text; null if it was erased. */
+  foreignEdit: z.object({ by: z.string(), at: time, ownBody: z.string().nullable() }).optional(),
   /** Handed in as a sign-off (`--signoff`), so it is judged as one whatever it looks like. */
   declaredSignoff: z.boolean().optional(),
 });

@@ -1,9 +1,11 @@
 import * as z from "zod";
+import { EvidenceError } from "../../text/evidence-error.ts";
 import { time } from "../fields.ts";
-import { onRefusal } from "../github-error.ts";
+import { GitHubError, onRefusal } from "../github-error.ts";
 import { ownerAndRepo } from "../names.ts";
 import type { KeptFacts, Sighting } from "./kept-facts.ts";
-import { type PullNode, timesOf } from "./pull-query.ts";
+import { GHOST } from "./post-nodes.ts";
+import { eventsOf, type PullNode, timesOf } from "./pull-query.ts";
 import type { Source } from "./source.ts";
 
 const MAX_PUSHES_READ = 1000;
@@ -29,30 +31,54 @@ function headBySightings(
   return tied || forced ? undefined : before.commit;
 }
 
-const pushSchema = z.object({ after: z.string(), timestamp: time });
+const NO_COMMIT = /^0+$/;
+
+const pushSchema = z.object({
+  before: z.string(),
+  after: z.string(),
+  timestamp: time,
+  actor: z.object({ login: z.string() }).nullish(),
+});
 type Push = z.infer<typeof pushSchema>;
 
 /** `pushes` are newest first. */
 function headByPushes(at: string, pushes: Push[]): string | null {
   const push = pushes.find(({ timestamp }) => timestamp <= at);
-  return !push || push.timestamp === at || /^0+$/.test(push.after) ? null : push.after;
+  return !push || push.timestamp === at || NO_COMMIT.test(push.after) ? null : push.after;
 }
 
-/** GitHub's log of pushes to the pull request's branch, back to a time; null if it cannot be read. */
-async function readPushes({ github }: Source, pull: PullNode, since: string): Promise<Push[] | null> {
-  if (!pull.headRepository) return null;
+/** GitHub's log of pushes to the pull request's branch, newest first, back to a time or to the branch's start. */
+async function readPushes({ github }: Source, pull: PullNode, since = ""): Promise<Push[]> {
+  if (!pull.headRepository) throw new GitHubError("unreadable", 404, "The pull request's fork is gone.");
   const query = { ...ownerAndRepo(pull.headRepository.nameWithOwner), ref: `refs/heads/${pull.headRefName}` };
   const pushes: Push[] = [];
   for await (const page of github.pages("GET /repos/{owner}/{repo}/activity", query, z.array(pushSchema))) {
     pushes.push(...page);
-    if (pushes.length >= MAX_PUSHES_READ || page.some(({ timestamp }) => timestamp < since)) break;
+    if (page.some(({ timestamp, before }) => (since ? timestamp < since : NO_COMMIT.test(before)))) break;
+    if (since && pushes.length >= MAX_PUSHES_READ) break;
   }
-  return pushes.some(({ after }) => after === pull.headRefOid) ? pushes : null;
+  return pushes;
 }
 
 interface Unbound {
   id: string;
   createdAt: string;
+  /** The commit that GitHub shows on a review. */
+  commit: string | null;
+}
+
+/** GitHub may move a review to the head of a later force push. One that shows what the first replaced has not moved. */
+export function mayHaveMoved(pull: PullNode, { createdAt, commit }: Unbound): boolean {
+  const later = eventsOf(pull, "HeadRefForcePushedEvent").filter((push) => push.createdAt >= createdAt);
+  return (
+    later.length > 0 &&
+    (later[0]?.beforeCommit !== commit || later.some(({ afterCommit }) => afterCommit === commit))
+  );
+}
+
+/** A review may come from a page that showed an earlier head. */
+function shownEarlier({ commit, createdAt }: Unbound, heads: Sighting[]): string | undefined {
+  return heads.find((head) => head.commit === commit && head.at < createdAt)?.commit;
 }
 
 /** Binds posts to the head that they were written against, by GitHub's own times and never by commit dates. */
@@ -67,12 +93,40 @@ export async function bindPosts(
   const open: Unbound[] = [];
   for (const post of posts) {
     const head = headBySightings(post.createdAt, heads, pull.headRefOid, forcePushes);
-    if (head) bindings[post.id] = head;
+    if (head) bindings[post.id] = shownEarlier(post, heads) ?? head;
     else open.push(post);
   }
   const [earliest] = open.map(({ createdAt }) => createdAt).sort();
   // A log that is hidden, or lacks the present head, settles nothing: those posts are tried again next time.
-  const pushes = earliest && (await readPushes(source, pull, earliest).catch(onRefusal([403, 404], null)));
-  if (pushes) for (const { id, createdAt } of open) bindings[id] = headByPushes(createdAt, pushes);
+  const pushes = earliest ? await readPushes(source, pull, earliest).catch(onRefusal([403, 404], [])) : [];
+  if (!pushes.some(({ after }) => after === pull.headRefOid)) return bindings;
+  const logged = pushes.map(({ after, timestamp }) => ({ commit: after, at: timestamp }));
+  for (const post of open)
+    bindings[post.id] = shownEarlier(post, logged) ?? headByPushes(post.createdAt, pushes);
   return bindings;
+}
+
+/** Whether deliveries told of the opening, and of every push from there to the head. */
+function toldOfEveryPush(heads: Sighting[], head: string): boolean {
+  const told = heads.filter(({ by }) => by !== undefined);
+  const follows = ({ before }: Sighting, index: number): boolean => before === told[index - 1]?.commit;
+  return told.at(-1)?.commit === head && told.every(follows);
+}
+
+/** Who pushed to the pull request's branch: by GitHub's log, or by deliveries where that is hidden. */
+export async function readPushers(source: Source, pull: PullNode, { heads }: KeptFacts): Promise<string[]> {
+  const log = await readPushes(source, pull).catch(onRefusal([403, 404], null));
+  const newest = log?.findIndex(({ after }) => after === pull.headRefOid) ?? -1;
+  if (newest < 0 && !toldOfEveryPush(heads, pull.headRefOid)) {
+    throw log
+      ? new EvidenceError("awaited", "GitHub's log of pushes does not show the head yet.")
+      : new EvidenceError("unreadable", "GitHub's log of pushes to this branch is hidden.");
+  }
+  const upToHead = log?.slice(Math.max(newest, 0)) ?? [];
+  // What came before the branch was created belongs to an earlier branch of the same name.
+  const start = upToHead.findIndex(({ before }) => NO_COMMIT.test(before));
+  const logged = upToHead
+    .slice(0, start < 0 ? undefined : start + 1)
+    .map(({ actor }) => actor?.login ?? GHOST);
+  return [...new Set([...logged, ...heads.flatMap(({ by }) => by ?? [])])].sort();
 }

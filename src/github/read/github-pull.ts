@@ -7,19 +7,21 @@ import { ownerAndRepo, type PullRef } from "../names.ts";
 import type { PublishedState } from "../published-state.ts";
 import { readArtifactFiles, readArtifacts } from "./artifacts.ts";
 import { batchReads } from "./batch.ts";
+import { readPushers } from "./bindings.ts";
 import { readChange } from "./change.ts";
 import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readFile, readHistory, takeFile } from "./files.ts";
 import { imageExists } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
 import { readPublishedState } from "./own-comments.ts";
-import { readMembership, readRole } from "./people.ts";
+import { readMembership, roleReader } from "./people.ts";
+import { GHOST } from "./post-nodes.ts";
 import { readPosts } from "./posts.ts";
-import { type PullNode, queryPull, timesOf } from "./pull-query.ts";
+import { eventsOf, type PullNode, queryPull, timesOf } from "./pull-query.ts";
 import { ReadCache } from "./read-cache.ts";
 import { runEvidence } from "./runs.ts";
 import type { Source } from "./source.ts";
-import { readTree } from "./trees.ts";
+import { readModes, readTree } from "./trees.ts";
 import { upstreamEvidence } from "./upstream.ts";
 
 export interface ReadingOptions {
@@ -63,6 +65,10 @@ function describePull(node: PullNode): Omit<Pull, "serverUrl" | "number" | "merg
     rulesCommit: baseOf(node),
     policyCommit: node.defaultBranch.oid,
     retargetedAt: timesOf(node, "BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent").at(-1) ?? null,
+    deletions: eventsOf(node, "CommentDeletedEvent").flatMap(
+      ({ deletedCommentAuthor: author, actor, createdAt: at }) =>
+        author && author !== actor ? [{ author, by: actor ?? GHOST, at }] : [],
+    ),
   };
 }
 
@@ -93,11 +99,15 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     await takeFile(source, pull.defaultBranch.oid, POLICY_PATH, pull.defaultBranch.policy?.object ?? null);
     return pull;
   });
-  const comparedWith = async (head: string): Promise<Comparison> =>
-    compare(source, { base: baseOf(await node()), head });
+  const comparedWith = async (head: string, base?: string): Promise<Comparison> =>
+    compare(source, { base: base ?? baseOf(await node()), head });
   const comparison = once(async () => comparedWith((await node()).headRefOid));
   const posts = once(async (): Promise<Post[]> => {
-    const read = await readPosts(source, await node(), kept);
+    const comparing = comparison().then(
+      ({ mergeBase }) => mergeBase,
+      () => undefined,
+    );
+    const read = await readPosts(source, await node(), kept, comparing);
     kept = read.kept;
     return read.posts;
   });
@@ -109,12 +119,12 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
       const [pull, { mergeBase }] = await Promise.all([node(), comparison(), posts().catch(() => null)]);
       return { ...describePull(pull), serverUrl: serverUrlOf(github.apiUrl), number: ref.number, mergeBase };
     },
-    async change(head): Promise<Change> {
-      const isCurrent = head === (await node()).headRefOid;
+    async change(head, base): Promise<Change> {
+      const isCurrent = base === undefined && head === (await node()).headRefOid;
       return readChange(
         source,
         head,
-        await (isCurrent ? comparison() : comparedWith(head)),
+        await (isCurrent ? comparison() : comparedWith(head, base)),
         isCurrent ? ref.number : null,
       );
     },
@@ -123,11 +133,13 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
       return readCommits(source, { base: baseOf(pull), head: pull.headRefOid }, await comparison());
     },
     posts,
+    pushers: async () => readPushers(source, await node(), kept),
     labelEvents: async () => labelEventsOf(await node()),
     file: (commit, path) => readFile(source, commit, path),
+    modes: (commit, paths) => readModes(source, commit, paths),
     tree: (commit, folder) => readTree(source, commit, folder),
     history: (commit, path) => readHistory(source, commit, path),
-    role: (login) => readRole(source, login),
+    role: roleReader(source),
     membership: (team, login) => readMembership(source, team, login),
     ...runEvidence(source, node),
     artifacts: (runId) => readArtifacts(source, runId),

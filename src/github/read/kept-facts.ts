@@ -9,6 +9,8 @@ const sightingSchema = z.object({
   at: z.string(),
   /** The head that it replaced at that moment, where a delivery said so. */
   before: z.string().optional(),
+  /** Who pushed it, or opened the pull request with it, where a delivery said so. */
+  by: z.string().optional(),
 });
 export type Sighting = z.infer<typeof sightingSchema>;
 
@@ -18,6 +20,9 @@ export const keptFactsSchema = z.object({
   heads: z.array(sightingSchema),
   /** Null where GitHub's own times cannot tell. */
   bindings: z.record(z.string(), z.string().nullable()),
+  /** The merge base when a post was first read. */
+  bases: z.record(z.string(), z.string()).optional(),
+  /** Who edited a post besides its author, whose login may change. */
   editors: z.record(z.string(), z.array(z.string())),
 });
 export type KeptFacts = z.infer<typeof keptFactsSchema>;
@@ -27,7 +32,9 @@ export const NO_FACTS: KeptFacts = { heads: [], bindings: {}, editors: {} };
 /** Everything that either knows. A binding never changes once it is made. */
 export function mergeFacts(earlier: KeptFacts, later: Partial<KeptFacts>): KeptFacts {
   const sightings = [...earlier.heads, ...(later.heads ?? [])];
-  const distinct = new Map(sightings.map((each) => [`${each.at} ${each.commit} ${each.before}`, each]));
+  const distinct = new Map(
+    sightings.map((each) => [`${each.at} ${each.commit} ${each.before} ${each.by}`, each]),
+  );
   const editors = { ...earlier.editors };
   for (const [post, logins] of Object.entries(later.editors ?? {})) {
     editors[post] = [...new Set([...(editors[post] ?? []), ...logins])];
@@ -35,18 +42,20 @@ export function mergeFacts(earlier: KeptFacts, later: Partial<KeptFacts>): KeptF
   return {
     heads: [...distinct.values()].sort((one, other) => one.at.localeCompare(other.at)).slice(-MAX_SIGHTINGS),
     bindings: { ...later.bindings, ...earlier.bindings },
+    bases: { ...later.bases, ...earlier.bases },
     editors,
   };
 }
 
+const user = z.object({ login: z.string() }).nullish();
 const deliverySchema = z.object({
   action: z.string(),
   before: z.string().optional(),
   sender: z.object({ login: z.string() }),
   changes: z.object({ body: z.unknown().optional() }).optional(),
-  comment: z.object({ id }).optional(),
-  review: z.object({ id }).optional(),
-  pull_request: z.object({ updated_at: time, head: z.object({ sha: z.string() }) }).optional(),
+  comment: z.object({ id, user }).optional(),
+  review: z.object({ id, user, commit_id: z.string().nullish() }).optional(),
+  pull_request: z.object({ user, updated_at: time, head: z.object({ sha: z.string() }) }).optional(),
 });
 type Delivery = z.infer<typeof deliverySchema>;
 
@@ -60,12 +69,15 @@ function postIdIn(event: string, { comment, review }: Delivery): string | undefi
 export function noteDelivery(kept: KeptFacts, event: string, payload: unknown): KeptFacts {
   const delivery = deliverySchema.safeParse(payload).data;
   if (!delivery) return kept;
-  const { action, before, sender, changes, pull_request: pull } = delivery;
+  const { action, before, sender, changes, comment, review, pull_request: pull } = delivery;
   // GitHub also sends `edited`, with no changes, for a review that was only just submitted.
   const edited = action === "edited" && changes?.body !== undefined && postIdIn(event, delivery);
-  if (edited) return mergeFacts(kept, { editors: { [edited]: [sender.login] } });
+  const isOwn = (comment ?? review ?? pull)?.user?.login === sender.login;
+  if (edited) return mergeFacts(kept, { editors: { [edited]: isOwn ? [] : [sender.login] } });
+  if (action === "submitted" && review?.commit_id)
+    return mergeFacts(kept, { bindings: { [`review-${review.id}`]: review.commit_id } });
   if (event !== "pull_request" || !pull || !["opened", "synchronize"].includes(action)) return kept;
   const commit = pull.head.sha;
-  const heads = [{ commit, at: pull.updated_at, ...(before && { before }) }];
+  const heads = [{ commit, at: pull.updated_at, by: sender.login, ...(before && { before }) }];
   return mergeFacts(kept, { heads, bindings: action === "opened" ? { description: commit } : {} });
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { type Membership, type Role, roleSchema } from "../../core/evidence/facts.ts";
+import { type Membership, ROLES, type Role, roleSchema } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
-import { onRefusal } from "../github-error.ts";
+import { onRefusal, refusedWith } from "../github-error.ts";
 import { allNodes, PAGE_INFO, type Page, pageOf } from "../graphql-pages.ts";
 import type { Source } from "./source.ts";
 
@@ -14,9 +14,38 @@ const permissionSchema = z
     return permission === "read" && role_name === "triage" ? role_name : permission;
   });
 
-export async function readRole({ github, names }: Source, login: string): Promise<Role> {
-  const route = "GET /repos/{owner}/{repo}/collaborators/{login}/permission";
-  return (await github.restOrNull(route, { ...names, login }, permissionSchema)) ?? "none";
+/** Past this many people, one list of the collaborators answers for the rest, so a crowd costs little. */
+const MAX_ROLES_ASKED = 30;
+
+const collaboratorSchema = z
+  .object({ login: z.string(), permissions: z.record(z.string(), z.boolean()) })
+  .transform(({ login, permissions: may }): [string, Role] => {
+    const held = ROLES.findLast((role) => may[role === "write" ? "push" : role]);
+    return [login.toLowerCase(), held ?? "read"];
+  });
+
+/** GitHub tells roles only to those who can push. That says nothing about the person, so the verdict waits. */
+function waitIfForbidden(error: unknown): never {
+  if (!refusedWith(error, 403)) throw error;
+  throw new EvidenceError("awaited", `Only a token with push access may ask for roles. ${error.message}`);
+}
+
+/** Gives the roles of people for one reading. */
+export function roleReader({ github, names }: Source): (login: string) => Promise<Role> {
+  const route = "GET /repos/{owner}/{repo}/collaborators";
+  let asked = 0;
+  let everyone: Promise<Map<string, Role>> | undefined;
+  async function read(login: string): Promise<Role> {
+    if (++asked <= MAX_ROLES_ASKED)
+      return (
+        (await github.restOrNull(`${route}/{login}/permission`, { ...names, login }, permissionSchema)) ??
+        "none"
+      );
+    everyone ??= github.list(route, names, z.array(collaboratorSchema)).then((all) => new Map(all));
+    // Whoever has posted could read.
+    return (await everyone).get(login.toLowerCase()) ?? "read";
+  }
+  return (login) => read(login).catch(waitIfForbidden);
 }
 
 const membersSchema = pageOf(z.object({ login: z.string() }));

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { id, oid, time } from "../fields.ts";
 import { PAGE_INFO, pageOf } from "../graphql-pages.ts";
 
-const ACTOR = "{ __typename login }";
+export const ACTOR = "{ __typename login }";
 
 /** GraphQL leaves out the `[bot]` that REST, deliveries and policies have. Null for a deleted account. */
 export const actor = z
@@ -10,8 +10,12 @@ export const actor = z
   .transform(({ __typename, login }) => (__typename === "Bot" ? `${login}[bot]` : login))
   .nullable();
 
-export const EDITS = `${PAGE_INFO} nodes { editor ${ACTOR} }`;
-export const editSchema = z.object({ editor: actor });
+export const EDITS = `${PAGE_INFO} nodes { id editedAt editor ${ACTOR} }`;
+export const editSchema = z.object({ id: z.string(), editedAt: time, editor: actor });
+export type EditNode = z.infer<typeof editSchema>;
+
+/** GitHub's name for a deleted account. An act of one is still somebody else's act. */
+export const GHOST = "ghost";
 
 const TEXT = `id fullDatabaseId url body createdAt lastEditedAt viewerDidAuthor author ${ACTOR} editor ${ACTOR}`;
 export const TEXT_WITH_EDITS = `${TEXT} userContentEdits(first: 20) { ${EDITS} }`;

@@ -6,6 +6,8 @@ import { PAGE_INFO, pageOf } from "../graphql-pages.ts";
 import { BLOB_FIELDS, blobNodeSchema } from "./files.ts";
 import { type NodeList, wholeList } from "./later-pages.ts";
 import {
+  ACTOR,
+  actor,
   COMMENTS,
   REVIEWS,
   type ReviewNode,
@@ -17,8 +19,18 @@ import {
 import type { Source } from "./source.ts";
 
 const labelSchema = z.object({ name: z.string() }).transform(({ name }) => name);
-const eventSchema = z.object({ __typename: z.string(), createdAt: time, label: labelSchema.optional() });
-type EventNode = z.infer<typeof eventSchema>;
+const eventSchema = z.object({
+  __typename: z.string(),
+  createdAt: time,
+  label: labelSchema.optional(),
+  actor: actor.optional(),
+  deletedCommentAuthor: actor.optional(),
+  beforeCommit: oid.nullish(),
+  afterCommit: oid.nullish(),
+  review: z.object({ id: z.string() }).nullish(),
+  pullRequestCommit: z.object({ id: z.string() }).nullish(),
+});
+export type EventNode = z.infer<typeof eventSchema>;
 
 const on = "PullRequest";
 const labels: NodeList<string> = {
@@ -48,12 +60,16 @@ const events: NodeList<EventNode> = {
   field: "timelineItems",
   filter: `itemTypes: [
     LABELED_EVENT UNLABELED_EVENT HEAD_REF_FORCE_PUSHED_EVENT BASE_REF_CHANGED_EVENT AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT
+    BASE_REF_FORCE_PUSHED_EVENT REVIEW_DISMISSED_EVENT COMMENT_DELETED_EVENT
   ]`,
   selection: `${PAGE_INFO} nodes {
     __typename
     ... on LabeledEvent { createdAt label { name } }
     ... on UnlabeledEvent { createdAt label { name } }
-    ... on HeadRefForcePushedEvent { createdAt }
+    ... on HeadRefForcePushedEvent { createdAt beforeCommit { oid } afterCommit { oid } }
+    ... on BaseRefForcePushedEvent { createdAt beforeCommit { oid } }
+    ... on ReviewDismissedEvent { createdAt actor ${ACTOR} review { id } pullRequestCommit { id } }
+    ... on CommentDeletedEvent { createdAt actor ${ACTOR} deletedCommentAuthor ${ACTOR} }
     ... on BaseRefChangedEvent { createdAt }
     ... on AutomaticBaseChangeSucceededEvent { createdAt }
   }`,
@@ -139,7 +155,8 @@ export interface PullNode
 }
 
 function isHarmless({ type, path }: GraphqlError): boolean {
-  if (path?.at(-1) === "policy") return type === "NOT_FOUND";
+  // A commit that a force push left behind may be gone.
+  if (/^(?:policy|\w+Commit)$/.test(String(path?.at(-1))) && type === "NOT_FOUND") return true;
   return path?.[2] === "lastCommit" || (path?.[2] === "headRepository" && type === "FORBIDDEN");
 }
 
@@ -173,9 +190,11 @@ export async function queryPull(source: Source, number: number): Promise<PullNod
   };
 }
 
-/** When things of these GraphQL types happened, oldest first. */
+/** The events of these GraphQL types, oldest first. */
+export function eventsOf(pull: PullNode, ...types: string[]): EventNode[] {
+  return pull.timelineItems.filter(({ __typename }) => types.includes(__typename));
+}
+
 export function timesOf(pull: PullNode, ...types: string[]): string[] {
-  return pull.timelineItems
-    .filter(({ __typename }) => types.includes(__typename))
-    .map(({ createdAt }) => createdAt);
+  return eventsOf(pull, ...types).map(({ createdAt }) => createdAt);
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { TreeEntry } from "../../core/evidence/facts.ts";
+import { modesByFolder } from "../../core/evidence/snapshot.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code } from "../../text/phrases.ts";
 import { oid } from "../fields.ts";
@@ -83,4 +84,36 @@ export function readTree(source: Source, ref: string, folder: string): Promise<T
       .map((entry) => ({ path: path ? `${path}/${entry.path}` : entry.path, blob: entry.sha }));
   }
   return isCommitId(ref) ? source.shelf<TreeEntry[]>("tree").through(`${ref}:${path}`, read) : read();
+}
+
+const MODES = inRepository(
+  "commit: object(expression: $ref) { oid } folder: object(expression: $folder) { ... on Tree { entries { name type mode } } }",
+);
+const modesSchema = z.object({
+  commit: oid.nullable(),
+  folder: z
+    .object({
+      entries: z.array(z.object({ name: z.string(), type: z.string(), mode: z.number() })).default([]),
+    })
+    .nullable(),
+});
+
+/** A comparison does not give modes, so they come from the folders' entries. */
+export function readModes(source: Source, ref: string, paths: string[]): Promise<(string | null)[]> {
+  async function list(path: string): Promise<[string, string][]> {
+    const { commit, folder } = await source.batch(
+      MODES,
+      { ...source.names, ref, folder: `${ref}:${path}` },
+      modesSchema,
+    );
+    if (!commit) throw missingCommit(source, ref);
+    return (folder?.entries ?? [])
+      .filter(({ type }) => type !== "tree")
+      .map(({ name, mode }) => [name, mode.toString(8)]);
+  }
+  const listings = source.shelf<[string, string][]>("modes");
+  return modesByFolder(
+    paths,
+    async (path) => new Map(await listings.through(`${ref}:${path}`, () => list(path))),
+  );
 }

@@ -117,7 +117,8 @@ test("GitHub's own example deliveries give the head and the editor", () => {
     { commit: push.pull_request.head.sha, before: push.before },
   ]);
   const edit = example("issue_comment", "edited");
-  expect(noteDelivery(NO_FACTS, "issue_comment", edit).editors).toEqual({
-    [`comment-${edit.comment.id}`]: [edit.sender.login],
-  });
+  const editorsAfter = (payload) => noteDelivery(NO_FACTS, "issue_comment", payload).editors;
+  const id = `comment-${edit.comment.id}`;
+  expect(editorsAfter(edit)).toEqual({ [id]: [] });
+  expect(editorsAfter({ ...edit, sender: { login: "eve" } })).toEqual({ [id]: ["eve"] });
 });
