@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
+import { withPackOption } from "./packs.ts";
 
 // Only the command that runs is loaded, which keeps start-up short.
 const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
@@ -28,6 +29,7 @@ try {
   const named = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
   for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS))
     (await load()).register(program);
+  for (const command of program.commands) withPackOption(command);
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {

@@ -43,6 +43,18 @@ export interface Check<Options = unknown> {
   run(context: CheckContext, options: Options): Promise<Outcome>;
 }
 
+/**
+ * Declares a check, and gives `run` the type of its options. `run` reads only through its context, and
+ * uses no clock and no network, so that a record replays.
+ *
+ * @example
+ * const fileCount = defineCheck({
+ *   meta: { id: "file-count", title: "File count" },
+ *   options: z.strictObject({ most: z.int() }),
+ *   run: async ({ files }, { most }) =>
+ *     conclude(files.length > most ? [{ level: "fail", message: "Too many files." }] : [], "Small enough."),
+ * });
+ */
 export function defineCheck<Options>(check: Check<Options>): Check<Options> {
   return check;
 }

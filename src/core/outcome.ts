@@ -45,10 +45,17 @@ export interface Outcome {
   recheckAt?: string;
 }
 
+/**
+ * The outcome of a check whose rule touches the change. With no findings it passes, and says `verified`.
+ *
+ * @example
+ * return conclude(findings, "All 3 changed files have tests.");
+ */
 export function conclude(findings: Finding[], verified: string): Outcome {
   return { applicable: true, summary: verified, findings };
 }
 
+/** The outcome of a check whose rule does not touch the change. */
 export function notApplicable(reason: string): Outcome {
   return { applicable: false, summary: reason, findings: [] };
 }

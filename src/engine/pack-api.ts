@@ -1,5 +1,11 @@
 // All that a pack may import, ours included. It is published as `signoff-bot/pack`, so names here stay.
-export { type CheckContext, defineCheck, oncePerEvaluation, type PullContext } from "../core/check.ts";
+export {
+  type Check,
+  type CheckContext,
+  defineCheck,
+  oncePerEvaluation,
+  type PullContext,
+} from "../core/check.ts";
 export type { Evidence } from "../core/evidence/evidence.ts";
 export type { Artifact, Change, ChangedFile, LabelEvent, LinkedPull, Run } from "../core/evidence/facts.ts";
 export { type Snapshot, snapshotAt } from "../core/evidence/snapshot.ts";
@@ -13,7 +19,7 @@ export {
   type Outcome,
   type Place,
 } from "../core/outcome.ts";
-export { defineField, definePack } from "../core/pack.ts";
+export { defineField, definePack, type Pack } from "../core/pack.ts";
 export {
   commandOutcome,
   commandRuleSchema,

@@ -1,10 +1,40 @@
 import type { Pack } from "../core/pack.ts";
-import { PackSet } from "../policy/pack-set.ts";
+import { type LazyPack, PackSet } from "../policy/pack-set.ts";
 import signoff from "../signoff/pack.ts";
 import general from "./general/index.ts";
 
-/** The packs that ship with the product, and then the given ones. Only entry points call this. */
-export function withBuiltInPacks(packs: readonly Pack[] = []): PackSet {
-  const inferencex = async (): Promise<Pack> => (await import("./inferencex/index.ts")).default;
-  return new PackSet([signoff, general, ...packs], [inferencex]);
+/** It holds the shell evaluator, so it is loaded only for a policy that uses it. A test keeps the names true. */
+export const lazyInferencex: LazyPack = {
+  name: "inferencex",
+  names: {
+    check: [
+      "acceptance-length",
+      "append-only",
+      "architecture",
+      "changelog",
+      "chat-template",
+      "consistency",
+      "deprecations",
+      "description",
+      "engine-order",
+      "evals",
+      "images",
+      "pareto",
+      "patches",
+      "recipes",
+      "reuse",
+      "runs",
+      "setting",
+    ],
+    policy: ["inferencex", "inferencex-2026-08"],
+    field: ["submission"],
+  },
+  load: async () => (await import("./inferencex/index.ts")).default,
+};
+
+/** The packs that ship with the product, and then the user's. Only entry points call this. */
+export function withBuiltInPacks(added: readonly Pack[] = []): PackSet {
+  const packs = new PackSet([signoff, general], [lazyInferencex]);
+  for (const pack of added) packs.add(pack);
+  return packs;
 }

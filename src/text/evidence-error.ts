@@ -10,9 +10,12 @@ interface Details {
   retryAt?: string;
 }
 
+const BRAND: unique symbol = Symbol.for("signoff-bot.EvidenceError");
+
 /** Evidence that cannot be had or understood. A check that lets it through becomes `unverified`. */
 export class EvidenceError extends Error {
   override readonly name = "EvidenceError";
+  readonly [BRAND] = true;
   readonly kind: Unavailability;
   readonly details: Details;
 
@@ -20,5 +23,12 @@ export class EvidenceError extends Error {
     super(message);
     this.kind = kind;
     this.details = details;
+  }
+
+  /** A pack may bring its own copy of this class, from another installation of the package. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass inherits this method, and keeps the usual test.
+    if (this !== EvidenceError) return Function.prototype[Symbol.hasInstance].call(this, value);
+    return value instanceof Error && BRAND in value;
   }
 }

@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import type { Pack } from "../core/pack.ts";
 import type { GitHubApp } from "../github/app.ts";
 import { ReadCache } from "../github/read/read-cache.ts";
 import { withBuiltInPacks } from "../packs/built-in.ts";
@@ -24,6 +25,8 @@ import { appFor, readSettings, type Settings } from "./settings.ts";
 type ObjectClass<Methods> = new (state: DurableObjectState, env: Env) => Methods;
 
 export interface WorkerOptions {
+  /** Packs of your own. They are part of the deployment; a repository cannot add any. */
+  packs?: readonly Pack[];
   /** Milliseconds since 1970. Waits are measured on it, so it must tick. */
   now?: (env: Env) => number;
 }
@@ -42,11 +45,21 @@ function objectsOf({ PULL_REQUESTS, INSTALLATIONS }: Env): Objects {
   };
 }
 
-/** Joins the plain logic to Cloudflare's runtime. */
-export function createWorker({ now: clock = () => Date.now() }: WorkerOptions = {}): WorkerParts {
+/**
+ * Makes the Worker and its two Durable Objects. It throws if a pack is malformed or takes a name that exists.
+ *
+ * @example
+ * const worker = createWorker({ packs: [size] });
+ * export const { PullRequestObject, InstallationObject } = worker;
+ * export default worker.handler;
+ */
+export function createWorker({
+  packs: added,
+  now: clock = () => Date.now(),
+}: WorkerOptions = {}): WorkerParts {
   // Tokens, rate limits and file contents are shared by all that runs in one isolate.
   const cache = new ReadCache();
-  const packs = withBuiltInPacks();
+  const packs = withBuiltInPacks(added);
   let known: { identity: string; app: GitHubApp } | undefined;
 
   function servicesFor(env: Env, settings: Settings = readSettings(env)): Services {

@@ -1,0 +1,86 @@
+// Builds dist/. With `--command`, only the command and the library, which is quicker.
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+
+const COMMON: BuildOptions = {
+  bundle: true,
+  minify: true,
+  splitting: true,
+  metafile: true,
+  format: "esm",
+  target: "node20",
+  loader: { ".yaml": "text", ".md": "text" },
+  logLevel: "warning",
+  chunkNames: "chunks/[name]-[hash]",
+};
+const FOR_NODE: BuildOptions = {
+  platform: "node",
+  outdir: "dist",
+  banner: {
+    js: "import { createRequire as nodeRequire } from 'node:module'; const require = nodeRequire(import.meta.url);",
+  },
+};
+const LIBRARY = { index: "src/index.ts", pack: "src/engine/pack-api.ts", testing: "src/testing/index.ts" };
+const WORKER = { index: "src/pack-basics.ts", pack: LIBRARY.pack, worker: "src/worker/create-worker.ts" };
+
+// The command is bundled apart from the library, which exports all of zod and would slow its start.
+const NODE_BUNDLES: BuildOptions[] = [
+  { ...FOR_NODE, entryPoints: { main: "src/cli/main.ts" } },
+  { ...FOR_NODE, entryPoints: LIBRARY, chunkNames: "library/[name]-[hash]" },
+];
+const WORKER_BUNDLE: BuildOptions = {
+  entryPoints: WORKER,
+  outdir: "dist/workerd",
+  conditions: ["workerd", "worker", "browser"],
+  external: ["node:*", "cloudflare:*"],
+};
+
+/** Declarations that point at a copy of zod's, since zod is bundled and so is not installed with us. */
+function writeTypes(): void {
+  const options =
+    "--ignoreConfig --declaration --emitDeclarationOnly --noCheck --strict --target es2023 --module esnext " +
+    "--moduleResolution bundler --allowImportingTsExtensions --jsx preserve --rootDir src --outDir dist/types " +
+    "--types node,@cloudflare/workers-types";
+  const entries = [...Object.values(LIBRARY), WORKER.worker, "src/text-modules.d.ts"];
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...options.split(" "), ...entries], {
+    stdio: "inherit",
+  });
+  for (const name of readdirSync("dist/types", { recursive: true, encoding: "utf8" })) {
+    if (!name.endsWith(".d.ts")) continue;
+    const path = join("dist/types", name);
+    const zod = relative(dirname(path), "dist/zod-types/index.js").replaceAll("\\", "/");
+    writeFileSync(path, readFileSync(path, "utf8").replace(/(?<=from |import\()"zod"/g, `"${zod}"`));
+  }
+  cpSync("node_modules/zod", "dist/zod-types", {
+    recursive: true,
+    filter: (path) => path.endsWith(".d.ts") || (statSync(path).isDirectory() && !/zod.(src|v3)$/.test(path)),
+  });
+}
+
+function noticeOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
+  if (!license && texts.length === 0) throw new Error(`${name} is bundled, and names no licence.`);
+  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+}
+
+function writeNotices(inputs: string[]): void {
+  const folders = new Set(
+    inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  const notices = ["The files in this folder include these packages.", ...[...folders].sort().map(noticeOf)];
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
+}
+
+const isWhole = !process.argv.includes("--command");
+if (isWhole) rmSync("dist", { recursive: true, force: true });
+const bundles = isWhole ? [...NODE_BUNDLES, WORKER_BUNDLE] : NODE_BUNDLES;
+const built = await Promise.all(bundles.map((options) => build({ ...COMMON, ...options })));
+if (isWhole) {
+  writeTypes();
+  writeNotices(built.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+  cpSync("src/records/migrations", "dist/migrations", { recursive: true });
+}
