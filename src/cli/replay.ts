@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import colors from "picocolors";
-import { type Replay, replay } from "../records/replay.ts";
+import { type Replay, replay, replayFails } from "../records/replay.ts";
 import { replayReport } from "../records/replay-report.ts";
 import { policyArgument, readInput } from "./arguments.ts";
 import { packs } from "./packs.ts";
@@ -27,8 +27,7 @@ async function replayFile(file: string, { digest, format, ...options }: ReplayAr
     throw new Error(`Cannot replay ${file}. ${error.message}`);
   });
   console.log(FORMATS[format](result));
-  const differs = !policy && result.verdicts.some(({ differences }) => differences.length > 0);
-  process.exitCode = result.breaks.length > 0 || differs ? 1 : 0;
+  process.exitCode = replayFails(result) ? 1 : 0;
 }
 
 export function register(program: Command): void {
@@ -36,7 +35,11 @@ export function register(program: Command): void {
     .command("replay")
     .description("verify a pull request's exported records, and evaluate each verdict again offline")
     .argument("<file>", "the export from the pull request's page on the dashboard (- is standard input)")
-    .option("--digest <hex>", "the digest in the verdict comment, which the chain must hold", digestArgument)
+    .option(
+      "--digest <hex>",
+      "a digest from the verdict comment or the dashboard, which the chain must hold",
+      digestArgument,
+    )
     .option("--policy <name|file>", "show what this policy would have said")
     .addOption(
       new Option("--format <format>", "how to print it").choices(Object.keys(FORMATS)).default("text"),

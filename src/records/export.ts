@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { BlobReader } from "./blobs.ts";
+import { sha256 } from "./digest.ts";
 import { blobsOfManifest } from "./manifest.ts";
 import { type AuditRecord, digestSchema, type Entry } from "./record.ts";
 
@@ -43,7 +44,7 @@ export async function* exportText(
     for (const [digest, text] of await read(queue.splice(0, BLOBS_PER_READ))) {
       yield `${separator}"${digest}":${JSON.stringify(text)}`;
       separator = ",\n";
-      for (const listed of manifests.has(digest) ? blobsOfManifest(text) : []) {
+      for (const listed of manifests.has(digest) && sha256(text) === digest ? blobsOfManifest(text) : []) {
         if (!wanted.has(listed)) queue.push(listed);
         wanted.add(listed);
       }

@@ -9,7 +9,7 @@ import { digestSchema } from "./record.ts";
 const MAX_INLINE_LENGTH = 1000;
 
 const lineSchema = z.object({
-  question: z.enum(QUESTIONS),
+  question: z.string(),
   args: z.array(z.unknown()),
   // One of these four.
   answer: z.unknown().optional(),
@@ -41,10 +41,14 @@ export function blobsOfManifest(manifest: string): string[] {
   return linesOf(manifest).flatMap(({ file, json }) => file?.text ?? json ?? []);
 }
 
+/** An answer that another release recorded in a form that this one cannot use counts as not recorded. */
 export function exchangesOf(manifest: string, textOf: (digest: string) => string): Exchange[] {
-  return linesOf(manifest).map(({ question, args, answer, failure, file, json }) => {
-    if (failure) return { question, args, failure };
+  return linesOf(manifest).flatMap(({ args, answer, failure, file, json, ...line }): Exchange[] => {
+    const question = QUESTIONS.find((known) => known === line.question);
+    if (!question) return [];
+    if (failure) return [{ question, args, failure }];
     const stored = file ? { id: file.id, text: textOf(file.text) } : json ? JSON.parse(textOf(json)) : answer;
-    return { question, args, answer: answerSchemas[question].parse(stored) };
+    const parsed = answerSchemas[question].safeParse(stored);
+    return parsed.success ? [{ question, args, answer: parsed.data }] : [];
   });
 }

@@ -69,6 +69,9 @@ const place = {
   at: z.iso.datetime(),
 };
 
+/** What links an entry into its chain, whatever its kind. */
+export const placeSchema = z.object(place);
+
 export const entrySchema = z.discriminatedUnion("kind", [
   verdictEvent.extend(place),
   signoffEvent.extend(place),

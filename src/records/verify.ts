@@ -1,7 +1,7 @@
 import { digestOf, sha256 } from "./digest.ts";
 import { blobsOfEntry, type ChainHead, type RecordExport } from "./export.ts";
 import { blobsOfManifest } from "./manifest.ts";
-import { type Entry, entrySchema } from "./record.ts";
+import { type Entry, placeSchema } from "./record.ts";
 
 /** What is wrong with a chain, in sentences; nothing if it is whole. */
 export function chainBreaks(head: ChainHead, records: RecordExport["records"]): string[] {
@@ -15,7 +15,7 @@ export function chainBreaks(head: ChainHead, records: RecordExport["records"]): 
     );
 
   for (const { digest, entry: stored } of records) {
-    const entry = digestOf(stored ?? null) === digest ? entrySchema.safeParse(stored).data : undefined;
+    const entry = digestOf(stored ?? null) === digest ? placeSchema.safeParse(stored).data : undefined;
     if (!entry) breaks.push(`Record ${last.seq + 1} was altered: it does not match its digest.`);
     else if (entry.seq > last.seq + 1) noteGap(entry.seq);
     else if (entry.seq <= last.seq) breaks.push(`Record ${entry.seq} is repeated or out of order.`);
@@ -25,6 +25,8 @@ export function chainBreaks(head: ChainHead, records: RecordExport["records"]): 
   }
 
   if (head.seq > last.seq) noteGap(head.seq + 1);
+  else if (head.seq < last.seq)
+    breaks.push(`The chain is said to end at record ${head.seq}, but it goes on to record ${last.seq}.`);
   else if (head.digest !== last.digest) breaks.push("The last record is not the one that ends the chain.");
   return breaks;
 }

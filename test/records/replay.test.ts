@@ -1,8 +1,8 @@
 import colors from "picocolors";
 import { beforeAll, describe, expect, test } from "vitest";
 import { unreachable } from "../../src/engine/unreachable.ts";
-import { digestOf } from "../../src/records/digest.ts";
-import { replay } from "../../src/records/replay.ts";
+import { digestOf, sha256 } from "../../src/records/digest.ts";
+import { replay, replayFails } from "../../src/records/replay.ts";
 import { replayReport } from "../../src/records/replay-report.ts";
 import { EvidenceError } from "../../src/text/evidence-error.ts";
 import { loadPolicy } from "../support/all-packs.ts";
@@ -82,6 +82,21 @@ describe("tampering", () => {
     ["two records removed", (file) => file.records.splice(1, 2), "Records 2 to 3 are missing."],
     ["the last record removed", (file) => file.records.pop(), "Record 5 is missing."],
     ["every record removed", (file) => file.records.splice(0), "Records 1 to 5 are missing."],
+    ["a lower number at the head", (file) => file.head.seq--, "said to end at record 4"],
+    ["a higher number at the head", (file) => file.head.seq++, "Record 6 is missing."],
+    [
+      "another digest at the head",
+      (file) => Object.assign(file.head, { digest: file.records[3].digest }),
+      "The last record is not the one that ends the chain.",
+    ],
+    [
+      "a rewritten last record",
+      (file) => {
+        file.records[4].entry.by = "nobody";
+        file.records[4].digest = digestOf(file.records[4].entry);
+      },
+      "The last record is not the one that ends the chain.",
+    ],
     ["a repeated record", (file) => file.records.splice(1, 0, file.records[0]), "Record 1 is repeated"],
     [
       "an altered text",
@@ -110,6 +125,80 @@ describe("tampering", () => {
     expect((await replay(cut, { packs, digest })).breaks).toEqual([
       expect.stringContaining("No record has the digest"),
     ]);
+  });
+});
+
+/** Changes records, and gives the chain the digests that it would have had if it were written so. */
+function rewritten(change: (file) => unknown) {
+  return changed((file) => {
+    change(file);
+    let previous = null;
+    for (const record of file.records) {
+      record.digest = digestOf(Object.assign(record.entry, { previous }));
+      previous = record.digest;
+    }
+    file.head = { seq: file.records.length, digest: previous };
+  });
+}
+
+describe("a digest", () => {
+  const reportWith = async (seq?: number) =>
+    replayReport(
+      await replay(exported, { packs, digest: JSON.parse(exported).records[seq - 1]?.digest }),
+      plain,
+    );
+
+  test("is said to cover the records up to its own, and no others", async () => {
+    expect(await reportWith(5)).toContain("covers the whole chain: records 1 to 5.");
+    expect(await reportWith(4)).toContain("covers only records 1 to 4, and not record 5 (merge).");
+    expect(await reportWith()).toContain("No --digest was given");
+  });
+
+  test.each([
+    ["dropped", (file) => file.records.pop()],
+    ["rewritten", (file) => Object.assign(file.records[4].entry, { by: "nobody" })],
+  ])("of the last record shows a merge that was %s", async (_, change) => {
+    const result = await replay(rewritten(change), { packs, digest: JSON.parse(exported).head.digest });
+    expect(replayReport(result, plain)).toMatch(/^The record is not intact/);
+  });
+});
+
+describe("a verdict from another release", () => {
+  /** Replays the APPROVED record, as if `engine` had written it with one blob changed. */
+  async function replayed(engine: string | undefined, field: string, change: (json) => unknown) {
+    const text = rewritten(({ records: [, , , { entry }], blobs }) => {
+      const blob = JSON.stringify(change(JSON.parse(blobs[entry[field]])));
+      blobs[sha256(blob)] = blob;
+      Object.assign(entry, { engine: engine ?? entry.engine, [field]: sha256(blob) });
+    });
+    const result = await replay(text, { packs });
+    return { fails: replayFails(result), report: replayReport(result, plain) };
+  }
+  const withPosts = (fields) => (lines) =>
+    lines.map((line) => (line.question === "posts" ? { question: "posts", args: [], ...fields } : line));
+  const reworded = (evaluation) => ({
+    ...evaluation,
+    checks: evaluation.checks.map((check) => ({ ...check, findings: [{ level: "warn", message: "Old" }] })),
+  });
+
+  test.each([
+    ["evaluation", (json) => ({ ...json, verdict: "REJECTED" }), "judges 1 verdict differently", true],
+    ["evaluation", reworded, "reaches 1 verdict with other details", false],
+    ["evidence", withPosts({ question: "retired" }), "asks for evidence that was not recorded", false],
+    ["evidence", withPosts({ answer: "an older form" }), "asks for evidence that was not recorded", false],
+  ])("with another %s is intact, and replay says why it differs (%#)", async (field, change, says, fails) => {
+    const older = await replayed("0.0.1", field, change);
+    expect(older).toEqual({ fails, report: expect.stringContaining(says) });
+    expect(older.report).toContain("Release 0.0.1 made these records, and they are intact.");
+    expect(await replayed(undefined, field, change)).toEqual({
+      fails: true,
+      report: expect.not.stringContaining("made these records"),
+    });
+  });
+
+  test("of a kind that this one does not know is not called altered", async () => {
+    const text = rewritten((file) => Object.assign(file.records[4].entry, { kind: "future" }));
+    await expect(replay(text, { packs })).rejects.toThrow(/Record 5 has a form .* Try a newer release/);
   });
 });
 
