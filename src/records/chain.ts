@@ -1,5 +1,6 @@
 import type { Archive } from "./archive.ts";
-import { digestOf } from "./digest.ts";
+import { chunkList, compress, cutIntoChunks, decompress, type Parts } from "./blobs.ts";
+import { digestOf, sha256 } from "./digest.ts";
 import { ObjectBlobs, type RecordStorage } from "./object-blobs.ts";
 import type { AuditEvent, AuditRecord, EntryOf, PullKey } from "./record.ts";
 
@@ -14,6 +15,26 @@ interface Link extends AuditRecord {
 }
 
 const RECORDS_PER_COPY = 20;
+/** Compressed. */
+const GROUP_BYTES = 250_000;
+
+/** Versions of a large file share most of their chunks, so only the new ones are sent and stored. */
+async function copyInChunks(blobs: ReadonlyMap<string, Parts>, archive: Archive): Promise<void> {
+  const chunks = new Map<string, Uint8Array>();
+  const stored = [...blobs].map(([digest, parts]): [string, Parts] => {
+    const pieces = cutIntoChunks(decompress(parts));
+    if (pieces.length <= 1) return [digest, parts];
+    const listed = pieces.map((piece) => {
+      const chunk = sha256(piece);
+      chunks.set(chunk, piece);
+      return chunk;
+    });
+    return [digest, chunkList(listed)];
+  });
+  const lacking = chunks.size > 0 ? await archive.lacking([...chunks.keys()]) : [];
+  const added = lacking.map((digest): [string, Parts] => [digest, compress(chunks.get(digest) ?? "")]);
+  await archive.addBlobs(new Map([...added, ...stored]));
+}
 
 /** One pull request's hash-chained records, in its object's storage. */
 export class Chain {
@@ -60,11 +81,42 @@ export class Chain {
       );
       if (links.length === 0) throw new Error(`Record ${copied + 1} is missing from the object's storage.`);
       const lacking = await archive.lacking(links.flatMap(({ blobs }) => blobs));
-      await archive.addBlobs(new Map(lacking.map((digest) => [digest, this.blobs.parts(digest)])));
+      for (const group of this.#heldInGroups(lacking)) await copyInChunks(group, archive);
       await archive.addRecords(links.map(({ digest, entry }) => ({ digest, entry })));
       copied += links.length;
     }
+    const kind = this.#link(copied)?.entry.kind;
+    if (kind === "merge" || kind === "close") await this.#dropBlobsHeldBy(archive);
     this.#storage.put("audit:copied", copied);
+  }
+
+  /** The entries stay, since a reopened pull request goes on from them, and so does the last evaluation. */
+  async #dropBlobsHeldBy(archive: Archive): Promise<void> {
+    const links = Array.from({ length: this.length }).flatMap((_, index) => this.#link(index + 1) ?? []);
+    const last = links.map(({ entry }) => entry).findLast((entry) => entry.kind === "verdict");
+    const digests = links.flatMap(({ blobs }) => blobs).filter((digest) => digest !== last?.evaluation);
+    const safe: string[] = [];
+    for (const group of this.#heldInGroups(digests))
+      for (const [digest, text] of await archive.texts([...group.keys()]))
+        if (sha256(text) === digest) safe.push(digest);
+    if (this.length > links.length) return;
+    for (const digest of safe) this.blobs.drop(digest);
+    this.blobs.forgetFiles();
+  }
+
+  /** Those of the blobs that the object still holds, in groups that fit in memory once they are decompressed. */
+  *#heldInGroups(digests: readonly string[]): Generator<Map<string, Parts>> {
+    let group = new Map<string, Parts>();
+    let bytes = 0;
+    for (const digest of new Set(digests)) {
+      const parts = this.blobs.parts(digest);
+      if (parts.length > 0) group.set(digest, parts);
+      bytes += parts.reduce((sum, part) => sum + part.length, 0);
+      if (bytes < GROUP_BYTES) continue;
+      yield group;
+      [group, bytes] = [new Map(), 0];
+    }
+    if (group.size > 0) yield group;
   }
 
   #link(seq: number): Link | undefined {

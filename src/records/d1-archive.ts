@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Archive } from "./archive.ts";
-import { decompress, type Parts } from "./blobs.ts";
+import { type Parts, readTexts } from "./blobs.ts";
 import { canonicalJson } from "./digest.ts";
 import type { AuditRecord, PullKey } from "./record.ts";
 
@@ -58,12 +58,16 @@ export class D1Archive implements Archive {
     await this.#db.batch(records.map(({ digest, entry }) => insert.bind(digest, canonicalJson(entry))));
   }
 
-  async texts(digests: readonly string[]): Promise<Map<string, string>> {
+  texts(digests: readonly string[]): Promise<Map<string, string>> {
+    return readTexts(digests, (wanted) => this.#blobs(wanted));
+  }
+
+  async #blobs(digests: readonly string[]): Promise<Map<string, Parts>> {
     const query = this.#db.prepare(PARTS).bind(JSON.stringify(digests));
     const { results } = await query.all<{ digest: string; hex: string }>();
     const blobs = new Map<string, Parts>();
     for (const { digest, hex } of results)
       blobs.set(digest, [...(blobs.get(digest) ?? []), Buffer.from(hex, "hex")]);
-    return new Map([...blobs].map(([digest, parts]) => [digest, decompress(parts)]));
+    return blobs;
   }
 }

@@ -63,8 +63,11 @@ function withdrawnSignoffs({ hints }: Evaluation, posts: readonly Post[]): Signo
 export class Ledger {
   readonly #storage: RecordStorage;
   readonly #chain: Chain;
+  readonly #archive: Archive | undefined;
 
-  constructor(storage: RecordStorage, pull: RecordedPull) {
+  /** `archive` lets `export` read the blobs that a closed pull request has dropped. */
+  constructor(storage: RecordStorage, pull: RecordedPull, archive?: Archive) {
+    this.#archive = archive;
     this.#storage = storage;
     this.#chain = new Chain(storage, pull);
   }
@@ -163,8 +166,12 @@ export class Ledger {
   async export(): Promise<string> {
     const records = this.records();
     const head = { seq: this.#chain.length, digest: records.at(-1)?.digest ?? "" };
-    const read: BlobReader = async (digests) =>
-      new Map(digests.map((each) => [each, this.#chain.blobs.text(each)]));
+    const { blobs } = this.#chain;
+    const read: BlobReader = async (digests) => {
+      const archived = await this.#archive?.texts(digests.filter((each) => !blobs.has(each)));
+      const held = digests.filter((each) => blobs.has(each));
+      return new Map([...held.map((each) => [each, blobs.text(each)] as const), ...(archived ?? [])]);
+    };
     let text = "";
     for await (const piece of exportText(head, records, read)) text += piece;
     return text;

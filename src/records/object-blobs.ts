@@ -6,6 +6,9 @@ import { sha256 } from "./digest.ts";
 export interface RecordStorage {
   get<Value>(key: string): Value | undefined;
   put<Value>(key: string, value: Value): void;
+  delete(key: string): void;
+  /** In the order of the keys. */
+  list(options: { prefix: string }): Iterable<[string, unknown]>;
 }
 
 // Most pull requests read the same rules files, so the objects of an isolate share this work.
@@ -26,7 +29,7 @@ export class ObjectBlobs implements BlobWriter {
   keep(text: string, gitId?: string): string {
     if (gitId !== undefined) return this.#keepFile(text, gitId);
     const digest = sha256(text);
-    if (!this.#has(digest)) this.#write(digest, compress(text));
+    if (!this.has(digest)) this.#write(digest, compress(text));
     return digest;
   }
 
@@ -43,7 +46,22 @@ export class ObjectBlobs implements BlobWriter {
   }
 
   text(digest: string): string {
-    return decompress(this.parts(digest));
+    return decompress(this.parts(digest)).toString("utf8");
+  }
+
+  has(digest: string): boolean {
+    return this.#storage.get(`audit:blob:${digest}`) !== undefined;
+  }
+
+  drop(digest: string): void {
+    const length = this.#storage.get<number>(`audit:blob:${digest}`) ?? 0;
+    for (let index = 0; index < length; index++) this.#storage.delete(`audit:blob:${digest}:${index}`);
+    this.#storage.delete(`audit:blob:${digest}`);
+  }
+
+  /** Forgets which blob each git object is, and so must follow any `drop`. */
+  forgetFiles(): void {
+    for (const [key] of [...this.#storage.list({ prefix: "audit:file:" })]) this.#storage.delete(key);
   }
 
   #keepFile(text: string, gitId: string): string {
@@ -52,13 +70,9 @@ export class ObjectBlobs implements BlobWriter {
     if (known) return known;
     const packed = packedFiles.get(key) ?? { digest: sha256(text), parts: compress(text) };
     packedFiles.set(key, packed);
-    if (!this.#has(packed.digest)) this.#write(packed.digest, packed.parts);
+    if (!this.has(packed.digest)) this.#write(packed.digest, packed.parts);
     this.#storage.put(key, packed.digest);
     return packed.digest;
-  }
-
-  #has(digest: string): boolean {
-    return this.#storage.get(`audit:blob:${digest}`) !== undefined;
   }
 
   #write(digest: string, parts: Parts): void {

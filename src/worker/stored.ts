@@ -2,11 +2,7 @@ import * as z from "zod";
 import type { RecordStorage } from "../records/object-blobs.ts";
 
 /** A Durable Object's synchronous storage. Writes with no `await` between them are one transaction. */
-export interface ObjectStorage extends RecordStorage {
-  delete(key: string): void;
-  /** In the order of the keys. */
-  list(options: { prefix: string }): Iterable<[string, unknown]>;
-}
+export type ObjectStorage = RecordStorage;
 
 /** Raise it when a stored shape changes in a way that a default cannot cover, and convert in `unwrap`. */
 const FORMAT = 1;

@@ -1,5 +1,5 @@
 import type { Archive } from "../../src/records/archive.ts";
-import type { Parts } from "../../src/records/blobs.ts";
+import { type Parts, readTexts } from "../../src/records/blobs.ts";
 import type { RecordStorage } from "../../src/records/object-blobs.ts";
 import type { AuditRecord, PullKey } from "../../src/records/record.ts";
 
@@ -13,6 +13,15 @@ export class MemoryStorage implements RecordStorage {
 
   put(key: string, value: unknown) {
     this.values.set(key, structuredClone(value));
+  }
+
+  delete(key: string) {
+    this.values.delete(key);
+  }
+
+  list({ prefix }: { prefix: string }) {
+    const keys = [...this.values.keys()].filter((key) => key.startsWith(prefix));
+    return keys.sort().map((key): [string, unknown] => [key, this.get(key)]);
   }
 }
 
@@ -30,6 +39,14 @@ export class MemoryArchive implements Archive {
 
   async addBlobs(blobs: ReadonlyMap<string, Parts>) {
     for (const [digest, parts] of blobs) this.blobs.set(digest, parts);
+  }
+
+  texts(digests: readonly string[]) {
+    return readTexts(digests, async (wanted) => {
+      return new Map(
+        wanted.filter((each) => this.blobs.has(each)).map((each) => [each, this.blobs.get(each)]),
+      );
+    });
   }
 
   async addRecords(records: readonly AuditRecord[]) {

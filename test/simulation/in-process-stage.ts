@@ -1,4 +1,3 @@
-import { decompress } from "../../src/records/blobs.ts";
 import { InProcess } from "../worker/in-process.ts";
 import { makeFallible } from "./fallible-archive.ts";
 import type { Stage } from "./stage.ts";
@@ -17,12 +16,7 @@ export function inProcessStage(): Stage & { worker: InProcess } {
     setArchive: makeFallible(archive),
     archived: async ({ number }) => ({
       records: [...archive.records.values()].filter(({ entry }) => entry.pr === number),
-      read: async (digests) =>
-        new Map(
-          digests
-            .filter((each) => archive.blobs.has(each))
-            .map((each) => [each, decompress(archive.blobs.get(each))]),
-        ),
+      read: (digests) => archive.texts(digests),
     }),
   };
   worker.onAlarm = (name) => stage.hooks?.onAlarm(name);

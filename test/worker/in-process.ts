@@ -104,7 +104,11 @@ export class InProcess {
 
   ledgerOf(pull: Pull) {
     const { id: repositoryId, name: repository } = pull.repository;
-    return new Ledger(this.objectOf(pull).storage, { repositoryId, repository, pr: pull.number });
+    return new Ledger(
+      this.objectOf(pull).storage,
+      { repositoryId, repository, pr: pull.number },
+      this.services.archive,
+    );
   }
 
   logged(event: string) {

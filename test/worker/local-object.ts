@@ -8,22 +8,11 @@ const RUNTIME_RETRY_MS = 2000;
 /** After this many turns of the event loop with no call under way, a stalled alarm has done all that it can. */
 const QUIET_TURNS = 20;
 
-export class ListableStorage extends MemoryStorage {
-  delete(key: string) {
-    this.values.delete(key);
-  }
-
-  list({ prefix }: { prefix: string }) {
-    const keys = [...this.values.keys()].filter((key) => key.startsWith(prefix));
-    return keys.sort().map((key): [string, unknown] => [key, this.get(key)]);
-  }
-}
-
 class Restarted extends Error {}
 
 /** What the runtime gives a Durable Object: storage and one alarm, which both outlive a restart. */
 export class LocalObject<Logic> {
-  readonly storage = new ListableStorage();
+  readonly storage = new MemoryStorage();
   alarmAt: number | null = null;
   /** Told when an alarm begins. */
   onAlarm: (() => void) | undefined;
