@@ -73,6 +73,9 @@ export const policySchema = z.strictObject({
         .default([])
         .describe("Other repositories that checks may read; globs work"),
       hosts: oneOrMany(z.string()).default([]).describe("Image registries that checks may ask"),
+      sites: oneOrMany(z.string())
+        .default([])
+        .describe("Hosts whose published results and pages checks may read"),
     })
     .prefault({}),
   guide: guideSchema.optional(),

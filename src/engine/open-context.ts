@@ -11,6 +11,7 @@ import { EvidenceError } from "../text/evidence-error.ts";
 import { globMatcher } from "../text/globs.ts";
 import { code, sameLogin } from "../text/phrases.ts";
 import type { SourceFile } from "../text/source-file.ts";
+import { parseUrl } from "../text/urls.ts";
 
 export async function readPolicyFile(evidence: Evidence): Promise<SourceFile | null> {
   const { policyCommit } = await evidence.pull();
@@ -28,6 +29,12 @@ export async function readPolicy(evidence: Evidence, packs: PackSet): Promise<Lo
   return file && loadPolicy(file.text, packs);
 }
 
+function isListedSite(address: string, sites: string[]): boolean {
+  const url = parseUrl(address);
+  if (!url || !sites.some((site) => site.toLowerCase() === url.host)) return false;
+  return url.protocol === "https:" || (url.protocol === "http:" && url.hostname === "127.0.0.1");
+}
+
 /** Refuses outside look-ups that the policy does not list, whatever a pull request links. */
 function withinLookups(evidence: Evidence, { lookups }: LoadedPolicy, pull: Pull): Evidence {
   const isListed = globMatcher(lookups.repositories.map((name) => name.toLowerCase()));
@@ -35,9 +42,11 @@ function withinLookups(evidence: Evidence, { lookups }: LoadedPolicy, pull: Pull
     const target = String(args[0]).toLowerCase();
     const readsRepository =
       question === "linkedPull" || question === "upstreamFile" || question === "upstreamTree";
-    const refused = readsRepository
-      ? !isListed(target) && !sameLogin(target, pull.repository)
-      : question === "imageExists" && !lookups.hosts.includes(target);
+    const readsSite = question === "publishedRows" || question === "publishedPage";
+    const refused =
+      (readsRepository && !isListed(target) && !sameLogin(target, pull.repository)) ||
+      (readsSite && !isListedSite(target, lookups.sites)) ||
+      (question === "imageExists" && !lookups.hosts.includes(target));
     if (refused)
       throw new EvidenceError("unreadable", `The policy's \`lookups\` does not list ${code(target)}.`);
     return ask(evidence, question, args);

@@ -111,6 +111,8 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     upstreamFile: offline("other repositories"),
     upstreamTree: offline("other repositories"),
     imageExists: offline("image registries"),
+    publishedRows: offline("published results"),
+    publishedPage: offline("web pages"),
     ...change.outside,
   };
 }

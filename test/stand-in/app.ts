@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { type Env, refuse } from "./access.ts";
 import { graphql } from "./graphql/endpoint.ts";
+import { published } from "./published.ts";
 import { registry } from "./registry.ts";
 import { actions, storage } from "./rest/actions.ts";
 import { apps } from "./rest/apps.ts";
@@ -21,6 +22,7 @@ export const app = new Hono<Env>()
   .route(REPOSITORY, writes)
   .route(`${REPOSITORY}/actions`, actions)
   .route("/", graphql)
+  .route("/", published)
   .route("/", web)
   .route("/", storage)
   .route("/", registry)

@@ -7,10 +7,12 @@ import type {
   LinkedPull,
   Membership,
   Post,
+  PublishedRow,
   Pull,
   PullCommit,
   Revision,
   Role,
+  RowQuery,
   Run,
   TreeEntry,
 } from "./facts.ts";
@@ -62,6 +64,10 @@ export interface Evidence {
   upstreamTree(repository: string, ref: string, folder: string): Promise<TreeEntry[]>;
   /** `reference` is a tag or a digest. */
   imageExists(host: string, name: string, reference: string): Promise<boolean>;
+  /** Rows of a JSON list that a public site serves, such as published benchmark results. */
+  publishedRows(url: string, query: RowQuery): Promise<PublishedRow[]>;
+  /** The text of a public page. */
+  publishedPage(url: string): Promise<string>;
 }
 
 export type Question = keyof Evidence;

@@ -152,3 +152,16 @@ export const linkedPullSchema = z.object({
   paths: z.array(z.string()),
 });
 export type LinkedPull = z.infer<typeof linkedPullSchema>;
+
+/** Which part of a published JSON list is wanted. Nested keys are joined by dots. */
+export interface RowQuery {
+  /** The field that holds the list, unless the whole answer is the list. */
+  list?: string;
+  /** A row is wanted if each of these fields has one of its values. */
+  where?: Record<string, string[]>;
+  fields: string[];
+}
+
+/** The wanted fields of one row; null for a field that it lacks. */
+export const publishedRowSchema = z.record(z.string(), z.unknown());
+export type PublishedRow = z.infer<typeof publishedRowSchema>;

@@ -27,6 +27,8 @@ export const answerSchemas: { [Q in Question]: z.ZodType<Awaited<ReturnType<Evid
   upstreamFile: facts.blobSchema.nullable(),
   upstreamTree: z.array(facts.treeEntrySchema),
   imageExists: z.boolean(),
+  publishedRows: z.array(facts.publishedRowSchema),
+  publishedPage: z.string(),
 };
 
 export const QUESTIONS = Object.keys(answerSchemas) as Question[];

@@ -17,6 +17,7 @@ import { readPublishedState } from "./own-comments.ts";
 import { readMembership, roleReader } from "./people.ts";
 import { GHOST } from "./post-nodes.ts";
 import { readPosts } from "./posts.ts";
+import { publishedPage, publishedRows } from "./published.ts";
 import { eventsOf, type PullNode, queryPull, timesOf } from "./pull-query.ts";
 import { ReadCache } from "./read-cache.ts";
 import { runEvidence } from "./runs.ts";
@@ -146,6 +147,8 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
     ...upstreamEvidence(source, sourceFor),
     imageExists: (host, name, reference) => imageExists(github.fetch, host, name, reference),
+    publishedRows: (url, query) => publishedRows(github.fetch, url, query),
+    publishedPage: (url) => publishedPage(github.fetch, url),
   };
   return {
     evidence,

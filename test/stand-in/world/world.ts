@@ -1,4 +1,5 @@
 import { generateKeyPairSync } from "node:crypto";
+import { Published } from "../published.ts";
 import { DeliveryLog } from "./delivery-log.ts";
 import type { Repository } from "./repository.ts";
 
@@ -40,6 +41,7 @@ export class World extends DeliveryLog {
     clientSecret: "stand-in-client-secret",
     ...appKeys(),
   };
+  readonly published = new Published();
   readonly installationId = 77;
   readonly botLogin = `${this.app.slug}[bot]`;
   /** Port 9 discards, so nothing answers here unless it is reached through the stand-in's own `fetch`. */
