@@ -3,6 +3,7 @@ import { text as readStream } from "node:stream/consumers";
 import { InvalidArgumentError } from "commander";
 import * as z from "zod";
 import type { LoadedPolicy } from "../core/check.ts";
+import type { SharedSource } from "../policy/extends.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { suggestName } from "../text/nearest.ts";
 import { packs } from "./packs.ts";
@@ -24,7 +25,7 @@ export async function readInput(path: string): Promise<string> {
 }
 
 /** A built-in policy by name, or a file. */
-export async function policyArgument(nameOrFile: string): Promise<LoadedPolicy> {
+export async function policyArgument(nameOrFile: string, shared?: SharedSource): Promise<LoadedPolicy> {
   const isFile = /[./]/.test(nameOrFile);
   if (!isFile && !packs.policies.has(nameOrFile)) await packs.loadAll();
   const builtIn = packs.policies.get(nameOrFile);
@@ -34,7 +35,7 @@ export async function policyArgument(nameOrFile: string): Promise<LoadedPolicy> 
       const advice = isFile ? "" : suggestName(nameOrFile, [...packs.policies.keys()]);
       throw new Error(`${error.message} ${advice}`.trim());
     }));
-  return loadPolicy(text, packs, nameOrFile);
+  return loadPolicy(text, packs, nameOrFile, shared);
 }
 
 const timeSchema = z.union([

@@ -5,9 +5,14 @@ import { evaluate } from "../engine/evaluate.ts";
 import type { Evaluation } from "../engine/evaluation.ts";
 import { renderComment } from "../engine/render/comment.ts";
 import { renderText } from "../engine/render/text.ts";
-import { policyArgument } from "./arguments.ts";
 import { packs } from "./packs.ts";
-import { type SourceOptions, withEvidence, withPullOptions, withSourceOptions } from "./pull-source.ts";
+import {
+  givenPolicy,
+  type SourceOptions,
+  withEvidence,
+  withPullOptions,
+  withSourceOptions,
+} from "./pull-source.ts";
 
 const FORMATS = {
   text: (evaluation: Evaluation): string => renderText(evaluation, colors),
@@ -24,9 +29,8 @@ interface CheckOptions extends SourceOptions {
 async function check(url: string | undefined, options: CheckOptions): Promise<void> {
   if (options.publish && !url) throw new Error("--publish needs a pull request's URL.");
   if (options.publish && options.only) throw new Error("A verdict from --only is never published.");
-  const policy = options.policy ? await policyArgument(options.policy) : undefined;
-  const evaluation = await withEvidence(url, options, (evidence) =>
-    evaluate(evidence, { packs, policy, only: options.only }),
+  const evaluation = await withEvidence(url, options, async (evidence) =>
+    evaluate(evidence, { packs, policy: await givenPolicy(options, evidence), only: options.only }),
   );
   if (!evaluation.configured) {
     throw new Error(

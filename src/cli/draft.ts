@@ -1,13 +1,14 @@
 import type { Command } from "commander";
 import { draftSignoff } from "../engine/draft.ts";
-import { policyArgument } from "./arguments.ts";
 import { packs } from "./packs.ts";
-import { type SourceOptions, withEvidence, withSourceOptions } from "./pull-source.ts";
+import { givenPolicy, type SourceOptions, withEvidence, withSourceOptions } from "./pull-source.ts";
 
 async function draft(url: string | undefined, { signer, ...source }: SourceOptions): Promise<void> {
-  const policy = source.policy ? await policyArgument(source.policy) : undefined;
-  const options = { packs, policy, signer: signer?.replace(/^@/, "") };
-  process.stdout.write(await withEvidence(url, source, (evidence) => draftSignoff(evidence, options)));
+  const options = { packs, signer: signer?.replace(/^@/, "") };
+  const text = await withEvidence(url, source, async (evidence) =>
+    draftSignoff(evidence, { ...options, policy: await givenPolicy(source, evidence) }),
+  );
+  process.stdout.write(text);
 }
 
 export function register(program: Command): void {

@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { LoadedPolicy } from "../core/check.ts";
 import type { Evidence } from "../core/evidence/evidence.ts";
+import { sharedSourceOf } from "../engine/open-context.ts";
 import { Clone } from "../git/clone.ts";
 import { gitEvidence } from "../git/git-evidence.ts";
-import { upstreamClones } from "../git/upstream-clones.ts";
-import { numberArgument, readInput, timeArgument } from "./arguments.ts";
+import { numberArgument, policyArgument, readInput, timeArgument } from "./arguments.ts";
+import { type Upstreams, upstreamOption, withUpstreams } from "./upstream.ts";
 
 export interface SourceOptions {
   repo?: string;
@@ -19,7 +21,7 @@ export interface SourceOptions {
   author?: string;
   label?: string[];
   approvedBy?: string[];
-  upstream?: [repository: string, directory: string][];
+  upstream?: Upstreams;
   policy?: string;
   apiUrl?: string;
 }
@@ -45,12 +47,6 @@ function loginArgument(value: string): string {
   return value.replace(/^@/, "");
 }
 
-function upstreamArgument(value: string, earlier: [string, string][] = []): [string, string][] {
-  const parts = /^(?<name>[\w.-]+\/[\w.-]+)=(?<directory>.+)$/.exec(value)?.groups;
-  if (!parts?.name || !parts.directory) throw new InvalidArgumentError("Expected OWNER/NAME=DIR.");
-  return [...earlier, [parts.name.toLowerCase(), parts.directory]];
-}
-
 /** Adds the ways of naming a pull request: its URL, or a change in a local clone. */
 export function withSourceOptions(command: Command): Command {
   return command
@@ -64,11 +60,7 @@ export function withSourceOptions(command: Command): Command {
     .option("--head <ref>", "the change")
     .option("--rules <ref>", "where the rules are read (default: --base)")
     .option("--pr <number>", "the pull request's number", numberArgument)
-    .option(
-      "--upstream <name=dir>",
-      "a local clone of another repository, as OWNER/NAME=DIR",
-      upstreamArgument,
-    )
+    .addOption(upstreamOption())
     .option("--policy <name|file>", "a built-in policy or a file (default: the repository's own)")
     .option("--at <time>", "the review time, ISO 8601 (default: now)", timeArgument);
 }
@@ -108,23 +100,24 @@ async function withLocalEvidence<Result>(
       ? { signer: signer.replace(/^@/, ""), body: await readInput(options.signoff) }
       : undefined;
   const clone = new Clone(repo);
-  const upstreams = new Map(options.upstream?.map(([name, directory]) => [name, new Clone(directory)]));
   try {
     const { pr: number = null, title, author = null, label: labels = [], approvedBy } = options;
-    return await use(
-      await gitEvidence(clone, {
-        base,
-        head,
-        rules,
-        at,
-        signoff,
-        approvedBy,
-        pull: { number, title, body, author, labels },
-        outside: upstreamClones(upstreams, at),
-      }),
+    return await withUpstreams(options.upstream, at, async (outside) =>
+      use(
+        await gitEvidence(clone, {
+          base,
+          head,
+          rules,
+          at,
+          signoff,
+          approvedBy,
+          pull: { number, title, body, author, labels },
+          outside,
+        }),
+      ),
     );
   } finally {
-    for (const each of [clone, ...upstreams.values()]) each.close();
+    clone.close();
   }
 }
 
@@ -141,4 +134,12 @@ export async function withEvidence<Result>(
   }
   const { remoteEvidence } = await import("./remote-pull.ts");
   return use(await remoteEvidence(url, options));
+}
+
+/** The policy that `--policy` gives, with what it extends read as for this pull request. */
+export async function givenPolicy(
+  { policy }: SourceOptions,
+  evidence: Evidence,
+): Promise<LoadedPolicy | undefined> {
+  return policy ? policyArgument(policy, await sharedSourceOf(evidence)) : undefined;
 }

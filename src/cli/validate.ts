@@ -7,12 +7,16 @@ import { POLICY_PATH } from "../core/policy-schema.ts";
 import { type Coverage, coverageOf } from "../engine/coverage.ts";
 import { oneLine } from "../engine/render/escape.ts";
 import { clip } from "../engine/render/status-label.ts";
+import { withSharedTemplates } from "../engine/shared-templates.ts";
+import { Clone } from "../git/clone.ts";
+import type { SharedSource } from "../policy/extends.ts";
 import { policyJsonSchema } from "../policy/json-schema.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { PolicyError } from "../policy/policy-error.ts";
 import { counted } from "../text/phrases.ts";
 import { policyArgument } from "./arguments.ts";
 import { packs } from "./packs.ts";
+import { type Upstreams, upstreamOption, withUpstreams } from "./upstream.ts";
 import { type WorkTree, workTreeAt } from "./work-tree.ts";
 
 interface ValidateOptions {
@@ -20,6 +24,7 @@ interface ValidateOptions {
   policy?: string;
   format: "text" | "json";
   schema?: boolean;
+  upstream?: Upstreams;
 }
 
 interface Problem {
@@ -37,11 +42,15 @@ interface Report {
   checks: string[];
 }
 
-async function readPolicy(tree: WorkTree, given: string | undefined): Promise<LoadedPolicy> {
-  if (given) return policyArgument(given);
+async function readPolicy(
+  tree: WorkTree,
+  given: string | undefined,
+  shared: SharedSource,
+): Promise<LoadedPolicy> {
+  if (given) return policyArgument(given, shared);
   const file = await tree.readFirst([POLICY_PATH]);
   if (!file) throw new Error(`There is no ${POLICY_PATH} in ${tree.root}. Run \`signoff init\`.`);
-  return loadPolicy(file.text, packs);
+  return loadPolicy(file.text, packs, POLICY_PATH, shared);
 }
 
 async function missingCodeowners(tree: WorkTree, policy: LoadedPolicy): Promise<Finding[]> {
@@ -53,10 +62,10 @@ async function missingCodeowners(tree: WorkTree, policy: LoadedPolicy): Promise<
   return [{ level: "fail", message: "The `codeowner` check needs a CODEOWNERS file, and there is none." }];
 }
 
-async function inspect(tree: WorkTree, given: string | undefined): Promise<Report> {
+async function inspect(tree: WorkTree, given: string | undefined, shared: SharedSource): Promise<Report> {
   try {
-    const policy = await readPolicy(tree, given);
-    const coverage = await coverageOf(tree, policy);
+    const policy = await readPolicy(tree, given, shared);
+    const coverage = await coverageOf(withSharedTemplates(tree, policy, shared), policy);
     const findings = [
       ...coverage.flatMap((each) => each.findings),
       ...(await missingCodeowners(tree, policy)),
@@ -118,7 +127,11 @@ function renderReport({ valid, problems, checklists, checks }: Report): string {
 
 async function validate(file: string | undefined, options: ValidateOptions): Promise<void> {
   if (options.schema) return console.log(JSON.stringify(policyJsonSchema(await packs.loadAll()), null, 2));
-  const report = await inspect(await workTreeAt(options.repo), file ?? options.policy);
+  const tree = await workTreeAt(options.repo);
+  const repository = (await new Clone(tree.root).origin().catch(() => null))?.repository ?? null;
+  const report = await withUpstreams(options.upstream, new Date().toISOString(), ({ sharedFile }) =>
+    inspect(tree, file ?? options.policy, { repository, sharedFile }),
+  );
   console.log(options.format === "json" ? JSON.stringify(report, null, 2) : renderReport(report));
   process.exitCode = report.valid ? 0 : 1;
 }
@@ -133,6 +146,7 @@ export function register(program: Command): void {
     .addOption(
       new Option("--format <format>", "how to print the result").choices(["text", "json"]).default("text"),
     )
+    .addOption(upstreamOption())
     .option("--schema", "print the policy's JSON Schema, for editors")
     .addHelpText("after", "\nExits 1 if there is an error, 2 if it could not look, else 0.")
     .action(validate);

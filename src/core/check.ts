@@ -71,6 +71,8 @@ export interface LoadedPolicy extends Omit<Policy, "checks" | "extends"> {
   checks: ConfiguredCheck[];
   /** The top-level fields that packs add. Read one through its `PolicyField`. */
   packFields: Record<string, unknown>;
+  /** The other repositories whose policies it extends, nearest first. */
+  sharedFrom: string[];
 }
 
 /** Makes work that several checks need happen once for each evaluation. */

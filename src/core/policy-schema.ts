@@ -40,7 +40,9 @@ const guideSchema = z.strictObject({
 export type Guide = z.infer<typeof guideSchema>;
 
 export const policySchema = z.strictObject({
-  extends: oneOrMany(z.string()).optional().describe("A built-in policy to start from"),
+  extends: oneOrMany(z.string())
+    .optional()
+    .describe("A built-in policy to start from, or owner/repo[:path] of the same owner"),
   repository: repository.optional().describe("Used where a local clone does not say which repository it is"),
   mode: z.enum(["enforce", "advise", "shadow"]).default("enforce"),
   "check-name": z

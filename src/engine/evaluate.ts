@@ -62,12 +62,16 @@ export async function evaluate(source: Evidence, options: EvaluateOptions): Prom
   } catch (error) {
     if (!(error instanceof PolicyError)) throw error;
     const file = await readPolicyFile(evidence).catch(() => null);
-    const context = await contextWith(evidence, salvagePolicy(file?.text ?? "", options.packs), []);
+    const context = await contextWith(
+      evidence,
+      salvagePolicy([file?.text ?? "", ...error.sharedTexts], options.packs),
+      [],
+    );
     return evaluationOf(context, await judgeBrokenPolicy(context, error));
   }
   if (policy) return evaluateUnder(evidence, policy, options);
   const summary = `The repository has no ${code(POLICY_PATH)}.`;
-  return evaluationOf(await contextWith(evidence, salvagePolicy("", options.packs), []), {
+  return evaluationOf(await contextWith(evidence, salvagePolicy([], options.packs), []), {
     verdict: "NOT REQUIRED",
     summary,
     configured: false,

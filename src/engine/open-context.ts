@@ -4,6 +4,7 @@ import type { ChangedFile, Pull } from "../core/evidence/facts.ts";
 import { ask, evidenceFrom } from "../core/evidence/questions.ts";
 import { snapshotAt } from "../core/evidence/snapshot.ts";
 import { POLICY_PATH } from "../core/policy-schema.ts";
+import type { SharedSource } from "../policy/extends.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { PackSet } from "../policy/pack-set.ts";
 import { PolicyError } from "../policy/policy-error.ts";
@@ -12,6 +13,7 @@ import { globMatcher } from "../text/globs.ts";
 import { code, sameLogin } from "../text/phrases.ts";
 import type { SourceFile } from "../text/source-file.ts";
 import { parseUrl } from "../text/urls.ts";
+import { withSharedHistory, withSharedTemplates } from "./shared-templates.ts";
 
 export async function readPolicyFile(evidence: Evidence): Promise<SourceFile | null> {
   const { policyCommit } = await evidence.pull();
@@ -23,10 +25,14 @@ export async function readPolicyFile(evidence: Evidence): Promise<SourceFile | n
   }
 }
 
+export async function sharedSourceOf({ pull, sharedFile }: Evidence): Promise<SharedSource> {
+  return { repository: (await pull()).repository, sharedFile };
+}
+
 /** The repository's own policy, from its default branch; null if it has none. */
 export async function readPolicy(evidence: Evidence, packs: PackSet): Promise<LoadedPolicy | null> {
   const file = await readPolicyFile(evidence);
-  return file && loadPolicy(file.text, packs);
+  return file && loadPolicy(file.text, packs, POLICY_PATH, await sharedSourceOf(evidence));
 }
 
 function isListedSite(address: string, sites: string[]): boolean {
@@ -66,7 +72,7 @@ export async function contextWith(
 ): Promise<PullContext> {
   const [found, now] = await Promise.all([source.pull(), source.now()]);
   const pull = { ...found, repository: found.repository ?? policy.repository ?? null };
-  const evidence = withinLookups(source, policy, pull);
+  const evidence = withSharedHistory(withinLookups(source, policy, pull), policy, pull.rulesCommit);
   return {
     evidence,
     policy,
@@ -76,7 +82,7 @@ export async function contextWith(
     paths: touchedPaths(files),
     head: snapshotAt(evidence, pull.head),
     base: snapshotAt(evidence, pull.mergeBase),
-    rules: snapshotAt(evidence, pull.rulesCommit),
+    rules: withSharedTemplates(snapshotAt(evidence, pull.rulesCommit), policy, evidence),
   };
 }
 

@@ -107,6 +107,8 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     jobs: offline("workflow runs"),
     artifacts: offline("artifacts"),
     artifactFiles: offline("artifacts"),
+    sharedFile: offline("other repositories"),
+    sharedHistory: offline("other repositories"),
     linkedPull: offline("other pull requests"),
     upstreamFile: offline("other repositories"),
     upstreamTree: offline("other repositories"),

@@ -57,8 +57,13 @@ async function pullAt(clone: Clone, number: number, at: string): Promise<LinkedP
   return { state: "open", mergedAt: null, commit, paths };
 }
 
+export type OtherRepositories = Pick<
+  Evidence,
+  "linkedPull" | "upstreamFile" | "upstreamTree" | "sharedFile" | "sharedHistory"
+>;
+
 /** Answers look-ups in other repositories from local clones of them (by `owner/name`), as they stood at a time. */
-export function upstreamClones(clones: ReadonlyMap<string, Clone>, at: string): Partial<Evidence> {
+export function upstreamClones(clones: ReadonlyMap<string, Clone>, at: string): OtherRepositories {
   const byName = new Map([...clones].map(([name, clone]) => [name.toLowerCase(), clone]));
 
   function cloneOf(repository: string): Clone {
@@ -74,6 +79,9 @@ export function upstreamClones(clones: ReadonlyMap<string, Clone>, at: string): 
     throw new EvidenceError("awaited", `The clone of ${code(repository)} has no history as early as ${at}.`);
   }
 
+  const file: Evidence["upstreamFile"] = async (repository, ref, path) =>
+    cloneOf(repository).file(await commitOf(repository, ref), path);
+
   return {
     async linkedPull(repository, number): Promise<LinkedPull> {
       const pull = await pullAt(cloneOf(repository), number, at);
@@ -81,8 +89,10 @@ export function upstreamClones(clones: ReadonlyMap<string, Clone>, at: string): 
       const message = `The clone of ${code(repository)} does not hold pull request ${number}. Fetch its \`refs/pull/*\`.`;
       throw new EvidenceError("awaited", message);
     },
-    upstreamFile: async (repository, ref, path) =>
-      cloneOf(repository).file(await commitOf(repository, ref), path),
+    upstreamFile: file,
+    sharedFile: file,
+    sharedHistory: async (repository, path) =>
+      cloneOf(repository).history(await commitOf(repository, "HEAD"), path),
     upstreamTree: async (repository, ref, folder) =>
       cloneOf(repository).tree(await commitOf(repository, ref), folder),
   };

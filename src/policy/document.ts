@@ -18,6 +18,8 @@ export interface PolicyDocument {
   fields: Fields;
   /** Places a message at the deepest part of `keys` that the file itself holds. */
   problemAt(keys: KeyPath, message: string): PolicyProblem;
+  /** How many of `keys` the file itself holds. */
+  depthOf(keys: KeyPath): number;
 }
 
 export function isFields(value: unknown): value is Fields {
@@ -56,9 +58,9 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
   }
   if (!isFields(fields)) throw refusal("Expected fields, such as `extends: starter`.");
 
-  function problemAt(keys: KeyPath, message: string): PolicyProblem {
+  function find(keys: KeyPath): { offset: number; depth: number } {
     let node: unknown = document.contents;
-    let offset = 0;
+    let [offset, depth] = [0, 0];
     for (const key of keys) {
       const pair =
         isMap(node) && node.items.find((item) => isScalar(item.key) && String(item.key.value) === key);
@@ -66,8 +68,13 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
       if (!isNode(marker)) break;
       offset = marker.range?.[0] ?? offset;
       node = pair ? pair.value : marker;
+      depth += 1;
     }
-    return problemAtOffset(offset, message);
+    return { offset, depth };
   }
-  return { fields, problemAt };
+  return {
+    fields,
+    problemAt: (keys, message) => problemAtOffset(find(keys).offset, message),
+    depthOf: (keys) => find(keys).depth,
+  };
 }

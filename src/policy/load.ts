@@ -11,8 +11,15 @@ import {
 import { suggestName } from "../text/nearest.ts";
 import { code } from "../text/phrases.ts";
 import { describeIssues, type FieldProblem } from "./describe-issues.ts";
-import { type Fields, isFields, parsePolicyDocument } from "./document.ts";
-import { resolveExtends } from "./extends.ts";
+import { type Fields, isFields, type PolicyDocument, parsePolicyDocument } from "./document.ts";
+import {
+  nearestFirst,
+  placeProblem,
+  readSharedParents,
+  resolveExtends,
+  type SharedParents,
+  type SharedSource,
+} from "./extends.ts";
 import type { PackSet } from "./pack-set.ts";
 import { PolicyError } from "./policy-error.ts";
 
@@ -75,16 +82,20 @@ function configure(
   };
 }
 
-function load(text: string, packs: PackSet, path: string): LoadedPolicy {
-  const document = parsePolicyDocument(text, path);
+function build(document: PolicyDocument, packs: PackSet, path: string, parents: SharedParents): LoadedPolicy {
+  const shared = nearestFirst(parents);
   const refusal = (problems: FieldProblem[]): PolicyError =>
     new PolicyError(
       path,
-      problems.map(({ keys, message }) => document.problemAt(keys, message)),
+      problems.map((problem) => placeProblem(document, parents, problem)),
+      shared.map(({ text }) => text),
     );
+  const fields = resolveExtends(document, packs, parents, (message) =>
+    refusal([{ keys: ["extends"], message }]),
+  );
 
   const schema = schemaWith(packs);
-  const parsed = schema.safeParse(withEmptyEntries(resolveExtends(document, packs, path)), {
+  const parsed = schema.safeParse(withEmptyEntries(fields), {
     reportInput: true,
   });
   if (!parsed.success) throw refusal(describeIssues(schema, parsed.error, []));
@@ -96,27 +107,49 @@ function load(text: string, packs: PackSet, path: string): LoadedPolicy {
   const rank = (check: ConfiguredCheck): number => check.number ?? Number.MAX_SAFE_INTEGER;
   const checks = results.flatMap((result) => (Array.isArray(result) ? [] : [result]));
   const packFields = Object.fromEntries([...packs.fields.keys()].map((name) => [name, parsed.data[name]]));
-  return { ...parsed.data, packFields, checks: checks.sort((one, other) => rank(one) - rank(other)) };
+  const sharedFrom = [...new Set(shared.map(({ repository }) => repository))];
+  return {
+    ...parsed.data,
+    packFields,
+    sharedFrom,
+    checks: checks.sort((one, other) => rank(one) - rank(other)),
+  };
 }
 
-/** Reads a policy with all the packs that it needs, or throws a `PolicyError` that places each problem. */
+function cacheOf(packs: PackSet): LRUCache<string, LoadedPolicy> {
+  const cache = parsedPolicies.get(packs) ?? new LRUCache({ max: 20 });
+  parsedPolicies.set(packs, cache);
+  return cache;
+}
+
+/** Reads a policy with all that it extends and the packs that it needs, or throws a `PolicyError` that places each problem. */
 export async function loadPolicy(
   text: string,
   packs: PackSet,
   path: string = POLICY_PATH,
+  source?: SharedSource,
 ): Promise<LoadedPolicy> {
+  const cache = cacheOf(packs);
+  const known = cache.get(text);
+  if (known?.sharedFrom.length === 0) return known;
+  const document = parsePolicyDocument(text, path);
+  const parents = await readSharedParents(document, path, source);
+  const key =
+    parents.size > 0 ? JSON.stringify([text, ...nearestFirst(parents).map((parent) => parent.text)]) : text;
+  let policy = cache.get(key);
   try {
-    return parsePolicy(text, packs, path);
+    policy ??= build(document, packs, path, parents);
   } catch {
     // The policy may name something from a pack that is not loaded yet.
-    return parsePolicy(text, await packs.loadAll(), path);
+    policy = build(document, await packs.loadAll(), path, parents);
   }
+  cache.set(key, policy);
+  return policy;
 }
 
-/** As `loadPolicy`, with only the packs that are loaded. */
+/** As `loadPolicy`, with only the packs that are loaded and no shared policy. */
 export function parsePolicy(text: string, packs: PackSet, path: string = POLICY_PATH): LoadedPolicy {
-  const cache = parsedPolicies.get(packs) ?? new LRUCache({ max: 20 });
-  const policy = cache.get(text) ?? load(text, packs, path);
-  parsedPolicies.set(packs, cache.set(text, policy));
+  const policy = cacheOf(packs).get(text) ?? build(parsePolicyDocument(text, path), packs, path, new Map());
+  cacheOf(packs).set(text, policy);
   return policy;
 }

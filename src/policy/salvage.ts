@@ -10,18 +10,23 @@ function topLevelValue(text: string, field: string): string | undefined {
 /**
  * What a broken policy still says about how to publish. The failure must appear under the name that
  * branch protection requires, and a team in shadow mode must stay undisturbed.
+ * `texts` are the policy and those that it extends, nearest first.
  */
-export function salvagePolicy(text: string, packs: PackSet): LoadedPolicy {
+export function salvagePolicy(texts: readonly string[], packs: PackSet): LoadedPolicy {
+  const valuesOf = (field: string): string[] => texts.flatMap((text) => topLevelValue(text, field) ?? []);
   const defaults = {
     ...policySchema.omit({ checklists: true }).parse({}),
     checklists: {},
     checks: [],
     packFields: {},
+    sharedFrom: [],
   };
-  const parent = packs.policies.get(topLevelValue(text, "extends") ?? "");
+  const parent = valuesOf("extends")
+    .map((name) => packs.policies.get(name))
+    .find(Boolean);
   const inherited = parent ? parsePolicy(parent, packs) : defaults;
   const own = <Field extends "mode" | "check-name">(field: Field): unknown =>
-    topLevelValue(text, field) ?? inherited[field];
+    valuesOf(field)[0] ?? inherited[field];
   return {
     ...defaults,
     mode: policySchema.shape.mode.catch("enforce").parse(own("mode")),

@@ -45,6 +45,8 @@ export interface Wake extends Reason {
 export interface Push {
   kind: "push";
   repositoryId: number;
+  /** `owner/name`. */
+  repository: string;
   branch: string;
   isDefault: boolean;
   before: string;

@@ -11,6 +11,8 @@ export const watchSchema = z.object({
   runIds: strings,
   runsOn: z.array(z.object({ workflow: z.string(), commits: strings })),
   dispatched: z.array(z.object({ workflow: z.string(), title: z.string() })),
+  /** Files on the default branch of a repository whose policy it extends. The name is in lower case. */
+  shared: z.array(z.object({ repository: z.string(), path: z.string() })).default([]),
 });
 export type Watch = z.infer<typeof watchSchema>;
 
@@ -23,12 +25,14 @@ export interface RunNews {
 }
 
 export function watchOf(exchanges: readonly Exchange[], rulesCommit: string): Watch {
-  const watch: Watch = { files: [], folders: [], runIds: [], runsOn: [], dispatched: [] };
+  const watch: Watch = { files: [], folders: [], runIds: [], runsOn: [], dispatched: [], shared: [] };
   for (const { question, args } of exchanges) {
     const [first, second] = [String(args[0]), String(args[1])];
     const atTip = first === rulesCommit;
     if (atTip && (question === "file" || question === "history")) watch.files.push(second);
     if (atTip && question === "tree") watch.folders.push(second.replace(/\/?$/, "/"));
+    if (question === "sharedFile" && second === "HEAD")
+      watch.shared.push({ repository: first.toLowerCase(), path: String(args[2]) });
     if (question === "run") watch.runIds.push(first);
     if (question === "runsOn") watch.runsOn.push({ workflow: first, commits: strings.parse(args[1]) });
     if (question === "dispatchedRuns") watch.dispatched.push({ workflow: first, title: second });
@@ -40,6 +44,13 @@ export function watchesPaths({ files, folders }: Watch, paths: ReadonlySet<strin
   const holdsOne = (folder: string): boolean =>
     folder === "/" ? paths.size > 0 : [...paths].some((path) => path.startsWith(folder));
   return files.some((file) => paths.has(file)) || folders.some(holdsOne);
+}
+
+/** `paths` is null where the push does not list them all. */
+export function watchesShared({ shared }: Watch, name: string, paths: ReadonlySet<string> | null): boolean {
+  return shared.some(
+    ({ repository, path }) => repository === name.toLowerCase() && (!paths || paths.has(path)),
+  );
 }
 
 /** A fork's run lists no pull request, so runs are matched as the checks looked for them. */

@@ -57,6 +57,10 @@ export interface Evidence {
   /** The text files of an artifact whose names end in `suffix`, by name. */
   artifactFiles(artifactId: string, suffix: string): Promise<Record<string, string>>;
 
+  // A repository of the same owner, whose policy this one extends. `ref` is a commit, or `HEAD` for the default branch.
+  sharedFile(repository: string, ref: string, path: string): Promise<FileBlob | null>;
+  sharedHistory(repository: string, path: string): Promise<Revision[]>;
+
   // Outside look-ups. `evaluate` lets through only what the policy's `lookups` lists.
   linkedPull(repository: string, number: number): Promise<LinkedPull | null>;
   /** `ref` is a commit, or `HEAD` for the default branch. */

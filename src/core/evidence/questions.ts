@@ -23,6 +23,8 @@ export const answerSchemas: { [Q in Question]: z.ZodType<Awaited<ReturnType<Evid
   jobs: z.array(facts.jobSchema),
   artifacts: z.array(facts.artifactSchema),
   artifactFiles: z.record(z.string(), z.string()),
+  sharedFile: facts.blobSchema.nullable(),
+  sharedHistory: z.array(facts.revisionSchema),
   linkedPull: facts.linkedPullSchema.nullable(),
   upstreamFile: facts.blobSchema.nullable(),
   upstreamTree: z.array(facts.treeEntrySchema),

@@ -12,7 +12,7 @@ export interface Snapshot {
   list(folder: string): Promise<TreeEntry[]>;
 }
 
-export function snapshotAt(evidence: Evidence, commit: string): Snapshot {
+export function snapshotAt(evidence: Pick<Evidence, "file" | "tree">, commit: string): Snapshot {
   async function read(path: string): Promise<SourceFile | null> {
     const blob = await evidence.file(commit, path);
     if (!blob) return null;

@@ -81,9 +81,10 @@ const revisionsSchema = z.object({ nodes: z.array(z.object({ commit: z.string(),
 const historySchema = z.object({ object: z.object({ history: revisionsSchema }).nullable() });
 
 export function readHistory(source: Source, commit: string, path: string): Promise<Revision[]> {
-  return source.shelf<Revision[]>("history").through(`${commit}:${path}`, async () => {
+  const read = async (): Promise<Revision[]> => {
     const { object } = await source.batch(HISTORY, { ...source.names, commit, path }, historySchema);
     if (!object) throw missingCommit(source, commit);
     return object.history.nodes;
-  });
+  };
+  return isCommitId(commit) ? source.shelf<Revision[]>("history").through(`${commit}:${path}`, read) : read();
 }

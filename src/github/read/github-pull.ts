@@ -21,6 +21,7 @@ import { publishedPage, publishedRows } from "./published.ts";
 import { eventsOf, type PullNode, queryPull, timesOf } from "./pull-query.ts";
 import { ReadCache } from "./read-cache.ts";
 import { runEvidence } from "./runs.ts";
+import { sharedPolicyEvidence } from "./shared-policy.ts";
 import type { Source } from "./source.ts";
 import { readModes, readTree } from "./trees.ts";
 import { upstreamEvidence } from "./upstream.ts";
@@ -146,6 +147,7 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     artifacts: (runId) => readArtifacts(source, runId),
     artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
     ...upstreamEvidence(source, sourceFor),
+    ...sharedPolicyEvidence(source, sourceFor),
     imageExists: (host, name, reference) => imageExists(github.fetch, host, name, reference),
     publishedRows: (url, query) => publishedRows(github.fetch, url, query),
     publishedPage: (url) => publishedPage(github.fetch, url),

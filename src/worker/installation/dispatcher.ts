@@ -5,7 +5,7 @@ import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";
 import type { Peer, PullAddress, Push, Reason, Signal, Summary } from "../messages.ts";
 import { StoredValue } from "../stored.ts";
-import { type RunNews, watchesRun } from "../watch.ts";
+import { type RunNews, watchesRun, watchesShared } from "../watch.ts";
 import { answersFor, dependantsOf, effectOfPush, peersOf } from "./affected-pulls.ts";
 import { allowedAt, payFor, type Turn, turnsOf } from "./pace.ts";
 import { type Entry, laneOf, PullIndex } from "./pull-index.ts";
@@ -110,6 +110,10 @@ export class Dispatcher {
       const effect = effectOfPush(summary, push, paths);
       if (effect === "same") this.#roster.update(pull, { summary: { ...summary, rulesCommit: push.after } });
       if (effect === "changed") this.#roster.enqueue(pull, laneOf(entry), push, this.#host.now());
+    }
+    for (const entry of push.isDefault ? this.#roster.all() : []) {
+      if (entry.summary && watchesShared(entry.summary.watch, push.repository, paths))
+        this.#roster.enqueue(entry.pull, laneOf(entry), push, this.#host.now());
     }
     if (push.isDefault && (!paths || paths.has(POLICY_PATH))) {
       this.#survey.expectPolicy(push.repositoryId);

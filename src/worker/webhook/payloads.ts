@@ -32,7 +32,7 @@ export const editSchema = z.object({ changes: z.object({ body: z.object({ from: 
 const paths = z.array(z.string()).optional();
 
 export const pushEventSchema = z.object({
-  repository: z.object({ id: z.number(), default_branch: z.string() }),
+  repository: z.object({ id: z.number(), full_name: z.string(), default_branch: z.string() }),
   ref: z.string(),
   before: z.string(),
   after: z.string(),

@@ -77,7 +77,15 @@ function onPush({ payload, reason, installationId }: Arrival): Work | null {
   if (!branch || event.created || event.deleted) return null;
   const { before, after, repository } = event;
   const isDefault = branch === repository.default_branch;
-  const push = { repositoryId: repository.id, branch, isDefault, before, after, paths: pushedPaths(event) };
+  const push = {
+    repositoryId: repository.id,
+    repository: repository.full_name,
+    branch,
+    isDefault,
+    before,
+    after,
+    paths: pushedPaths(event),
+  };
   return { signal: { ...reason, quiet: true, installationId, kind: "push", ...push } };
 }
 

@@ -11,6 +11,7 @@ function repositoryNode(repository: Repository, visit: Visit) {
     nameWithOwner: repository.name,
     url: repository.url,
     isPrivate: repository.private,
+    visibility: repository.private ? "PRIVATE" : "PUBLIC",
     defaultBranchRef: () => needs("contents") && refNode(repository, repository.defaultBranch),
     ref: ({ qualifiedName }: { qualifiedName: string }) =>
       refNode(repository, qualifiedName.replace("refs/heads/", "")),
