@@ -13,6 +13,7 @@ freshness:
 
 lookups:
   hosts: [docker.io, nvcr.io, ghcr.io, quay.io]
+  sites: inferencex.semianalysis.com
 
 checklists:
   review:
@@ -38,14 +39,29 @@ checks:
   runs:
     with:
       must-be-current: true
+      unswept: fail
+      benchmark-groups:
+        video: { scenarios: video-generation, one-job-per-row: true }
+      other-groups: [al-gate, multi-node al-gate]
+      published:
+        api: https://inferencex.semianalysis.com/api/v1
+        names:
+          sglang-disagg: mori-sglang
+          atom-disagg: mooncake-atom
+          trtllm: trt
+          dynamo-trtllm: dynamo-trt
+          nvfp4: fp4
+          mxfp4: fp4
+          gptoss: gptoss120b
 
   evals:
     with:
       thresholds: inferencex-e2e/infx/evals/thresholds.yaml
       standard-errors: 2
       explanation:
-        - eval|score|accuracy|gsm8k
-        - re-?r[ua]n|variance|noise|standard error|sigma|\bgap|lower|weaker|below|drop
+        - eval|score|accuracy|gsm8k|gpqa
+        # A rerun, with its score or its link.
+        - (re-?r[ua]n|r[ua]n( \S+){0,3} again)[^;]*(\b0\.\d\d|\d ?%|/actions/runs/\d)
 
   recipes:
     with:
@@ -210,6 +226,38 @@ checks:
       pins:
         scripts: inferencex-e2e/runners/**/*.sh
         settings: [dynamo.hash, dynamo.source.rev, dynamo.top-of-tree]
+
+  removed-points:
+    number: 18
+    with:
+      fixed-length:
+        artifact: results_bmk
+        throughput: tput_per_gpu
+        interactivity: mean_intvty
+      agentic:
+        artifact: bmk_agentic_*
+        throughput: [tput_per_gpu, request_metrics.throughput.per_gpu.total_tput_tps]
+        interactivity:
+          [1/request_metrics.latency.full_response_itl.mean, 1/request_metrics.latency.itl.mean, mean_intvty]
+
+  regressions:
+    number: 18
+    advisory: true
+    with:
+      percent: 10
+      fixed-length:
+        artifact: results_bmk
+        higher: { throughput per GPU: tput_per_gpu, median interactivity: median_intvty }
+        lower: { median E2E latency: median_e2el, median TTFT: median_ttft }
+      agentic:
+        artifact: bmk_agentic_*
+        higher:
+          throughput per GPU: [tput_per_gpu, request_metrics.throughput.per_gpu.total_tput_tps]
+          P90 interactivity:
+            [1/request_metrics.latency.full_response_itl.p90, 1/request_metrics.latency.itl.p90, p90_intvty]
+        lower:
+          P90 E2E latency: [p90_e2el, request_metrics.latency.e2el.p90]
+          P90 TTFT: [p90_ttft, request_metrics.latency.ttft.p90]
 
   stream-interval:
     uses: setting

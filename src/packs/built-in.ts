@@ -22,6 +22,8 @@ export const lazyInferencex: LazyPack = {
       "pareto",
       "patches",
       "recipes",
+      "regressions",
+      "removed-points",
       "reuse",
       "runs",
       "setting",

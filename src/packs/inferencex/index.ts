@@ -12,9 +12,11 @@ import { description } from "./checks/description/index.ts";
 import { engineOrder } from "./checks/engine-order.ts";
 import { evals } from "./checks/evals/index.ts";
 import { images } from "./checks/images/index.ts";
-import { pareto } from "./checks/pareto/index.ts";
+import { pareto } from "./checks/pareto.ts";
 import { patches } from "./checks/patches/index.ts";
 import { recipes } from "./checks/recipes/index.ts";
+import { regressions } from "./checks/regressions.ts";
+import { removedPoints } from "./checks/removed-points.ts";
 import { reuse } from "./checks/reuse.ts";
 import { runs } from "./checks/runs.ts";
 import { setting } from "./checks/setting/index.ts";
@@ -37,6 +39,8 @@ export default definePack({
     pareto,
     patches,
     recipes,
+    regressions,
+    removedPoints,
     reuse,
     runs,
     setting,

@@ -5,40 +5,110 @@ import {
   counted,
   defineCheck,
   type Finding,
+  groupBy,
   linkedRunFaults,
   linkFindings,
   listed,
+  type Place,
   runFailure,
   runOn,
 } from "../../../engine/pack-api.ts";
-import { editedPoints, submissionOf } from "../submission/submission.ts";
+import type { AffectedPoint, Point, Submission } from "../submission/model.ts";
+import { isEdited, submissionOf } from "../submission/submission.ts";
 import { changedSinceSweep } from "../sweep/changed-since.ts";
+import { isInGroups, sweptGroups } from "../sweep/expected-jobs.ts";
 import { findSweep, isAwaited, type Sweep } from "../sweep/find-sweep.ts";
+import { namesSeries, parseJobName } from "../sweep/job-names.ts";
 import { nothingToSweep, selects, sweepPlan } from "../sweep/plan.ts";
+import { fileCauses, masterCauses, settingChanges } from "../sweep/setting-changes.ts";
 import { SWEEP_CHECK, type SweepRules, sweepRulesSchema } from "../sweep/sweep-rules.ts";
 import { newChangelogEntries } from "./changelog/change.ts";
 
-async function unsweptChanges(context: CheckContext): Promise<Finding[]> {
+/** A changed launch that the sweep will not run. `altered`: its row or one of its settings is shown to differ. */
+interface Unswept {
+  point: AffectedPoint;
+  place: Place;
+  altered: boolean;
+}
+
+async function unsweptPoint({ base, head }: Submission, point: AffectedPoint): Promise<Unswept[]> {
+  const [inMaster] = masterCauses(point);
+  if (inMaster) return [{ point, place: inMaster, altered: true }];
+  const [inFile] = fileCauses(point);
+  if (!inFile) return [];
+  const changes = await settingChanges(base, head, point);
+  const proven = changes?.find((change) => change.proven);
+  if (proven) return [{ point, place: proven.after ?? inFile, altered: true }];
+  const isSameRecipe = changes?.length === 0 && inFile.kind === "recipe";
+  return isEdited(point) && !isSameRecipe ? [{ point, place: inFile, altered: false }] : [];
+}
+
+async function unsweptChanges(context: CheckContext, rules: SweepRules): Promise<Finding[]> {
   const [entries, submission] = await Promise.all([newChangelogEntries(context), submissionOf(context)]);
-  const unswept = editedPoints(submission).filter((point) => !entries.some((entry) => selects(entry, point)));
-  const cause = unswept[0]?.causes[0];
-  if (!cause) return [];
-  const keys = [...new Set(unswept.map(({ entry }) => code(entry.key)))];
-  return [
-    {
-      level: "warn",
-      message: `The change affects ${listed(keys)}, which no new changelog entry names, so no sweep runs that.`,
-      fix: "Add a changelog entry if the results can differ.",
-      path: cause.path,
-      line: cause.line,
-    },
-  ];
+  const isNamed = (point: Point): boolean => entries.some((entry) => selects(entry, point));
+  const unnamed = submission.points.filter((point) => !isNamed(point));
+  const unswept =
+    rules.unswept === "fail"
+      ? (await Promise.all(unnamed.map((point) => unsweptPoint(submission, point)))).flat()
+      : unnamed.filter(isEdited).map((point) => ({ point, place: point.causes[0] ?? point, altered: false }));
+  // A shared file can reach every config, so sweeping some of them is enough to leave the rest to a person.
+  const tried = new Set(
+    submission.points
+      .filter(isNamed)
+      .flatMap(fileCauses)
+      .map(({ path }) => path),
+  );
+  const fails = ({ point, altered }: Unswept): boolean =>
+    altered && (isEdited(point) || !fileCauses(point).every(({ path }) => tried.has(path)));
+  return groupBy(unswept, (each) => String(fails(each))).map((group): Finding => {
+    const keys = listed([...new Set(group.map(({ point }) => code(point.entry.key)))]);
+    const { path, line } = group[0].place;
+    return fails(group[0])
+      ? {
+          level: "fail",
+          message: `The change alters how ${keys} is run, and no new changelog entry names that, so no sweep measures it.`,
+          fix: "Add a changelog entry that names it, and sweep the head.",
+          path,
+          line,
+        }
+      : {
+          level: "warn",
+          message: `The change affects ${keys}, which no new changelog entry names, so no sweep runs that.`,
+          fix: "Add a changelog entry if the results can differ.",
+          path,
+          line,
+        };
+  });
+}
+
+/** Jobs that ran the right configs under a name that the policy does not know. Sweeping again would not help. */
+async function unknownJobs(
+  context: CheckContext,
+  sweep: Sweep,
+  points: Point[],
+  rules: SweepRules,
+): Promise<Finding | null> {
+  const newest = sweep.commits.find(({ state }) => state !== "idle") ?? sweep.commits[0];
+  if (!newest || newest.state === "running" || newest.state === "failed") return null;
+  const known = [...sweptGroups(rules), ...rules["other-groups"]];
+  const groups = (await context.evidence.jobs(newest.run.id))
+    .filter(({ conclusion }) => conclusion === "success")
+    .map(({ name }) => parseJobName(name))
+    .filter((name) => !isInGroups(name, known) && points.some(({ entry }) => namesSeries(name, entry, rules)))
+    .map(({ group }) => code(group));
+  if (groups.length === 0) return null;
+  return {
+    level: "unreadable",
+    message: `${runOn(newest)} ran these configs in ${listed([...new Set(groups)])}, which the policy does not list as a group of sweep jobs.`,
+    fix: "Ask a maintainer to add the group to the options of `runs` in the policy.",
+    url: newest.run.url,
+  };
 }
 
 async function noSweep(context: CheckContext, sweep: Sweep, rules: SweepRules): Promise<Finding> {
   const linked = await linkedRunFaults(context, sweep, rules);
   const [setAside] = [...sweep.setAside].map(([id, reason]) => `Run ${id} ${reason}.`);
-  const idle = sweep.trials.length > 0 ? "The runs there skipped every benchmark and eval job." : "";
+  const idle = sweep.commits.length > 0 ? "The runs there skipped every benchmark and eval job." : "";
   return {
     level: isAwaited(sweep, context.signoffs.length > 0) ? "awaited" : "fail",
     message: `No sweep has run on a commit of this pull request. ${linked || setAside || idle}`.trim(),
@@ -47,8 +117,8 @@ async function noSweep(context: CheckContext, sweep: Sweep, rules: SweepRules): 
 }
 
 /** The rule asks for one green sweep, so a later one that broke is only pointed out. */
-function laterFailure({ trials }: Sweep): Finding[] {
-  const later = runFailure(trials.filter(({ state }) => state === "failed"));
+function laterFailure({ commits }: Sweep): Finding[] {
+  const later = runFailure(commits.filter(({ state }) => state === "failed"));
   return later ? [{ ...later, level: "warn", message: `${later.message} An earlier sweep is green.` }] : [];
 }
 
@@ -56,25 +126,29 @@ export const runs = defineCheck({
   meta: { id: SWEEP_CHECK, title: "Sweep" },
   options: sweepRulesSchema,
   async run(context, rules) {
-    const [{ points }, unswept] = await Promise.all([sweepPlan(context), unsweptChanges(context)]);
+    const [{ points, benchmarks }, unswept] = await Promise.all([
+      sweepPlan(context),
+      unsweptChanges(context, rules),
+    ]);
     if (points.length === 0) {
       const outcome = await nothingToSweep(context, "benchmark points");
       return { ...outcome, findings: [...outcome.findings, ...unswept] };
     }
     const [sweep, { problems }] = await Promise.all([findSweep(context), submissionOf(context)]);
     const { green } = sweep;
-    if (!green)
-      return conclude(
-        [runFailure(sweep.trials) ?? (await noSweep(context, sweep, rules)), ...problems, ...unswept],
-        "",
-      );
+    if (!green) {
+      const why = (await unknownJobs(context, sweep, points, rules)) ?? runFailure(sweep.commits);
+      return conclude([why ?? (await noSweep(context, sweep, rules)), ...problems, ...unswept], "");
+    }
     const ifOutdated = isAwaited(sweep, context.signoffs.length > 0) ? "awaited" : "fail";
     const [links, changes] = await Promise.all([
       linkFindings(context, sweep, rules, green),
       rules["must-be-current"] ? changedSinceSweep(context, green, points, ifOutdated) : [],
     ]);
     const findings = [...changes, ...problems, ...links, ...laterFailure(sweep), ...unswept];
-    const summary = `${runOn(green)} is green in ${counted(green.results.length, "sweep job")}.`;
+    const keys = [...new Set(points.map(({ entry }) => code(entry.key)))];
+    const kinds = [benchmarks.length > 0 && "benchmarks", sweep.evals.length > 0 && "evals"].filter(Boolean);
+    const summary = `${runOn(green)} is green in ${counted(green.results.length, "sweep job")}: the ${kinds.join(" and ")} of ${listed(keys, { most: 2 })}.`;
     return { ...conclude(findings, summary), url: green.run.url };
   },
 });

@@ -4,17 +4,21 @@ import {
   entriesAt,
   type Finding,
   firstDifference,
+  globMatcher,
   groupBy,
   type Level,
   listed,
   nodeAt,
+  type PathMatcher,
   type Place,
   type PullContext,
   shortCommit,
 } from "../../../engine/pack-api.ts";
-import type { Point } from "../submission/model.ts";
-import { submissionOf } from "../submission/submission.ts";
+import { submissionField } from "../submission/layout-schema.ts";
+import type { Configs, Point } from "../submission/model.ts";
+import { configsAt, submissionOf } from "../submission/submission.ts";
 import { driftedFields, fileDrift, type Origin, sweptEntry } from "./drift.ts";
+import { describeChange, settingChanges } from "./setting-changes.ts";
 
 interface Drift extends Place {
   what: string;
@@ -58,6 +62,48 @@ function report(drifts: Drift[], level: Level, say: (what: string) => string, fi
   ];
 }
 
+/** The files that the points read beside their own: shared blocks, and whatever any launch may read. */
+async function sharedPaths(
+  context: PullContext,
+  swept: string,
+  head: Configs,
+  points: Point[],
+): Promise<string[]> {
+  const [then, launches] = await Promise.all([
+    context.evidence.change(swept),
+    Promise.all(points.map((point) => head.launchesOf(point))),
+  ]);
+  // A file that was changed for the sweep and put back afterwards is no longer part of the pull request.
+  const changed = [...context.paths, ...then.files.map(({ path }) => path)];
+  return [...changed.filter(sharedMatcher(context)), ...launches.flat().flatMap(({ files }) => files)];
+}
+
+function sharedMatcher({ policy }: PullContext): PathMatcher {
+  return globMatcher(submissionField.read(policy)?.shared ?? []);
+}
+
+/** The swept settings that changed shared files have altered. */
+async function settingsDrift(
+  context: PullContext,
+  swept: string,
+  head: Configs,
+  points: Point[],
+  files: Drift[],
+): Promise<Drift[]> {
+  if (files.length === 0) return [];
+  const then = await configsAt(context, swept);
+  const changes = await Promise.all(points.map((point) => settingChanges(then, head, point)));
+  const drifts = changes
+    .flatMap((ofPoint) => ofPoint ?? [])
+    .flatMap((change): Drift[] => {
+      const file = files.find(({ path }) => path === change.after?.path || path === change.before?.path);
+      if (!file || !change.proven) return [];
+      const line = change.after?.path === file.path ? change.after.line : undefined;
+      return [{ ...file, line, what: `${describeChange(change)} in ${file.what}` }];
+    });
+  return groupBy(drifts, ({ what }) => what).map(([first]) => first);
+}
+
 /** What has changed, since a sweep, in the configs that it ran and in the files that launch them. */
 export async function changedSinceSweep(
   context: PullContext,
@@ -66,36 +112,44 @@ export async function changedSinceSweep(
   level: Level,
 ): Promise<Finding[]> {
   if (commit === context.pull.head) return [];
-  const { head, sharedFiles } = await submissionOf(context);
-  const launchFiles = (await Promise.all(points.map((point) => head.launchFilesOf(point)))).flat();
+  const { head } = await submissionOf(context);
+  const isShared = sharedMatcher(context);
+  const [launchFiles, others] = await Promise.all([
+    Promise.all(points.map((point) => head.launchFilesOf(point))),
+    sharedPaths(context, commit, head, points),
+  ]);
+  const own = launchFiles.flat().filter((path) => !isShared(path));
   const [shared, ...reaching] = await Promise.all([
     filesDrift(
       context,
       commit,
-      sharedFiles.filter((path) => !launchFiles.includes(path)),
+      others.filter((path) => !own.includes(path)),
     ),
-    filesDrift(context, commit, launchFiles),
+    filesDrift(context, commit, own),
     ...groupBy(points, ({ entry }) => entry.key).map((ofEntry) => entryDrift(context, commit, ofEntry)),
   ]);
+  const settings = await settingsDrift(context, commit, head, points, shared);
+  const material = [...reaching.flat(), ...settings];
+  const undecided = shared.filter(({ path }) => !settings.some((setting) => setting.path === path));
   const from = (origin: Origin, drifts: Drift[]): Drift[] =>
     drifts.filter((drift) => drift.origin === origin);
   const after = `After run ${run.id} swept ${shortCommit(commit)}`;
   const ifItMatters = "Sweep the head again if that can alter the results.";
   return [
     ...report(
-      from("pull", reaching.flat()),
+      from("pull", material),
       level,
       (what) => `${after}, this pull request changed ${what}.`,
       "Sweep the head again.",
     ),
     ...report(
-      from("pull", shared),
+      from("pull", undecided),
       "judgement",
-      (what) => `${after}, this pull request changed ${what}, which any launch may read.`,
+      (what) => `${after}, this pull request changed ${what}, which a launch may read.`,
       ifItMatters,
     ),
     ...report(
-      from("merge", reaching.flat()),
+      from("merge", material),
       "warn",
       (what) => `${after}, a merge of the target branch changed ${what}.`,
       ifItMatters,

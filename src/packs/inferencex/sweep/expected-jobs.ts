@@ -9,6 +9,14 @@ export function isInGroups({ group }: JobName, groups: readonly string[]): boole
   return groups.some((name) => name.toLowerCase() === group);
 }
 
+/** The groups whose jobs must be green. */
+export function sweptGroups(rules: SweepRules): string[] {
+  return [
+    ...[rules["benchmark-groups"], rules["eval-groups"]].flatMap(Object.keys),
+    ...rules["canary-groups"],
+  ];
+}
+
 function bySeriesAndScenario(points: Point[]): [Point, ...Point[]][] {
   return groupBy(points, ({ entry, scenario }) => `${seriesName(entry)} ${entry.multinode} ${scenario.name}`);
 }
@@ -22,7 +30,9 @@ function benchmarkGroups(
   const all = rules["benchmark-groups"];
   const own = groupsFor(points[0], all, now);
   // The canary's point is not run again, so it may be all that a very short series has.
-  const mayBeOnePoint = plan.appendOnly || points.flatMap(({ concurrencies }) => concurrencies).length === 1;
+  const byRow = own.some((name) => all[name]?.["one-job-per-row"]);
+  const jobs = byRow ? points.length : points.flatMap(({ concurrencies }) => concurrencies).length;
+  const mayBeOnePoint = plan.appendOnly || jobs === 1;
   return [...(own.length > 0 ? own : Object.keys(all)), ...(mayBeOnePoint ? rules["canary-groups"] : [])];
 }
 
@@ -38,8 +48,7 @@ export function sweepJobRules(plan: SweepPlan, rules: SweepRules, now: string): 
     label: `${code(groups[0] ?? "")} for ${seriesLabel(entry)}`,
     matches: ({ job }) => isInGroups(parse(job.name), groups) && namesSeries(parse(job.name), entry, rules),
   });
-  const swept = [rules["benchmark-groups"], rules["eval-groups"]].flatMap(Object.keys);
-  const everyGroup = [...swept, ...rules["canary-groups"]];
+  const everyGroup = sweptGroups(rules);
   return {
     expected: [
       ...bySeriesAndScenario(plan.benchmarks).map((points) =>

@@ -10,6 +10,7 @@ import type { ChangelogEntry } from "../checks/changelog/entry.ts";
 import { entrySelects, makesBenchmarks, makesEvals } from "../checks/changelog/keys.ts";
 import type { AffectedPoint, Point } from "../submission/model.ts";
 import { submissionOf } from "../submission/submission.ts";
+import { seriesName } from "./series.ts";
 import { type JobGroup, sweepRulesOf } from "./sweep-rules.ts";
 
 /** What the new changelog entries make the sweep run. */
@@ -18,6 +19,8 @@ export interface SweepPlan {
   points: AffectedPoint[];
   benchmarks: AffectedPoint[];
   evals: AffectedPoint[];
+  /** Benchmarked points whose evals a changelog entry switches off for their whole series. */
+  evalsSwitchedOff: AffectedPoint[];
   /** Only what is new runs, so the plan does not tell how many jobs there are. */
   appendOnly: boolean;
 }
@@ -54,12 +57,20 @@ export const sweepPlan = oncePerEvaluation(async (context: PullContext): Promise
   const evalGroups = sweepRulesOf(context)["eval-groups"];
   const [entries, { points }] = await Promise.all([newChangelogEntries(context), submissionOf(context)]);
   const isBenchmarked = (point: AffectedPoint): boolean => entries.some((entry) => benchmarks(entry, point));
+  const hasEvalJob = (point: Point): boolean => groupsFor(point, evalGroups, context.now).length > 0;
   const isEvaluated = (point: Point): boolean =>
-    entries.some((entry) => evaluates(entry, point)) && groupsFor(point, evalGroups, context.now).length > 0;
+    entries.some((entry) => evaluates(entry, point)) && hasEvalJob(point);
+  const evaluated = new Set(points.filter(isEvaluated).map(({ entry }) => seriesName(entry)));
   return {
     points: points.filter((point) => isBenchmarked(point) || isEvaluated(point)),
     benchmarks: points.filter(isBenchmarked),
     evals: points.filter(isEvaluated),
+    evalsSwitchedOff: points.filter(
+      (point) =>
+        entries.some((entry) => !entry.appendOnly && benchmarks(entry, point)) &&
+        hasEvalJob(point) &&
+        !evaluated.has(seriesName(point.entry)),
+    ),
     appendOnly: entries.some(({ appendOnly }) => appendOnly),
   };
 });

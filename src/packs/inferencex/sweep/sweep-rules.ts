@@ -14,6 +14,7 @@ const groupSchema = z.strictObject({
   scenarios: names.describe("The scenarios whose points it runs"),
   multinode: z.boolean().default(false),
   "min-concurrency": z.int().default(0).describe("Points that stay below this get no job"),
+  "one-job-per-row": z.boolean().default(false).describe("One job runs all the concurrencies of a row"),
   since: day.optional().describe("The day on which the workflow gained the group"),
 });
 export type JobGroup = z.infer<typeof groupSchema>;
@@ -38,8 +39,22 @@ export const sweepRulesSchema = z.strictObject({
   "benchmark-groups": z.record(z.string(), groupSchema).describe("By the start of their jobs' names"),
   "eval-groups": z.record(z.string(), groupSchema),
   "canary-groups": names.default([]).describe("Groups that run one point ahead of the others"),
+  "other-groups": names.default([]).describe("Groups that name a config, but are no part of the sweep"),
   "framework-names": z.record(z.string(), z.string()).default({}).describe("Short names that jobs use"),
   "must-be-current": z.boolean().default(false).describe("A change to what was swept asks for a new sweep"),
+  unswept: z
+    .enum(["warn", "fail"])
+    .default("warn")
+    .describe("What a changed launch does that no changelog entry sweeps"),
+  published: z
+    .strictObject({
+      api: z.url().describe("The API of published results; `lookups.sites` must list its host"),
+      names: z
+        .record(z.string(), z.string())
+        .default({})
+        .describe("What it calls a model prefix, precision or framework"),
+    })
+    .optional(),
   ...linkRuleShape,
 });
 export type SweepRules = z.infer<typeof sweepRulesSchema>;

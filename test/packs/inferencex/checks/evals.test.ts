@@ -1,4 +1,7 @@
+import { runUrl } from "../../../core/workflow-runs/fake-runs.ts";
 import { checkTable } from "../../../support/check-table.ts";
+import { fixed, splitRow, todayRow } from "../fixtures.ts";
+import { publishedEval, publishing } from "../sweep/results.ts";
 import {
   given,
   imageBump,
@@ -193,8 +196,120 @@ checkTable(
     {
       name: "a no-evals entry",
       head: imageBump(LAYOUTS.today, {}, { "no-evals": true }),
+      status: "unverified",
+      blocks: true,
+      says: "ask a maintainer to accept it",
+      at: `${LAYOUTS.today.changelog}:11`,
+    },
+    {
+      name: "a no-evals entry for points that get none anyway",
+      head: imageBump(LAYOUTS.today, { scenarios: fixed([todayRow()], 1024) }, { "no-evals": true }),
       status: "not-applicable",
+    },
+    {
+      name: "an entry whose least prefill EP leaves no eval",
+      head: imageBump(
+        LAYOUTS.today,
+        { multinode: true, scenarios: fixed([splitRow([])]) },
+        { "eval-min-prefill-ep": 64 },
+      ),
+      status: "unverified",
+      blocks: true,
     },
   ],
   "evals against the best row",
+);
+
+const TP8 = { decode_tp: 8, decode_ep: 1, decode_dp_attention: "false", spec_decoding: "none" };
+const against = (score: number, evaluations: object[], more = {}) => ({
+  evidence: { ...scoring({ score, ...TP8 }).evidence, ...publishing({ evaluations, ...more }) },
+});
+const weak = against(0.905, [publishedEval(0.97)]);
+
+checkTable(
+  "evals",
+  sweptChange(LAYOUTS.today),
+  [
+    {
+      name: "above the threshold, and far below its cohort",
+      ...weak,
+      status: "fail",
+      says: "scores 0.905, while the published result of `lynx fp8 h200 vllm` (2026-11-20, run 50) is 0.97",
+    },
+    {
+      name: "close to its cohort",
+      ...against(0.96, [publishedEval(0.97)]),
+      status: "pass",
+      says: "None trails",
+    },
+    {
+      name: "the first of its kind",
+      ...against(0.905, [publishedEval(0.97, { precision: "bf16" })]),
+      status: "pass",
+      says: "1 result has no published one",
+    },
+    {
+      name: "an old low score is no excuse",
+      ...against(0.905, [publishedEval(0.9, { date: "2026-09-01" }), publishedEval(0.97)]),
+      status: "fail",
+    },
+    {
+      name: "nor is the sweep's own published row",
+      ...against(0.905, [
+        publishedEval(0.905, { date: "2026-12-01", run_url: `${runUrl(100)}/attempts/1` }),
+        publishedEval(0.97),
+      ]),
+      status: "fail",
+    },
+    {
+      name: "its own hardware comes before a newer result",
+      ...against(0.93, [publishedEval(0.97, { hardware: "b200", date: "2026-11-30" }), publishedEval(0.93)]),
+      status: "pass",
+    },
+    {
+      name: "and so does its own topology",
+      ...against(0.93, [publishedEval(0.97, { decode_tp: 4, date: "2026-11-30" }), publishedEval(0.93)]),
+      status: "pass",
+    },
+    {
+      name: "other hardware, where there is nothing closer",
+      ...against(0.93, [publishedEval(0.97, { hardware: "b200" })]),
+      status: "fail",
+      says: "`lynx fp8 b200 vllm`",
+    },
+    {
+      name: "explained with a rerun",
+      ...weak,
+      signoff: `I re-ran the eval: ${runUrl(101)}`,
+      status: "unverified",
+      cause: "judgement",
+    },
+    {
+      name: "a remark with no rerun",
+      ...weak,
+      signoff: "No accuracy drop in the evals, so no rerun.",
+      status: "fail",
+    },
+    {
+      name: "the API is down",
+      ...against(0.97, [], { outage: 500 }),
+      status: "unverified",
+      cause: "awaited",
+      blocks: false,
+    },
+    {
+      name: "the API is down, and the score under its threshold",
+      ...against(0.5, [], { outage: 500 }),
+      status: "fail",
+    },
+    {
+      name: "thresholds in another form",
+      rules: { [LAYOUTS.today.thresholds]: "default: 0.95" },
+      ...against(0.9, []),
+      status: "unverified",
+      cause: "unreadable",
+      says: "A maintainer must",
+    },
+  ],
+  "evals against published results",
 );

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { frontierSize } from "../../../../src/packs/inferencex/checks/pareto/frontier.ts";
+import { frontierSize } from "../../../../src/packs/inferencex/checks/pareto.ts";
 import { checkTable } from "../../../support/check-table.ts";
 import { evaluateScenario } from "../../../support/scenario.ts";
 import { agentic, fixed, todayRow } from "../fixtures.ts";
+import { publishedResult, publishing, sweptResult } from "../sweep/results.ts";
 import { given, imageBump, LAYOUTS, sweep, sweepJob, sweepJobs, sweptChange } from "../sweep/swept-change.ts";
 
 const { august, today } = LAYOUTS;
@@ -24,6 +25,11 @@ const result = (step: number, fields = {}) => ({
 const four = [1, 2, 3, 4].map((step) => result(step));
 const measuring = (...results: object[]) =>
   given(sweep(100, sweepJobs(), {}, { results_bmk: { "agg_bmk.json": JSON.stringify(results) } }));
+
+function appendedTo(image: string) {
+  const benchmarks = [4, 8, 16, 32, 64].map((conc) => publishedResult(conc, { image }));
+  return { evidence: { ...measuring(sweptResult(128)).evidence, ...publishing({ benchmarks }) } };
+}
 
 function agenticSweep(count: number) {
   const artifacts = Array.from({ length: count }, (_, index) => {
@@ -72,9 +78,33 @@ checkTable("pareto", sweptChange(today), [
   {
     name: "points appended to a published curve",
     head: imageBump(today, { scenarios: fixed([todayRow({ "conc-list": [128] })]) }, { "append-only": true }),
+    ...appendedTo("vllm/vllm-openai:v1.1.0"),
+    status: "pass",
+    says: "6 on `lynx fp8 h200 vllm 8k1k`",
+  },
+  {
+    name: "points appended to a curve that was published on another image",
+    head: imageBump(today, { scenarios: fixed([todayRow({ "conc-list": [128] })]) }, { "append-only": true }),
+    ...appendedTo("vllm/vllm-openai:v0.9.0"),
+    status: "warn",
+    says: "has 1 of the 5",
+  },
+  {
+    name: "one point",
     ...measuring(result(1)),
-    status: "unverified",
-    cause: "judgement",
+    status: "warn",
+    says: /has 1 of the 5[\s\S]*ask an admin for a bypass/,
+  },
+  {
+    name: "five points, and a result with no throughput",
+    ...measuring(...four, result(5), result(6, { tput_per_gpu: null })),
+    status: "warn",
+    says: "1 result has no valid latency or throughput",
+  },
+  {
+    name: "video, which has no such curve",
+    head: imageBump(today, { scenarios: { "video-generation": [{ "search-space": [todayRow()] }] } }),
+    status: "not-applicable",
   },
   {
     name: "an admin's override",

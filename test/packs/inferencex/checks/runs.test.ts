@@ -1,7 +1,7 @@
 import { fakeRun, job, runUrl } from "../../../core/workflow-runs/fake-runs.ts";
 import { checkTable } from "../../../support/check-table.ts";
 import { HEAD, RULES } from "../../../support/scenario.ts";
-import { agentic, fixed, master, recipe, splitRow, TODAY, todayRow } from "../fixtures.ts";
+import { agentic, fixed, master, recipe, splitRow, TODAY, todayRow, yaml } from "../fixtures.ts";
 import {
   config,
   given,
@@ -274,7 +274,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
       {
         name: "a changed config with no changelog entry",
         head: { [layout.master]: change.head[layout.master] },
-        status: "warn",
+        status: name === "today" ? "fail" : "warn",
         at: `${layout.master}:2`,
       },
       {
@@ -380,4 +380,86 @@ checkTable(
     },
   ],
   "after the sweep, today",
+);
+
+const video = {
+  "video-generation": [{ "search-space": [{ gpus: 4, "conc-list": [1, 2], "srt-recipe": "serve.yaml" }] }],
+};
+const videoSweep = (group: string) =>
+  given(sweep(100, [sweepJob(group, "success", "lynx fp8 h200 vllm 4 GPU c1x2")]));
+
+const WORKFLOW = ".github/workflows/run-sweep.yml";
+const workflow = (...groups: string[]) =>
+  yaml({ jobs: Object.fromEntries(groups.map((group, index) => [`job-${index}`, { name: `${group} /` }])) });
+const agenticBump = imageBump(today, { scenarios: agentic([todayRow()]) });
+const withoutEvalLane = { base: { [WORKFLOW]: workflow("agentic", "eval") }, head: agenticBump };
+
+checkTable(
+  "runs",
+  sweptChange(today),
+  [
+    {
+      name: "video",
+      head: imageBump(today, { scenarios: video }),
+      ...videoSweep("video"),
+      status: "pass",
+      says: "the benchmarks of",
+    },
+    {
+      name: "one video row, run as the canary",
+      head: imageBump(today, { scenarios: video }),
+      ...videoSweep("canary"),
+      status: "pass",
+    },
+    {
+      name: "a group of jobs that the policy does not know",
+      head: imageBump(today, { scenarios: { "audio-generation": video["video-generation"] } }),
+      ...videoSweep("audio"),
+      status: "unverified",
+      cause: "unreadable",
+      says: /`audio`[\s\S]*Ask a maintainer/,
+    },
+    { name: "only a report-only gate ran", ...only("al-gate"), status: "fail" },
+    { name: "the workflow had no such evals yet", ...withoutEvalLane, ...only("agentic"), status: "pass" },
+    {
+      name: "the run shows that it had them, through the target branch",
+      ...withoutEvalLane,
+      ...given(sweep(100, [sweepJob("agentic"), job("agentic eval /", "skipped")])),
+      status: "fail",
+    },
+    {
+      name: "the pull request takes its evals out of the workflow",
+      base: { [WORKFLOW]: workflow("agentic", "agentic eval") },
+      head: { ...agenticBump, [WORKFLOW]: workflow("agentic") },
+      ...only("agentic"),
+      status: "fail",
+    },
+    {
+      name: "a retuned recipe with no changelog entry",
+      head: { [TODAY.recipe]: retuned },
+      status: "fail",
+      says: "no sweep measures it",
+      at: `${TODAY.recipe}:5`,
+    },
+    {
+      name: "a recipe's comment with no changelog entry",
+      head: { [TODAY.recipe]: `# Tuned\n${recipe()}` },
+      status: "not-applicable",
+    },
+  ],
+  "runs, what only today has",
+);
+
+checkTable(
+  "evals",
+  sweptChange(today),
+  [
+    {
+      name: "the workflow had no such evals yet",
+      ...withoutEvalLane,
+      ...only("agentic"),
+      status: "not-applicable",
+    },
+  ],
+  "evals of an older workflow",
 );

@@ -20,6 +20,7 @@ import {
   todayEntry,
   todayRow,
 } from "../fixtures.ts";
+import { publishing } from "./results.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -98,5 +99,5 @@ export function sweep(
 }
 
 export const given = (...runs: FakeRun[]) => ({
-  evidence: { ...runsEvidence(runs), commits: commitsOf(SWEPT, HEAD) },
+  evidence: { ...runsEvidence(runs), ...publishing(), commits: commitsOf(SWEPT, HEAD) },
 });

@@ -1,29 +1,12 @@
-import { entriesAt, fingerprint, textAt, type YamlNode } from "../../../../engine/pack-api.ts";
+import { textAt } from "../../../../engine/pack-api.ts";
 import type { Configs, Entry, Point } from "../../submission/model.ts";
-import { fieldOf, ROWS_FIELD, SCENARIO_FIELDS } from "../../submission/points.ts";
+import { fieldOf } from "../../submission/points.ts";
+import { recipeIdentity } from "../../sweep/setting-changes.ts";
 
 /** A row at one of its concurrencies: what the sweep generates, and the dashboard draws as one point. */
 export interface Cell {
   point: Point;
   concurrency: number;
-}
-
-function fieldsBut(node: YamlNode, isSkipped: (field: string) => boolean): string[] {
-  return entriesAt(node)
-    .filter(([field]) => !isSkipped(field))
-    .map(([field, value]) => `${field}=${fingerprint(value)}`)
-    .sort();
-}
-
-/** All that a row is generated from, but for its concurrencies. */
-export function recipeIdentity({ entry, scenario, row }: Point): string {
-  return JSON.stringify([
-    entry.key,
-    scenario.type,
-    fieldsBut(entry.fields, (field) => SCENARIO_FIELDS.includes(field)),
-    fieldsBut(scenario.fields, (field) => field === ROWS_FIELD),
-    fieldsBut(row, (field) => field.startsWith("conc-")),
-  ]);
 }
 
 /** Equal for rows that the dashboard draws as one curve on one image. */
