@@ -46,8 +46,7 @@ function withinLookups(evidence: Evidence, { lookups }: LoadedPolicy, pull: Pull
   const isListed = globMatcher(lookups.repositories.map((name) => name.toLowerCase()));
   return evidenceFrom(async (question, args) => {
     const target = String(args[0]).toLowerCase();
-    const readsRepository =
-      question === "linkedPull" || question === "upstreamFile" || question === "upstreamTree";
+    const readsRepository = ["linkedPull", "issueKind", "upstreamFile", "upstreamTree"].includes(question);
     const readsSite = question === "publishedRows" || question === "publishedPage";
     const refused =
       (readsRepository && !isListed(target) && !sameLogin(target, pull.repository)) ||

@@ -6,8 +6,20 @@ export {
   oncePerEvaluation,
   type PullContext,
 } from "../core/check.ts";
+export { isAuthorsChecklist } from "../core/checklist-schema.ts";
+export { conditionSchema } from "../core/condition-schema.ts";
+export { partOfPull, testCondition } from "../core/conditions.ts";
 export type { Evidence } from "../core/evidence/evidence.ts";
-export type { Artifact, Change, ChangedFile, LabelEvent, LinkedPull, Run } from "../core/evidence/facts.ts";
+export type {
+  Artifact,
+  Change,
+  ChangedFile,
+  CiResult,
+  CommitMessage,
+  LabelEvent,
+  LinkedPull,
+  Run,
+} from "../core/evidence/facts.ts";
 export { type Snapshot, snapshotAt } from "../core/evidence/snapshot.ts";
 export { day, globs, oneOrMany, pattern, places } from "../core/fields.ts";
 export {
@@ -45,6 +57,7 @@ export {
 } from "../core/workflow-runs/linked-runs.ts";
 export { runFailure, runOn } from "../core/workflow-runs/run-failure.ts";
 export { workflowFile } from "../core/workflow-runs/workflow-file.ts";
+export { readTemplate } from "../signoff/read-template.ts";
 export { addedLines, type NumberedLine } from "../text/added-lines.ts";
 export { addDays, findDay, hasBegun, requireDay, startOfEarliest } from "../text/dates.ts";
 export { EvidenceError } from "../text/evidence-error.ts";
@@ -61,7 +74,7 @@ export {
   type Table,
 } from "../text/markdown-blocks.ts";
 export { type MarkdownSource, readDocument } from "../text/markdown-document.ts";
-export { proseLines, scanLines, withoutComments } from "../text/markdown-lines.ts";
+export { type MarkdownLine, proseLines, scanLines, withoutComments } from "../text/markdown-lines.ts";
 export { suggestName } from "../text/nearest.ts";
 export { code, counted, listed, sameLogin, shortCommit } from "../text/phrases.ts";
 export { normalizeText, type SourceFile } from "../text/source-file.ts";

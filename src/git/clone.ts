@@ -4,6 +4,7 @@ import { LRUCache } from "lru-cache";
 import { MAX_REVISIONS } from "../core/evidence/evidence.ts";
 import {
   type ChangedFile,
+  type CommitMessage,
   type FileBlob,
   MAX_FILE_BYTES,
   type PullCommit,
@@ -184,6 +185,28 @@ export class Clone {
       const [id = "", ...parents] = line.split(" ");
       return { id, parents };
     });
+  }
+
+  async commitMessages(base: string, head: string): Promise<CommitMessage[]> {
+    const output = await this.git(
+      "log",
+      "-z",
+      "--reverse",
+      "--topo-order",
+      "--no-show-signature",
+      "--encoding=UTF-8",
+      "--format=%H %P%n%an%n%ae%n%B",
+      "--end-of-options",
+      `${base}..${head}`,
+    );
+    return output
+      .split("\0")
+      .filter(Boolean)
+      .map((record) => {
+        const [ids = "", name = "", email = "", ...message] = record.split("\n");
+        const [id = "", ...parents] = ids.trim().split(" ");
+        return { id, parents, author: { name, email }, message: message.join("\n").trimEnd() };
+      });
   }
 
   /** Where `origin` points, if that is a repository on a GitHub server. */

@@ -88,6 +88,7 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
       return { mergeBase: from, files: await clone.changedFiles(from, commit) };
     },
     commits: () => clone.commits(base, head),
+    commitMessages: () => clone.commitMessages(base, head),
     posts: async () => givenReviews(change, head),
     // A clone does not know who pushed. Whoever names the author vouches for that.
     pushers: async () => (pull.author === null ? [] : [pull.author]),
@@ -105,11 +106,14 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     runsOn: offline("workflow runs"),
     dispatchedRuns: offline("workflow runs"),
     jobs: offline("workflow runs"),
+    checkRuns: offline("CI results"),
+    commitStatuses: offline("CI results"),
     artifacts: offline("artifacts"),
     artifactFiles: offline("artifacts"),
     sharedFile: offline("other repositories"),
     sharedHistory: offline("other repositories"),
     linkedPull: offline("other pull requests"),
+    issueKind: async () => "unknown",
     upstreamFile: offline("other repositories"),
     upstreamTree: offline("other repositories"),
     imageExists: offline("image registries"),

@@ -13,6 +13,8 @@ export const watchSchema = z.object({
   dispatched: z.array(z.object({ workflow: z.string(), title: z.string() })),
   /** Files on the default branch of a repository whose policy it extends. The name is in lower case. */
   shared: z.array(z.object({ repository: z.string(), path: z.string() })).default([]),
+  /** Commits whose check runs or statuses were read. */
+  ciOn: strings.default([]),
 });
 export type Watch = z.infer<typeof watchSchema>;
 
@@ -25,7 +27,15 @@ export interface RunNews {
 }
 
 export function watchOf(exchanges: readonly Exchange[], rulesCommit: string): Watch {
-  const watch: Watch = { files: [], folders: [], runIds: [], runsOn: [], dispatched: [], shared: [] };
+  const watch: Watch = {
+    files: [],
+    folders: [],
+    runIds: [],
+    runsOn: [],
+    dispatched: [],
+    shared: [],
+    ciOn: [],
+  };
   for (const { question, args } of exchanges) {
     const [first, second] = [String(args[0]), String(args[1])];
     const atTip = first === rulesCommit;
@@ -33,6 +43,7 @@ export function watchOf(exchanges: readonly Exchange[], rulesCommit: string): Wa
     if (atTip && question === "tree") watch.folders.push(second.replace(/\/?$/, "/"));
     if (question === "sharedFile" && second === "HEAD")
       watch.shared.push({ repository: first.toLowerCase(), path: String(args[2]) });
+    if (question === "checkRuns") watch.ciOn.push(first);
     if (question === "run") watch.runIds.push(first);
     if (question === "runsOn") watch.runsOn.push({ workflow: first, commits: strings.parse(args[1]) });
     if (question === "dispatchedRuns") watch.dispatched.push({ workflow: first, title: second });
@@ -54,9 +65,10 @@ export function watchesShared({ shared }: Watch, name: string, paths: ReadonlySe
 }
 
 /** A fork's run lists no pull request, so runs are matched as the checks looked for them. */
-export function watchesRun({ runIds, runsOn, dispatched }: Watch, run: RunNews): boolean {
+export function watchesRun({ runIds, runsOn, dispatched, ciOn }: Watch, run: RunNews): boolean {
   return (
     runIds.includes(run.id) ||
+    ciOn.includes(run.commit) ||
     runsOn.some(({ workflow, commits }) => workflow === run.workflow && commits.includes(run.commit)) ||
     dispatched.some(({ workflow, title }) => workflow === run.workflow && run.title.includes(title))
   );

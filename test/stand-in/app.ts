@@ -6,6 +6,7 @@ import { published } from "./published.ts";
 import { registry } from "./registry.ts";
 import { actions, storage } from "./rest/actions.ts";
 import { apps } from "./rest/apps.ts";
+import { ci } from "./rest/ci.ts";
 import { repositories } from "./rest/repositories.ts";
 import { writes } from "./rest/writes.ts";
 import { web } from "./web.ts";
@@ -19,6 +20,7 @@ export const app = new Hono<Env>()
   )
   .route("/api/v3", apps)
   .route(REPOSITORY, repositories)
+  .route(REPOSITORY, ci)
   .route(REPOSITORY, writes)
   .route(`${REPOSITORY}/actions`, actions)
   .route("/", graphql)

@@ -10,6 +10,7 @@ export const PERMISSIONS = {
   merge_queues: "read",
   metadata: "read",
   pull_requests: "write",
+  statuses: "read",
 } as const;
 
 export const EVENTS = [
@@ -21,6 +22,7 @@ export const EVENTS = [
   "pull_request_review",
   "pull_request_review_comment",
   "push",
+  "status",
   "workflow_run",
 ];
 

@@ -1,7 +1,10 @@
 import type {
   Artifact,
   Change,
+  CiResult,
+  CommitMessage,
   FileBlob,
+  IssueKind,
   Job,
   LabelEvent,
   LinkedPull,
@@ -28,6 +31,8 @@ export interface Evidence {
   change(head: string, base?: string): Promise<Change>;
   /** The pull request's commits, oldest first. */
   commits(): Promise<PullCommit[]>;
+  /** The same commits, with what they say. */
+  commitMessages(): Promise<CommitMessage[]>;
   /** Reviews, comments, inline comments and the description, oldest first, without the App's own. */
   posts(): Promise<Post[]>;
   /** Everyone who pushed to the pull request's branch. Commit authors say nothing about that. */
@@ -53,6 +58,10 @@ export interface Evidence {
   dispatchedRuns(workflow: string, title: string): Promise<Run[]>;
   /** The jobs of every attempt. */
   jobs(runId: string): Promise<Job[]>;
+  /** A commit's check runs from every App, oldest first. */
+  checkRuns(commit: string): Promise<CiResult[]>;
+  /** A commit's latest status for each name and sender. */
+  commitStatuses(commit: string): Promise<CiResult[]>;
   artifacts(runId: string): Promise<Artifact[]>;
   /** The text files of an artifact whose names end in `suffix`, by name. */
   artifactFiles(artifactId: string, suffix: string): Promise<Record<string, string>>;
@@ -63,6 +72,7 @@ export interface Evidence {
 
   // Outside look-ups. `evaluate` lets through only what the policy's `lookups` lists.
   linkedPull(repository: string, number: number): Promise<LinkedPull | null>;
+  issueKind(repository: string, number: number): Promise<IssueKind>;
   /** `ref` is a commit, or `HEAD` for the default branch. */
   upstreamFile(repository: string, ref: string, path: string): Promise<FileBlob | null>;
   upstreamTree(repository: string, ref: string, folder: string): Promise<TreeEntry[]>;

@@ -64,6 +64,13 @@ export type Revision = z.infer<typeof revisionSchema>;
 export const pullCommitSchema = z.object({ id: commit, parents: z.array(commit) });
 export type PullCommit = z.infer<typeof pullCommitSchema>;
 
+export const commitMessageSchema = pullCommitSchema.extend({
+  message: z.string(),
+  /** As the commit states it, which nothing verifies. */
+  author: z.object({ name: z.string(), email: z.string() }),
+});
+export type CommitMessage = z.infer<typeof commitMessageSchema>;
+
 export const postSchema = z.object({
   /** Unique across kinds. */
   id: z.string(),
@@ -129,6 +136,21 @@ export const jobSchema = z.object({
   url: z.string().nullable(),
 });
 export type Job = z.infer<typeof jobSchema>;
+
+/** A check run or a commit status. */
+export const ciResultSchema = z.object({
+  name: z.string(),
+  /** The slug of the App that made a check run, or the login that set a status. */
+  source: z.string().nullable(),
+  /** GitHub's word, such as `success`; null until it has ended. */
+  conclusion: z.string().nullable(),
+  url: z.string().nullable(),
+});
+export type CiResult = z.infer<typeof ciResultSchema>;
+
+/** What a number such as `#7` names. `unknown`: this source has no issues to look in, as a clone has none. */
+export const issueKindSchema = z.enum(["issue", "pull-request", "nothing", "unknown"]);
+export type IssueKind = z.infer<typeof issueKindSchema>;
 
 export const artifactSchema = z.object({ id: z.string(), name: z.string(), expired: z.boolean() });
 export type Artifact = z.infer<typeof artifactSchema>;

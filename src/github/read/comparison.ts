@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { ChangedFile, PullCommit } from "../../core/evidence/facts.ts";
+import type { ChangedFile, CommitMessage } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { PAGE_SIZE } from "../client.ts";
 import type { Source } from "./source.ts";
@@ -33,8 +33,15 @@ export const diffEntrySchema = z
   });
 
 const sha = z.object({ sha: z.string() }).transform((commit) => commit.sha);
+const authorSchema = z.object({ name: z.string(), email: z.string() }).catch({ name: "", email: "" });
 const commitsSchema = z.array(
-  z.object({ sha: z.string(), parents: z.array(sha) }).transform(({ sha: id, parents }) => ({ id, parents })),
+  z
+    .object({
+      sha: z.string(),
+      parents: z.array(sha),
+      commit: z.object({ message: z.string(), author: authorSchema }),
+    })
+    .transform(({ sha: id, parents, commit }): CommitMessage => ({ id, parents, ...commit })),
 );
 const laterPageSchema = z.object({ commits: commitsSchema });
 const comparisonSchema = z
@@ -83,7 +90,7 @@ export async function readCommits(
   source: Source,
   range: Range,
   { totalCommits, commits: first }: Comparison,
-): Promise<PullCommit[]> {
+): Promise<CommitMessage[]> {
   if (first.length >= totalCommits) return first;
   if (totalCommits > MAX_COMMITS) {
     throw new EvidenceError(
@@ -91,7 +98,7 @@ export async function readCommits(
       `The pull request has ${totalCommits} commits; at most ${MAX_COMMITS} are read.`,
     );
   }
-  return source.shelf<PullCommit[]>("commits").through(`${range.base}...${range.head}`, async () => {
+  return source.shelf<CommitMessage[]>("commits").through(`${range.base}...${range.head}`, async () => {
     const commits = [...first];
     for (let page = 2; page <= Math.ceil(totalCommits / PAGE_SIZE); page++) {
       commits.push(...(await readPage(source, range, page, laterPageSchema)).commits);

@@ -1,5 +1,5 @@
 import type { Evidence } from "../../core/evidence/evidence.ts";
-import type { Change, LabelEvent, Post, Pull, PullCommit } from "../../core/evidence/facts.ts";
+import type { Change, LabelEvent, Post, Pull } from "../../core/evidence/facts.ts";
 import { POLICY_PATH } from "../../core/policy-schema.ts";
 import { serverUrlOf } from "../api-url.ts";
 import type { GitHubClient } from "../client.ts";
@@ -9,6 +9,7 @@ import { readArtifactFiles, readArtifacts } from "./artifacts.ts";
 import { batchReads } from "./batch.ts";
 import { readPushers } from "./bindings.ts";
 import { readChange } from "./change.ts";
+import { readCheckRuns, readCommitStatuses } from "./ci-results.ts";
 import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readFile, readHistory, takeFile } from "./files.ts";
 import { imageExists } from "./images.ts";
@@ -75,8 +76,8 @@ function describePull(node: PullNode): Omit<Pull, "serverUrl" | "number" | "merg
 }
 
 function labelEventsOf({ timelineItems }: PullNode): LabelEvent[] {
-  return timelineItems.flatMap(({ __typename, label, createdAt: at }) =>
-    label === undefined ? [] : [{ label, added: __typename === "LabeledEvent", at }],
+  return timelineItems.flatMap(({ __typename, label, actor, createdAt: at }) =>
+    label === undefined ? [] : [{ label, added: __typename === "LabeledEvent", at, by: actor ?? null }],
   );
 }
 
@@ -104,6 +105,10 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
   const comparedWith = async (head: string, base?: string): Promise<Comparison> =>
     compare(source, { base: base ?? baseOf(await node()), head });
   const comparison = once(async () => comparedWith((await node()).headRefOid));
+  const commitMessages = once(async () => {
+    const pull = await node();
+    return readCommits(source, { base: baseOf(pull), head: pull.headRefOid }, await comparison());
+  });
   const posts = once(async (): Promise<Post[]> => {
     const comparing = comparison().then(
       ({ mergeBase }) => mergeBase,
@@ -130,10 +135,8 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
         isCurrent ? ref.number : null,
       );
     },
-    async commits(): Promise<PullCommit[]> {
-      const pull = await node();
-      return readCommits(source, { base: baseOf(pull), head: pull.headRefOid }, await comparison());
-    },
+    commits: async () => (await commitMessages()).map(({ id, parents }) => ({ id, parents })),
+    commitMessages,
     posts,
     pushers: async () => readPushers(source, await node(), kept),
     labelEvents: async () => labelEventsOf(await node()),
@@ -144,6 +147,8 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     role: roleReader(source),
     membership: (team, login) => readMembership(source, team, login),
     ...runEvidence(source, node),
+    checkRuns: (commit) => readCheckRuns(source, commit),
+    commitStatuses: (commit) => readCommitStatuses(source, commit),
     artifacts: (runId) => readArtifacts(source, runId),
     artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
     ...upstreamEvidence(source, sourceFor),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { LinkedPull } from "../../core/evidence/facts.ts";
+import type { IssueKind, LinkedPull } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code } from "../../text/phrases.ts";
 import { oid, pullState, time } from "../fields.ts";
@@ -33,6 +33,23 @@ const replySchema = z.object({
   }),
 });
 
+/** GitHub says "not found" of all that is in a private repository, so it is believed only of one that can be read. */
+function requireReadable(source: Source): Promise<unknown> {
+  return source.batch(inRepository("nameWithOwner"), source.names, z.object({}));
+}
+
+const ISSUE = inRepository("found: issueOrPullRequest(number: $number) { __typename }");
+const issueSchema = z.object({ found: z.object({ __typename: z.enum(["Issue", "PullRequest"]) }) });
+
+export async function readIssueKind(source: Source, number: number): Promise<IssueKind> {
+  if (!Number.isInteger(number) || number > MAX_GRAPHQL_INT) return "nothing";
+  const reply = await source
+    .batch(ISSUE, { ...source.names, number }, issueSchema)
+    .catch(onRefusal([404], null));
+  if (!reply) return requireReadable(source).then(() => "nothing");
+  return reply.found.__typename === "Issue" ? "issue" : "pull-request";
+}
+
 export async function readLinkedPull(source: Source, number: number): Promise<LinkedPull | null> {
   // Such a number would fail the whole query, and the other reads in it.
   if (!Number.isInteger(number) || number > MAX_GRAPHQL_INT) return null;
@@ -42,8 +59,7 @@ export async function readLinkedPull(source: Source, number: number): Promise<Li
   const reply = await source
     .batch(PULL, { ...source.names, number }, replySchema)
     .catch(onRefusal([404], null));
-  // GitHub says the same of a repository that is private, so it is believed only of one that can be read.
-  if (!reply) return source.batch(inRepository("nameWithOwner"), source.names, z.object({})).then(() => null);
+  if (!reply) return requireReadable(source).then(() => null);
   const { id, state, mergedAt, headRefOid, mergeCommit, changedFiles, files: firstFiles } = reply.pullRequest;
   const paths = await wholeList(source, id, files, firstFiles);
   if (paths.length < changedFiles) {

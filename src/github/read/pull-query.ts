@@ -64,7 +64,7 @@ const events: NodeList<EventNode> = {
   ]`,
   selection: `${PAGE_INFO} nodes {
     __typename
-    ... on LabeledEvent { createdAt label { name } }
+    ... on LabeledEvent { createdAt actor ${ACTOR} label { name } }
     ... on UnlabeledEvent { createdAt label { name } }
     ... on HeadRefForcePushedEvent { createdAt beforeCommit { oid } afterCommit { oid } }
     ... on BaseRefForcePushedEvent { createdAt beforeCommit { oid } }

@@ -3,11 +3,11 @@ import type { Evidence } from "../../core/evidence/evidence.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
 import { readFile } from "./files.ts";
-import { readLinkedPull } from "./linked-pull.ts";
+import { readIssueKind, readLinkedPull } from "./linked-pull.ts";
 import { inRepository, type Source } from "./source.ts";
 import { readTree } from "./trees.ts";
 
-type UpstreamEvidence = Pick<Evidence, "linkedPull" | "upstreamFile" | "upstreamTree">;
+type UpstreamEvidence = Pick<Evidence, "linkedPull" | "issueKind" | "upstreamFile" | "upstreamTree">;
 
 const visibilitySchema = z.object({ isPrivate: z.boolean() });
 
@@ -36,6 +36,7 @@ export function upstreamEvidence(own: Source, sourceFor: (repository: string) =>
 
   return {
     linkedPull: (repository, number) => read(repository, (source) => readLinkedPull(source, number)),
+    issueKind: (repository, number) => read(repository, (source) => readIssueKind(source, number)),
     upstreamFile: (repository, ref, path) => read(repository, (source) => readFile(source, ref, path)),
     upstreamTree: (repository, ref, folder) => read(repository, (source) => readTree(source, ref, folder)),
   };

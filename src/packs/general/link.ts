@@ -10,6 +10,7 @@ import {
   oneOrMany,
   pattern,
 } from "../../engine/pack-api.ts";
+import { issueReferences } from "./description-text.ts";
 
 /** No event tells us when a pull request of another repository merges. */
 const RECHECK_MS = 30 * 60_000;
@@ -46,6 +47,18 @@ async function requireMerged(context: CheckContext, url: string): Promise<Findin
   return [{ level: "fail", message: `The linked pull request is ${linked.state}, not merged.`, url, fix }];
 }
 
+/** The addresses that GitHub makes of `#7` and `owner/repo#7` in a signer's words. */
+function issueUrls({ signoffs, pull }: CheckContext, item: string | undefined): string[] {
+  return signoffs
+    .flatMap(({ words, answers }) =>
+      issueReferences(item ? (answers[item]?.words ?? "") : words, pull.serverUrl),
+    )
+    .map(
+      ({ repository, number }) =>
+        `${pull.serverUrl}/${repository ?? pull.repository ?? "OWNER/NAME"}/issues/${number}`,
+    );
+}
+
 export const link = defineCheck({
   meta: { id: "link", title: "Link", needsSignoff: true },
   options,
@@ -53,9 +66,9 @@ export const link = defineCheck({
     const links = context.signoffs
       .flatMap((signoff) => signoff.links)
       .filter((each) => !item || each.item === item);
-    const urls = [...new Set(links.map(({ url }) => url))].filter((url) =>
-      patterns.some((wanted) => wanted.test(url)),
-    );
+    // A number does not say whether it is a pull request, so `merged` goes by addresses alone.
+    const written = [...links.map(({ url }) => url), ...(merged ? [] : issueUrls(context, item))];
+    const urls = [...new Set(written)].filter((url) => patterns.some((wanted) => wanted.test(url)));
     if (urls.length === 0) {
       const fix = `Edit the sign-off and add the link${item ? ` on the ${code(item)} item` : ""}.`;
       return conclude([{ level: "fail", message: `The sign-off has no link to ${what}.`, fix }], "");

@@ -19,6 +19,7 @@ import {
   waiverMatcher,
   waiverRuleShape,
 } from "../../engine/pack-api.ts";
+import { IMAGE_OR_ARCHIVE } from "./file-changes.ts";
 
 const MAX_RELATED = 20;
 
@@ -53,10 +54,6 @@ async function matchingLines(
     .filter(({ text }) => patterns.some((each) => each.test(text)))
     .map(({ line, text }) => ({ path, line, what: `The added line ${code(text, 80)}` }));
 }
-
-/** Any other file that is not text may hide a matching line, so it is reported as unreadable. */
-const IMAGE_OR_ARCHIVE =
-  /\.(?:png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|mp[34]|webm|zip|gz|tgz|xz|zst|jar|whl)$/i;
 
 async function findTriggers(context: CheckContext, options: Options): Promise<Trigger[]> {
   const [isWaiver, isGuarded, isRead] = [

@@ -52,7 +52,12 @@ export const runEventSchema = inRepository.extend({
   }),
 });
 
-const check = z.object({ head_sha: z.string(), app: z.object({ id: z.number() }).nullish() });
+const check = z.object({
+  head_sha: z.string(),
+  app: z.object({ id: z.number(), slug: z.string().optional() }).nullish(),
+});
+
+export const statusEventSchema = inRepository.extend({ sha: z.string() });
 
 export const checkEventSchema = z.union([
   inRepository.extend({ check_run: check }).transform((event) => ({ ...event, ...event.check_run })),

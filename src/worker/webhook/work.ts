@@ -104,6 +104,25 @@ function onRerun({ payload, reason, installationId, appId }: Arrival): Work | nu
   };
 }
 
+/** A result from another CI, which belongs to no workflow. Only pull requests that read such results wake. */
+function ciNews({ reason, installationId }: Arrival, repositoryId: number, commit: string): Work {
+  const run = { id: "", workflow: "", commit, title: "" };
+  return { signal: { ...reason, installationId, kind: "run", repositoryId, run } };
+}
+
+function onCheckRun(arrival: Arrival): Work | null {
+  if (!["created", "completed"].includes(arrival.action)) return onRerun(arrival);
+  const { repository, head_sha: commit, app } = payloads.checkEventSchema.parse(arrival.payload);
+  // A workflow's jobs can be hundreds, and its run has deliveries of its own.
+  const isNews = app?.id !== arrival.appId && app?.slug !== "github-actions";
+  return isNews ? ciNews(arrival, repository.id, commit) : null;
+}
+
+function onStatus(arrival: Arrival): Work {
+  const { repository, sha } = payloads.statusEventSchema.parse(arrival.payload);
+  return ciNews(arrival, repository.id, sha);
+}
+
 function onInstallation({ action, reason, installationId }: Arrival): Work {
   const kind = action === "deleted" || action === "suspend" ? "removed" : "survey";
   return { signal: { ...reason, quiet: true, installationId, kind } };
@@ -132,7 +151,8 @@ const READERS: Record<string, { actions: string[]; read: (arrival: Arrival) => W
   merge_group: { actions: ["checks_requested", "destroyed"], read: onGroup },
   push: { actions: [""], read: onPush },
   workflow_run: { actions: ["requested", "in_progress", "completed"], read: onRun },
-  check_run: { actions: ["rerequested", "requested_action"], read: onRerun },
+  check_run: { actions: ["created", "completed", "rerequested", "requested_action"], read: onCheckRun },
+  status: { actions: [""], read: onStatus },
   check_suite: { actions: ["rerequested"], read: onRerun },
   installation: {
     actions: ["created", "deleted", "suspend", "unsuspend", "new_permissions_accepted"],

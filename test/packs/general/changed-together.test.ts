@@ -25,3 +25,63 @@ checkTable("changed-together", smallGate({ base: { ...policy, "MANUAL.md": "old"
     says: "`MANUAL.md`",
   },
 ]);
+
+const OLD = "- First.\n- Second.\n";
+const rule = (options: object) => ({
+  ...policyWith(`  changed-together:\n    with: ${JSON.stringify({ when: "**/src/**", ...options })}\n`),
+  "CHANGELOG.md": OLD,
+  "deps.lock": OLD,
+});
+const perFolder = rule({ also: "packages/*/CHANGELOG.md", "per-folder": "packages/*" });
+
+checkTable(
+  "changed-together",
+  smallGate(),
+  [
+    {
+      name: "a changelog only loses an entry",
+      base: rule({ also: "CHANGELOG.md" }),
+      head: { "src/app.js": "", "CHANGELOG.md": "- First.\n" },
+      status: "fail",
+      says: "gains no text",
+    },
+    {
+      name: "a lock file only loses an entry",
+      base: rule({ also: "deps.lock" }),
+      head: { "src/app.js": "", "deps.lock": "- First.\n" },
+      status: "pass",
+    },
+    {
+      name: "the same, where the policy asks for new text",
+      base: rule({ also: "deps.lock", counts: "new-text" }),
+      head: { "src/app.js": "", "deps.lock": "- First.\n" },
+      status: "fail",
+    },
+    {
+      name: "a fragment with the pull request's number",
+      base: rule({ also: "changelog.d/{number}.*" }),
+      head: { "src/app.js": "", "changelog.d/7.fix": "Fixed." },
+      status: "pass",
+    },
+    {
+      name: "a fragment with another number",
+      base: rule({ also: "changelog.d/{number}.*" }),
+      head: { "src/app.js": "", "changelog.d/8.fix": "Fixed." },
+      status: "fail",
+    },
+    {
+      name: "the same package's changelog",
+      base: perFolder,
+      head: { "packages/a/src/x": "1", "packages/a/CHANGELOG.md": "New." },
+      status: "pass",
+    },
+    {
+      name: "another package's changelog",
+      base: perFolder,
+      head: { "packages/a/src/x": "1", "packages/b/CHANGELOG.md": "New." },
+      status: "fail",
+      says: "in `packages/a` does not",
+    },
+  ],
+  "what counts as a change",
+);

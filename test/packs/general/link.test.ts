@@ -36,3 +36,16 @@ checkTable("link", smallGate({ base: policy(), evidence: { linkedPull } }), [
   },
   { name: "no sign-off yet", posts: [], status: "unverified", cause: "awaited" },
 ]);
+
+const saying = (words: string) => [{ body: `${SMALL_SIGNOFF}\n${words}` }];
+
+checkTable(
+  "link",
+  smallGate({ base: policyWith("  link:\n    with: { url: example/bench/issues/\\d+ }\n") }),
+  [
+    { name: "a number", posts: saying("Fixes #123"), status: "pass" },
+    { name: "a number with its repository", posts: saying("See example/bench#123."), status: "pass" },
+    { name: "another repository's number", posts: saying("Fixes example/other#123"), status: "fail" },
+  ],
+  "a link to an issue",
+);

@@ -23,6 +23,8 @@ export class MemoryGit implements GitBackend {
   readonly #blobs = new Map<string, Buffer>();
   /** The modes that were set in memory, by tree and path. */
   readonly #modes = new WeakMap<Tree, Map<string, string>>();
+  /** What the commits that were given a message say. */
+  readonly messages = new Map<string, { message: string; by: string }>();
   readonly #below: GitBackend | undefined;
 
   constructor(below?: GitBackend) {

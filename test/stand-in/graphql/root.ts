@@ -24,6 +24,13 @@ function repositoryNode(repository: Repository, visit: Visit) {
         ? pullNode(pull)
         : fail("NOT_FOUND", `Could not resolve to a PullRequest with the number of ${number}.`);
     },
+    issueOrPullRequest({ number }: { number: number }) {
+      if (repository.pulls.has(number)) return { __typename: "PullRequest" };
+      needs("issues");
+      return repository.issues.has(number)
+        ? { __typename: "Issue" }
+        : fail("NOT_FOUND", `Could not resolve to an issue or pull request with the number of ${number}.`);
+    },
     pullRequests(range: Range & { states?: string[]; headRefName?: string; baseRefName?: string }) {
       needs("pull_requests");
       const pulls = [...repository.pulls.values()]

@@ -90,7 +90,11 @@ export const repositories = new Hono<Env>()
     return c.json({
       merge_base_commit: { sha: mergeBase },
       total_commits: commits.length,
-      commits: listed.map(({ id, parents }) => ({ sha: id, parents: parents.map((sha) => ({ sha })) })),
+      commits: listed.map(({ id, parents }) => {
+        const { message, by } = git.messages.get(id) ?? { message: "Change", by: "someone" };
+        const commit = { message, author: { name: by, email: `${by}@example.invalid` } };
+        return { sha: id, parents: parents.map((sha) => ({ sha })), commit };
+      }),
       files: files?.slice(0, CAPS.compareFiles).map(fileShape),
     } satisfies Schema<"commit-comparison">);
   })

@@ -10,7 +10,7 @@ import {
   type RequestBody,
   type Schema,
 } from "../shapes.ts";
-import type { CheckRun, Repository } from "../world/repository.ts";
+import { type CheckRun, foreignCheckRun, type Repository } from "../world/repository.ts";
 import { paged } from "./paging.ts";
 import { pullFor } from "./repositories.ts";
 
@@ -83,6 +83,13 @@ export const latestCheckRuns = (repository: Repository, commit: string) => [
   ).values(),
 ];
 
+/** Each job of a workflow run is a check run too. */
+const jobsAsCheckRuns = (repository: Repository, commit: string) =>
+  repository.runs
+    .filter((run) => run.commit === commit)
+    .flatMap((run) => run.latestJobs)
+    .map(({ id, name, conclusion }) => foreignCheckRun({ id, app: ACTIONS_APP, name, commit, conclusion }));
+
 export const writes = new Hono<Env>()
   .post("/issues/:number/comments", async (c) => {
     const pull = pullFor(c, "write");
@@ -104,7 +111,8 @@ export const writes = new Hono<Env>()
   .get("/commits/:commit/check-runs", (c) => {
     const repository = repositoryFor(c, "checks");
     const name = c.req.query("check_name");
-    const runs = latestCheckRuns(repository, c.req.param("commit")).filter(
+    const commit = c.req.param("commit");
+    const runs = [...latestCheckRuns(repository, commit), ...jobsAsCheckRuns(repository, commit)].filter(
       (run) => !name || run.name === name,
     );
     return c.json({

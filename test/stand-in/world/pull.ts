@@ -10,6 +10,8 @@ export interface PullOptions {
   files?: Files;
   /** Or else a commit that exists, or a ref of the clone. */
   head?: string;
+  /** That commit's message. */
+  message?: string;
   number?: number;
   title?: string;
   body?: string;
@@ -88,7 +90,7 @@ export class Pull extends Editable {
     this.draft = options.draft ?? false;
     for (const label of options.labels ?? []) {
       this.labels.add(label);
-      this.timeline.push({ type: "LabeledEvent", at: this.createdAt, label });
+      this.timeline.push({ type: "LabeledEvent", at: this.createdAt, label, by: options.author });
     }
   }
 
@@ -149,7 +151,7 @@ export class Pull extends Editable {
 
   label(name: string, by = this.author) {
     this.labels.add(name);
-    this.timeline.push({ type: "LabeledEvent", at: this.#act(), label: name });
+    this.timeline.push({ type: "LabeledEvent", at: this.#act(), label: name, by });
     this.announce("labeled", by, { label: { name } });
   }
 
@@ -171,6 +173,13 @@ export class Pull extends Editable {
     this.draft = draft;
     this.#act();
     this.announce(draft ? "converted_to_draft" : "ready_for_review", this.author);
+  }
+
+  editTitle(by: string, title: string) {
+    const changes = { title: { from: this.title } };
+    this.title = title;
+    this.#act();
+    this.announce("edited", by, { changes });
   }
 
   editBody(by: string, body: string) {

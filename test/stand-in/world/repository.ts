@@ -22,11 +22,34 @@ export interface CheckRun {
   name: string;
   commit: string;
   status: "queued" | "in_progress" | "completed";
-  conclusion: "success" | "failure" | "cancelled" | "neutral" | "skipped" | "stale" | null;
+  conclusion: "success" | "failure" | "cancelled" | "neutral" | "skipped" | "stale" | "timed_out" | null;
   externalId: string | null;
   detailsUrl: string | null;
   output: { title: string; summary: string };
   annotations: { path: string; start_line: number; message: string }[];
+}
+
+/** A check run of another App. With a null conclusion it is still going. */
+export function foreignCheckRun(
+  run: Pick<CheckRun, "id" | "app" | "name" | "commit" | "conclusion">,
+): CheckRun {
+  const status = run.conclusion ? "completed" : "in_progress";
+  return {
+    ...run,
+    status,
+    externalId: null,
+    detailsUrl: null,
+    output: { title: "", summary: "" },
+    annotations: [],
+  };
+}
+
+export interface CommitStatus {
+  commit: string;
+  context: string;
+  state: "pending" | "success" | "failure" | "error";
+  by: string;
+  url?: string;
 }
 
 interface Activity {
@@ -55,6 +78,10 @@ export class Repository {
   readonly pulls = new Map<number, Pull>();
   readonly runs: Run[] = [];
   readonly checkRuns: CheckRun[] = [];
+  /** Oldest first. */
+  readonly statuses: CommitStatus[] = [];
+  /** The numbers of its issues. */
+  readonly issues = new Set<number>();
   queue: { pull: Pull; commit: string }[] = [];
   /** Where each tree id that was handed out points. */
   readonly trees = new Map<string, { commit: string; folder: string }>();
@@ -153,6 +180,7 @@ export class Repository {
       : options.files || !source.branches.has(branch)
         ? await this.git.commit([this.tip(base)], options.files ?? {}, this.world.stamp())
         : source.tip(branch);
+    if (options.message) this.git.messages.set(head, { message: options.message, by: author });
     if (source.branches.get(branch) !== head) await source.moveBranch(branch, head, author);
     const pull = new Pull(this, source, { ...options, number, base, branch });
     this.pulls.set(number, pull);
@@ -164,6 +192,27 @@ export class Repository {
     const run = new Run(this, options);
     this.runs.push(run);
     return run;
+  }
+
+  /** Another App, named by its slug, reports a check run. */
+  addCheckRun(slug: string, fields: Pick<CheckRun, "name" | "commit" | "conclusion">) {
+    const run = foreignCheckRun({
+      id: this.world.nextId(),
+      app: { id: userShape(slug).id, slug },
+      ...fields,
+    });
+    this.checkRuns.push(run);
+    this.world.stamp();
+    const check_run = checkRunShape(this, run);
+    if (run.conclusion) this.emit("check_run", `${slug}[bot]`, { action: "completed", check_run });
+    else this.emit("check_run", `${slug}[bot]`, { action: "created", check_run });
+    return run;
+  }
+
+  addStatus(status: CommitStatus) {
+    this.statuses.push(status);
+    this.world.stamp();
+    this.emit("status", status.by, { sha: status.commit, context: status.context, state: status.state });
   }
 
   /** Replaces the merge queue, and gives the commit that holds all of it. */

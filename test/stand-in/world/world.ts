@@ -55,6 +55,7 @@ export class World extends DeliveryLog {
     merge_queues: "read",
     metadata: "read",
     pull_requests: "write",
+    statuses: "read",
   };
   events = [
     "check_run",
@@ -65,6 +66,7 @@ export class World extends DeliveryLog {
     "pull_request_review",
     "pull_request_review_comment",
     "push",
+    "status",
     "workflow_run",
   ];
   /** By `owner/name` in small letters. */
