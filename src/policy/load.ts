@@ -58,7 +58,7 @@ function configure(
   const { uses = id, with: given, title, ...settings } = entry;
   const check = packs.checks.get(uses);
   if (!check) {
-    const message = `There is no check ${code(uses)}. ${suggestName(uses, [...packs.checks.keys()])}`;
+    const message = `There is no check ${code(uses)}. ${suggestName(uses, [...packs.checks.keys()])} A check from your own pack needs that pack to be loaded.`;
     return [{ keys: ["checks", id, "uses"], message }];
   }
   const options = check.options.safeParse(given, { reportInput: true });

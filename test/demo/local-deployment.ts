@@ -19,6 +19,8 @@ export interface DeploymentOptions {
   port?: number;
   /** Added to each call to the stand-in. */
   latencyMs?: number;
+  /** A bundled Worker to run in place of the demo's. Its clock cannot be set. */
+  script?: string;
 }
 
 export type Deployment = Awaited<ReturnType<typeof deployLocally>>;
@@ -62,10 +64,16 @@ function answeredBy(github: StandIn) {
 }
 
 /** The Worker in workerd, with wrangler.toml's D1 and Durable Objects, wired to a GitHub stand-in on loopback. */
-export async function deployLocally({ at, signIn = false, port: wanted = 0, latencyMs }: DeploymentOptions) {
+export async function deployLocally({
+  at,
+  signIn = false,
+  port: wanted = 0,
+  latencyMs,
+  script,
+}: DeploymentOptions) {
   let clockOffset = Date.parse(at) - Date.now();
   const github = new StandIn({ now: () => Date.now() + clockOffset, webhook: fetch, latencyMs });
-  const contents = await bundleWorker();
+  const contents = script ?? (await bundleWorker());
   const port = await freePort(wanted);
   const url = `http://127.0.0.1:${port}`;
   await github.listen();

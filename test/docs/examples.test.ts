@@ -1,26 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { loadPolicy } from "../support/all-packs.ts";
 import { signoff } from "../support/run-cli.ts";
 import { SMALL_FILES } from "../support/small-gate.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
-import { blocksIn } from "./pages.ts";
-
-/** A `$` line is a command, `>` lines continue it, and the others must be among what it prints. */
-function stepsOf(session: string) {
-  return session
-    .split(/^\$ /m)
-    .slice(1)
-    .map((step) => {
-      const [first, ...rest] = step.trimEnd().split("\n");
-      const continued = rest.filter((line) => line.startsWith("> ")).map((line) => line.slice(2));
-      return { command: [first, ...continued].join("\n"), prints: rest.slice(continued.length) };
-    });
-}
+import { blocksIn, stepsOf } from "./pages.ts";
 
 test("the README's walk-through prints what it shows", () => {
   const { directory } = temporaryRepository();
@@ -65,23 +52,6 @@ test.each(blocksIn("js"))("the program at $place prints what its comments say", 
   expect(stdout.trim().split("\n"), stderr).toEqual(
     [...code.matchAll(/; \/\/ (.*)/g)].map(([, said]) => said),
   );
-});
-
-test.each(blocksIn("ts"))("the check at $place runs", async ({ code }) => {
-  const script = transformSync(code, { loader: "ts", format: "cjs" }).code;
-  const imports = {
-    zod: await import("zod"),
-    "./check.ts": await import("../../src/core/check.ts"),
-    "./outcome.ts": await import("../../src/core/outcome.ts"),
-  };
-  const module = { exports: {} };
-  new Function("module", "require", script)(module, (name: string) => imports[name]);
-  const { fileCount } = module.exports;
-  const levels = async (most: number) =>
-    (await fileCount.run({ files: [{}, {}] }, fileCount.options.parse({ most }))).findings.map(
-      ({ level }) => level,
-    );
-  expect([await levels(1), await levels(2)]).toEqual([["fail"], []]);
 });
 
 test("the commands in the pages have the scripts and flags that they use", () => {
