@@ -1,10 +1,34 @@
 import type { Post } from "./evidence/facts.ts";
-import type { Finding } from "./outcome.ts";
+import type { Finding, Place } from "./outcome.ts";
 
 export interface SignoffLink {
   url: string;
   /** The policy's id of the item that it stands on, if any. */
   item: string | null;
+}
+
+/** One item of a template, as one post answers it. */
+export interface FilledBox {
+  /** Counts from 1, nested items included. */
+  number: number;
+  text: string;
+  /** Its Markdown in the template, and where that is. */
+  source: string;
+  place: Place;
+  /** The policy's ids for it, and those of the checks that verify it. */
+  ids: string[];
+  checks: string[];
+  /** A `reversed` item is ticked, but reworded to say something else. */
+  state: "ticked" | "unticked" | "struck" | "reversed" | "missing";
+  /** It must be ticked or excused. */
+  required: boolean;
+  /** What the policy accepts as an excuse. */
+  unticked: "explain" | "warn" | "fail";
+  /** What the writer says about it: on it, under it or in a note. */
+  words: string;
+  saysNotApplicable: boolean;
+  /** In a description, whose edit ticked it; null if that cannot be told. */
+  tickedBy?: string | null;
 }
 
 /** A post in which a person filled in a template. */
@@ -21,25 +45,47 @@ export interface Signoff {
   answers: Record<string, { ticked: boolean; words: string }>;
   /** What follows `Signed:`, unless that is still the template's placeholder. */
   signedAs: string | null;
-  /** How it departs from its template. */
+  /** How it differs from its template. Empty boxes are not among these: the engine settles them. */
   templateFindings: Finding[];
+  /** One for each item of the template that it was judged by. */
+  boxes: FilledBox[];
+  /** It attests nothing, and so can never approve. */
+  ticksNothing: boolean;
+}
+
+/** Why an empty box does not block. */
+export type Excuse = "marked-not-applicable" | "checks-not-applicable" | "any-reason";
+
+/** What one post says about one item. */
+export interface ItemAnswer {
+  /** In a description, whoever ticked the box; null if that cannot be told. */
+  signer: string | null;
+  postId: string;
+  /** An `empty` box is not required, or is not settled yet. */
+  state: "ticked" | "excused" | "declined" | "empty" | "missing";
+  words: string;
+  excuse?: Excuse;
 }
 
 /** A template item, with how it was answered and the checks that verify it. */
 export interface ItemReport {
   checklist: string;
   text: string;
-  /** Null where no sign-off answers it. */
+  /** Null where no post answers it; false if anyone declines it. */
   ticked: boolean | null;
   /** Empty for an item that is attested only. */
   checks: string[];
+  /** Records of release 0.1.0 have neither of these two. */
+  number?: number;
+  answers?: ItemAnswer[];
 }
 
 export interface SignoffSearch {
   signoffs: Signoff[];
+  /** The newest checklists of others who may sign. They attest nothing, but an item that they decline blocks. */
+  objections: Signoff[];
   /** What a person should know about a post that did not count. */
   hints: string[];
-  items: ItemReport[];
   /** The day on which the template in force was committed. */
   templateDate: string | null;
 }

@@ -1,4 +1,4 @@
-import { code, listed } from "../text/phrases.ts";
+import { code, counted, listed } from "../text/phrases.ts";
 import type { CheckResult, Evaluation } from "./evaluation.ts";
 import type { Override } from "./overrides.ts";
 
@@ -10,6 +10,8 @@ export interface DecisionInput {
   signed: boolean;
   /** The checklists that still need a sign-off, where there are several. */
   unsigned: string[];
+  /** The signers whose sign-off is needed, but ticks no item. */
+  withoutTick: string[];
   partial: boolean;
 }
 
@@ -26,8 +28,36 @@ function titles(checks: CheckResult[]): string {
   return listed(checks.map(({ title }) => title));
 }
 
+/** Counts the findings that hold nothing up, and that a reader must still know of. */
+export function countReservations(checks: readonly CheckResult[]): {
+  warnings: number;
+  leftToAPerson: number;
+} {
+  const findings = checks
+    .filter(({ status, blocks, awaited }) => status !== "overridden" && !blocks && !awaited)
+    .flatMap((check) => check.findings);
+  const leftToAPerson = findings.filter(({ level }) => level === "judgement" || level === "exception").length;
+  return { warnings: findings.length - leftToAPerson, leftToAPerson };
+}
+
+/** Such as "2 warnings and 1 point left to a person"; empty if there are none. */
+export function describeReservations(checks: readonly CheckResult[]): string {
+  const { warnings, leftToAPerson } = countReservations(checks);
+  return listed([
+    ...(warnings > 0 ? [counted(warnings, "warning")] : []),
+    ...(leftToAPerson > 0 ? [`${counted(leftToAPerson, "point")} left to a person`] : []),
+  ]);
+}
+
 /** The verdict for a pull request that needs a sign-off. The first rule that fits decides. */
-export function decide({ checks, overrides, signed, unsigned, partial }: DecisionInput): Decision {
+export function decide({
+  checks,
+  overrides,
+  signed,
+  unsigned,
+  withoutTick,
+  partial,
+}: DecisionInput): Decision {
   const blocking = checks.filter(({ blocks }) => blocks);
   const awaited = checks.filter((check) => check.awaited);
   const whole = overrides.findLast(({ check }) => check === "all");
@@ -51,9 +81,19 @@ export function decide({ checks, overrides, signed, unsigned, partial }: Decisio
       summary: `No sign-off yet for the checklist ${listed(unsigned.map((id) => code(id)))}.`,
     };
   }
+  if (withoutTick.length > 0) {
+    const signers = listed(withoutTick.map((login) => code(login)));
+    return { verdict: "PENDING", summary: `The sign-off by ${signers} ticks no item.` };
+  }
   if (awaited.length > 0) return { verdict: "PENDING", summary: `Waiting on ${titles(awaited)}.` };
   if (partial) return { verdict: "PENDING", summary: "Nothing blocks, but only some checks ran." };
   const accepted = checks.filter(({ status }) => status === "overridden");
-  const note = accepted.length > 0 ? `, with ${titles(accepted)} overridden` : "";
-  return { verdict: "APPROVED", summary: `The sign-off holds${note}.` };
+  const notes = [
+    accepted.length > 0 ? `${titles(accepted)} overridden` : "",
+    describeReservations(checks),
+  ].filter(Boolean);
+  return {
+    verdict: "APPROVED",
+    summary: `The sign-off holds${notes.map((note) => `, with ${note}`).join("")}.`,
+  };
 }

@@ -51,7 +51,7 @@ export async function draftSignoff(source: Evidence, options: DraftOptions): Pro
   if (forms.length === 0) throw new EvidenceError("unreadable", "The change needs none of the checklists.");
 
   const results = new Map<string, string>();
-  for (const result of ran) {
+  for (const { result } of ran) {
     const line = resultLine(result);
     if (line) results.set(result.id, line);
   }

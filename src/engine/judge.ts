@@ -9,11 +9,12 @@ import type { CheckResult, Evaluation, SignoffSummary } from "./evaluation.ts";
 import { findOverrides } from "./overrides.ts";
 import { reviewPolicyEdits } from "./policy-edits.ts";
 import { exemptionOfPaths, exemptionOfPull } from "./requirement.ts";
-import { runCheck, weigh } from "./run-check.ts";
+import { weigh } from "./run-check.ts";
+import { runChecks } from "./run-checks.ts";
 
 type Judged = Decision & Partial<Evaluation>;
 
-const NO_SIGNOFFS: SignoffSearch = { signoffs: [], hints: [], items: [], templateDate: null };
+const NO_SIGNOFFS: SignoffSearch = { signoffs: [], objections: [], hints: [], templateDate: null };
 
 /** A result for something that the engine itself could not read. */
 function obstacle(id: string, title: string, findings: Finding[]): CheckResult {
@@ -31,7 +32,7 @@ async function settle(
   results: CheckResult[],
   partial: boolean,
 ): Promise<Judged> {
-  const { signoffs, items, templateDate } = search;
+  const { signoffs, templateDate } = search;
   const ids = [...context.policy.checks, ...results].map(({ id }) => id);
   const { overrides, hints } = await findOverrides(context, [...new Set(ids)]).catch((error: unknown) => ({
     overrides: [],
@@ -43,11 +44,11 @@ async function settle(
       ([id, { paths }]) => touches(context, paths) && !signoffs.some(({ checklist }) => checklist === id),
     )
     .map(([id]) => id);
+  const withoutTick = signoffs.filter(({ ticksNothing }) => ticksNothing).map(({ signer }) => signer);
   return {
-    ...decide({ checks, overrides, signed: signoffs.length > 0, unsigned, partial }),
+    ...decide({ checks, overrides, signed: signoffs.length > 0, unsigned, withoutTick, partial }),
     signoffs: signoffs.map(summarize),
     checks,
-    items,
     templateDate,
     overrides,
     hints: [...search.hints, ...hints],
@@ -67,17 +68,14 @@ export async function judge(context: PullContext, packs: PackSet, only?: readonl
     obstacles.push(obstacle("sign-off", "Sign-off", [findingFromError(error)]));
     return NO_SIGNOFFS;
   });
-  const checkContext = { ...context, signoffs: search.signoffs };
-  const chosen = context.policy.checks.filter(({ id }) => !only || only.includes(id));
-  const ran = await Promise.all(
-    chosen.map((configured) => runCheck(checkContext, configured, only !== undefined)),
-  );
+  const { results: ran, items } = await runChecks(context, search, only);
   const [recheckAt = null] = ran
     .flatMap((result) => result.recheckAt ?? [])
     .filter((time) => time > context.now)
     .sort();
   return {
     ...(await settle(context, search, [...obstacles, ...ran, ...policyEdits], only !== undefined)),
+    items,
     recheckAt,
   };
 }
@@ -104,13 +102,13 @@ export async function judgeUnreadChange(
     : judged;
 }
 
-/** A broken policy fails every pull request; `/signoff override all` lets the one that mends it through. */
+/** A broken policy fails every pull request; `/signoff override all` lets the one that fixes it through. */
 export async function judgeBrokenPolicy(
   context: PullContext,
   { path, problems }: PolicyError,
 ): Promise<Judged> {
   const fix =
-    "Mend it on the default branch; `signoff validate` checks it, and `/signoff override all REASON` lets that change merge.";
+    "Fix it on the default branch; `signoff validate` checks it, and `/signoff override all REASON` lets that change merge.";
   const commit = context.pull.policyCommit;
   const findings = problems.map(
     ({ message, line }): Finding => ({ level: "unreadable", message, path, line, commit, fix }),

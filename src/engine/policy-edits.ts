@@ -59,7 +59,7 @@ async function validateHead(context: PullContext, packs: PackSet): Promise<Outco
 
 function findingsOf(error: unknown): Finding[] {
   if (!(error instanceof PolicyError)) return [{ ...findingFromError(error), level: "warn" }];
-  const fix = "Mend it first: once merged, it would fail every pull request.";
+  const fix = "Fix it first: once merged, it would fail every pull request.";
   return error.problems.map(({ message, line }) => ({ level: "fail", message, path: error.path, line, fix }));
 }
 

@@ -9,6 +9,7 @@ import {
   notApplicable,
   type Outcome,
 } from "../core/outcome.ts";
+import type { Applicability } from "./empty-boxes.ts";
 import type { Cause, CheckResult, Status } from "./evaluation.ts";
 
 type Weighing = Pick<ConfiguredCheck, "id" | "title" | "number" | "advisory" | "judgement">;
@@ -59,28 +60,48 @@ export function weigh(settings: Weighing, outcome: Outcome): CheckResult {
   };
 }
 
-/** `forced` runs a check before the day from which it binds. */
+/** The same result, weighed again with further findings. */
+export function withFindings(settings: Weighing, result: CheckResult, more: Finding[]): CheckResult {
+  if (more.length === 0) return result;
+  return {
+    ...result,
+    ...weigh(settings, { ...result, applicable: true, findings: [...result.findings, ...more] }),
+  };
+}
+
+export interface Attempt {
+  result: CheckResult;
+  /** False only if the rule is known not to touch the change. A check that is switched off has not looked. */
+  applies: Applicability;
+}
+
+/** `forced` runs a check before the day on which it takes effect. */
 export async function runCheck(
   context: CheckContext,
   configured: ConfiguredCheck,
   forced: boolean,
-): Promise<CheckResult> {
+): Promise<Attempt> {
   const { check, since } = configured;
-  if (!forced && since && context.now < since) {
-    return weigh(configured, {
-      ...notApplicable(`It binds from ${since}.`),
-      recheckAt: `${since}T00:00:00.000Z`,
-    });
-  }
+  const skipped = (outcome: Outcome): Attempt => ({ result: weigh(configured, outcome), applies: true });
   if (!touches(context, configured.paths))
-    return weigh(configured, notApplicable("The change touches none of its paths."));
+    return {
+      result: weigh(configured, notApplicable("The change touches none of its paths.")),
+      applies: false,
+    };
+  if (!forced && since && context.now < since)
+    return skipped({ ...notApplicable(`It takes effect on ${since}.`), recheckAt: `${since}T00:00:00.000Z` });
   if (check.meta.needsSignoff && context.signoffs.length === 0) {
     const waiting = conclude([{ level: "awaited", message: "It waits for a sign-off." }], "");
-    return { ...weigh(configured, waiting), needsSignoff: true };
+    return { result: { ...weigh(configured, waiting), needsSignoff: true }, applies: true };
   }
   try {
-    return weigh(configured, await check.run(context, configured.options));
+    const result = weigh(configured, await check.run(context, configured.options));
+    return { result, applies: result.status !== "not-applicable" };
   } catch (error) {
-    return weigh(configured, conclude([findingFromError(error)], ""));
+    const finding = findingFromError(error);
+    return {
+      result: weigh(configured, conclude([finding], "")),
+      applies: finding.level === "awaited" ? "unknown" : true,
+    };
   }
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { PullContext } from "../core/check.ts";
-import type { ChecklistPolicy } from "../core/checklist-schema.ts";
+import { type ChecklistPolicy, isAuthorsChecklist } from "../core/checklist-schema.ts";
 import type { Revision } from "../core/evidence/facts.ts";
 import { snapshotAt } from "../core/evidence/snapshot.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
@@ -23,7 +23,8 @@ const extracted = new LRUCache<string, Template>({
 });
 
 /** The template in a file, or an `unreadable` error that says why there is none. */
-export function templateIn(file: Omit<SourceFile, "blob">, { heading }: ChecklistPolicy): Template {
+export function templateIn(file: Omit<SourceFile, "blob">, checklist: ChecklistPolicy): Template {
+  const { heading, placeholders } = checklist;
   const { path, commit } = file;
   const refusal = (reason: string, line?: number): EvidenceError =>
     new EvidenceError("unreadable", `The template ${code(path)} ${reason}.`, { path, commit, line });
@@ -37,15 +38,15 @@ export function templateIn(file: Omit<SourceFile, "blob">, { heading }: Checklis
   }
   if (!template) throw refusal(`has no heading ${code(heading ?? "")}`);
   const line = template.lineOffset + 1;
-  if (template.items.length === 0)
+  if (template.items.length === 0 && !isAuthorsChecklist(checklist))
     throw refusal("has no items; each is a line that starts with `- [ ]`", line);
   if (template.items.length > MAX_TEMPLATE_ITEMS)
     throw refusal(`has more than ${MAX_TEMPLATE_ITEMS} items`, line);
-  return template;
+  return { ...template, placeholders };
 }
 
 function templateFile(file: SourceFile, checklist: ChecklistPolicy): TemplateFile {
-  const key = `${file.blob}:${checklist.heading}`;
+  const key = JSON.stringify([file.blob, checklist.heading, checklist["filled-by"], checklist.placeholders]);
   const template = extracted.get(key) ?? templateIn(file, checklist);
   extracted.set(key, template);
   return { path: file.path, commit: file.commit, template };

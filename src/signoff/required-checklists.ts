@@ -2,12 +2,10 @@ import { type PullContext, touches } from "../core/check.ts";
 import type { ChecklistPolicy } from "../core/checklist-schema.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { readTemplate, type TemplateFile } from "./read-template.ts";
-import { type OutlinedItem, outlineTemplate } from "./template-outline.ts";
+import { type Outline, outlineTemplate } from "./template-outline.ts";
 
 /** One version of a template, as the policy sees it. */
-export interface TemplateVersion extends TemplateFile {
-  items: OutlinedItem[];
-}
+export interface TemplateVersion extends TemplateFile, Outline {}
 
 /** One of the policy's checklists, which this change needs. */
 export interface RequiredChecklist {
@@ -26,7 +24,7 @@ export function templateVersionOf(
   checklist: ChecklistPolicy,
   file: TemplateFile,
 ): TemplateVersion {
-  return { ...file, items: outlineTemplate(file.template, checklist, policy.checks).items };
+  return { ...file, ...outlineTemplate(file.template, checklist, policy.checks) };
 }
 
 export function requiredChecklists(context: PullContext): Promise<RequiredChecklist[]> {

@@ -19,7 +19,7 @@ import {
 } from "./sample-checklist.ts";
 
 const good = { body: FILLED };
-const flawed = { body: unticked([2]) };
+const flawed = { body: withItem(2, () => "") };
 const review = (reviewState, body = "") => ({ kind: "review" as const, reviewState, body });
 const contextOf = (scenario: Scenario) =>
   openContext(scenarioEvidence({ ...REPOSITORY, ...scenario }), loadPolicy(scenario.policy ?? policy()));
@@ -214,11 +214,11 @@ test("a sign-off carries its signer's links and words, and none of the template'
 });
 
 test("items are listed before anyone signs, with the checks that verify them", async () => {
-  const { items } = await findSignoffs(
-    await contextOf({ policy: policy({ checks: "{ codeowner: { verifies: load } }" }) }),
-  );
+  const { items } = await evaluateRelease({
+    policy: policy({ checks: "{ codeowner: { verifies: load } }" }),
+  });
   expect(items).toHaveLength(7);
-  expect(items.slice(0, 2)).toEqual([
+  expect(items.slice(0, 2)).toMatchObject([
     { checklist: "release", text: ITEMS[0], ticked: null, checks: [] },
     { checklist: "release", text: ITEMS[1], ticked: null, checks: ["codeowner"] },
   ]);

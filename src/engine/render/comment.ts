@@ -1,3 +1,4 @@
+import { describeReservations } from "../decide.ts";
 import type { Evaluation, Verdict } from "../evaluation.ts";
 import { escapeMarkdown, mention } from "./escape.ts";
 import { type RecordLink, renderReport } from "./report.ts";
@@ -26,10 +27,11 @@ export function deservesComment(evaluation: Evaluation): boolean {
 export function renderComment(evaluation: Evaluation, record: RecordLink = {}): string {
   const { verdict, checkName, head, signoffs, summary } = evaluation;
   const signers = [...new Set(signoffs.map(({ signer }) => mention(signer)))].slice(0, 10).join(" ");
+  const reservations = verdict === "APPROVED" && describeReservations(evaluation.checks);
   const sentence = escapeMarkdown(clip(summary, 600));
   return [
     `${markerPrefix(checkName)}verdict=${verdict.replace(" ", "_")} head=${head} -->`,
-    HEADINGS[verdict],
+    reservations ? `## ⚠️ **APPROVED** with ${reservations}` : HEADINGS[verdict],
     signers
       ? `${signers} — ${sentence.replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase())}`
       : sentence,

@@ -3,7 +3,7 @@ import { code, counted, shortCommit } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 import { escapeMarkdown, fenced, link } from "./escape.ts";
 import { placeLabel, placesOf, placeUrl } from "./links.ts";
-import { checkName, clip, groupResults, standingOf } from "./status-label.ts";
+import { checkName, clip, emptyBoxesOf, groupResults, standingOf } from "./status-label.ts";
 
 export interface RecordLink {
   /** The pull request's page on the dashboard. */
@@ -88,6 +88,16 @@ function renderQuietRow(result: CheckResult, detail: Detail): string {
   return `- ${emoji} ${escapeMarkdown(checkName(result))}: ${label} — ${escapeMarkdown(clip(result.summary, detail.messageLength))}${evidence}`;
 }
 
+function renderEmptyBoxes(evaluation: Evaluation, detail: Detail): string[] {
+  const rows = emptyBoxesOf(evaluation).map(
+    ({ item, excuse, words }) =>
+      `- ${escapeMarkdown(`${item}: ${excuse}.`)} “${escapeMarkdown(clip(words, detail.messageLength))}”`,
+  );
+  return rows.length > 0
+    ? [[`⬜ ${counted(rows.length, "empty box", "empty boxes")}:`, ...rows].join("\n")]
+    : [];
+}
+
 function renderFooter({ head, templateDate }: Evaluation, { url, digest }: RecordLink): string {
   const parts = [
     `Commit ${shortCommit(head)}`,
@@ -106,6 +116,7 @@ function renderBody(evaluation: Evaluation, detail: Detail, record: RecordLink):
   ];
   return [
     ...prominent.map((result) => renderRow(evaluation, result, detail, record)),
+    ...renderEmptyBoxes(evaluation, detail),
     ...evaluation.hints
       .slice(-detail.findings)
       .map((hint) => `💡 ${escapeMarkdown(clip(hint, detail.messageLength))}`),

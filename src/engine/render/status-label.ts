@@ -1,4 +1,5 @@
-import { counted } from "../../text/phrases.ts";
+import type { Excuse } from "../../core/signoff.ts";
+import { code, counted } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 
 export interface StatusLabel {
@@ -55,6 +56,33 @@ export function groupResults({ checks, items }: Evaluation): Grouped {
     attestedOnly,
     tally: tally.filter(Boolean).join(", "),
   };
+}
+
+const EXCUSES: Record<Excuse, string> = {
+  "marked-not-applicable": "marks it not applicable",
+  "checks-not-applicable": "left it empty, and its rule does not touch this change",
+  "any-reason": "left it empty, which the policy allows with a warning",
+};
+
+export interface EmptyBox {
+  /** Such as "Item 4 (`text`)". */
+  item: string;
+  /** A clause that says who left it empty, and why that does not block. */
+  excuse: string;
+  words: string;
+}
+
+/** Each excused item, and each that may stay empty and has words on it. */
+export function emptyBoxesOf({ items }: Evaluation): EmptyBox[] {
+  return items.flatMap(({ number, text, answers = [] }) =>
+    answers
+      .filter(({ state, words }) => state === "excused" || (state === "empty" && words !== ""))
+      .map(({ signer, excuse, words }) => ({
+        item: `Item ${number} (${code(text, 110)})`,
+        excuse: `${signer === null ? "the author" : code(signer)} ${excuse ? EXCUSES[excuse] : "left it empty"}`,
+        words,
+      })),
+  );
 }
 
 export function clip(text: string, length: number): string {

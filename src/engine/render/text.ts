@@ -4,7 +4,7 @@ import { shortCommit } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 import { oneLine } from "./escape.ts";
 import { placeLabel, placesOf } from "./links.ts";
-import { groupResults, standingOf } from "./status-label.ts";
+import { emptyBoxesOf, groupResults, standingOf } from "./status-label.ts";
 
 const INDENT = "    ";
 
@@ -57,6 +57,12 @@ export function renderText(evaluation: Evaluation, colors: Colors): string {
   return [
     `${colors.bold(paint(verdict))}  ${oneLine(summary)}`,
     ...prominent.map((result) => prominentBlock(result, colors)),
+    emptyBoxesOf(evaluation)
+      .map(
+        ({ item, excuse, words }) =>
+          `${colors.bold("Empty box:")} ${oneLine(`${item}: ${excuse}. “${words}”`)}`,
+      )
+      .join("\n"),
     ...hints.map((hint) => `${colors.bold("Hint:")} ${oneLine(hint)}`),
     quietLines.join("\n"),
     colors.dim(footer.filter(Boolean).join(" · ")),

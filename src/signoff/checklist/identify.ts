@@ -1,6 +1,6 @@
 import { type Alignment, align } from "./align.ts";
 import type { Span } from "./checklist.ts";
-import { isReversed, wovenIn } from "./reversal.ts";
+import { isInRequest, isReversed, wovenIn } from "./reversal.ts";
 import { textOf } from "./visible-lines.ts";
 import { NEGATIONS } from "./vocabulary.ts";
 import { type ItemWording, MAX_ITEM_WORDS, respeller, type Wording, weightOf } from "./wording.ts";
@@ -27,6 +27,10 @@ export interface Identity {
   struck: boolean;
   /** The remarks that the writer put before, inside and after it. */
   added: string;
+  /** It has words that the item lacks, as a remark or within the sentence. */
+  addsWords: boolean;
+  /** The parts of the item that it leaves out or strikes through. */
+  dropped: string[];
 }
 
 interface Fit {
@@ -99,6 +103,16 @@ function addedText(text: string, copied: readonly Word[]): string {
     .join(" ");
 }
 
+function droppedParts({ text, words }: ItemWording, { kept }: Alignment): string[] {
+  const runs: Word[][] = [[]];
+  for (const word of words) {
+    const copy = kept.get(word);
+    if ((!copy || copy.struck) && !word.struck && !isInRequest(word, words)) runs.at(-1)?.push(word);
+    else runs.push([]);
+  }
+  return runs.filter((run) => run.some(isContent)).map((run) => text.slice(run[0]?.start, run.at(-1)?.end));
+}
+
 function identityOf(
   wording: Wording,
   item: ItemWording,
@@ -126,7 +140,13 @@ function identityOf(
         (NEGATIONS.has(word.form) || (index < item.claimLength && isContent(word))),
     ),
     added: addedText(textOf(unstruck), copied),
+    addsWords: alignment.gaps.some(({ added }) => added.length > 0),
+    dropped: droppedParts(item, alignment),
   };
+}
+
+function wordForWord(item: ItemWording, typed: readonly Word[]): Alignment {
+  return { kept: new Map(item.words.map((word, index) => [word, typed[index] ?? word])), gaps: [] };
 }
 
 /** Gives a function that tells which item a line copies. A line that fits two items equally copies neither. */
@@ -137,10 +157,7 @@ export function identifier(wording: Wording): (spans: readonly Span[]) => Identi
     const words = wordsOf(spans).slice(0, MAX_ITEM_WORDS);
     const key = phraseKey(words);
     const same = wording.items.find((item) => item.key === key);
-    if (same) {
-      const kept = new Map(same.words.map((word, index) => [word, words[index] ?? word]));
-      return identityOf(wording, same, { kept, gaps: [] }, spans);
-    }
+    if (same) return identityOf(wording, same, wordForWord(same, words), spans);
     if (comparisons > MAX_COMPARISONS) return null;
     const typed = respell(words);
     const candidates = likeliest(wording, typed);
@@ -149,7 +166,17 @@ export function identifier(wording: Wording): (spans: readonly Span[]) => Identi
     const [best] = fits
       .filter(({ isCopy }) => isCopy)
       .sort((one, other) => other.weight - one.weight || other.share - one.share);
-    if (!best) return null;
+    if (!best) {
+      // An answer such as "No" has no telling word, so only a line that starts with it copies it.
+      const short = wording.items.find(
+        (item) =>
+          item.words.length > 0 &&
+          !item.words.some(isContent) &&
+          key.startsWith(item.key) &&
+          words[item.words.length]?.clause !== words[item.words.length - 1]?.clause,
+      );
+      return short ? identityOf(wording, short, wordForWord(short, words), spans) : null;
+    }
     const isAmbiguous =
       best.share < 1 && fits.some(({ item, weight }) => item.key !== best.item.key && weight >= best.weight);
     return isAmbiguous ? null : identityOf(wording, best.item, best.alignment, spans);

@@ -11,6 +11,7 @@ import { bareLinks, textOf, type VisibleLine, visibleLines } from "./visible-lin
 const SIGNATURE = /^\s*signed(?:[ -]off)?(?:[ -]by)?\s*[:：](?<name>.*)$/i;
 /** Git's trailer, which comes along when a commit message is pasted. */
 const TRAILER = /^\s*signed-off-by:/i;
+const NOT_SAID = /<(?:blockquote|q|pre|code|s|del|strike)[\s>]/i;
 const ALERT = /^\[!(?:note|tip|important|warning|caution)\]/i;
 
 interface Place {
@@ -130,13 +131,14 @@ class ChecklistReader {
     const isFenced = node.type === "code" && end.line - start.line >= lines.length;
     const within: HidingPlace =
       node.type === "code" ? "code" : /^\s*<!--/.test(node.value) ? "comment" : "html";
+    const isSaid = !place.quoted && !this.#html.quoted && !this.#html.comment && !NOT_SAID.test(node.value);
     for (const [index, source] of lines.entries()) {
       const line = start.line + index + (isFenced ? 1 : 0);
       const box = boxInSource(source);
       if (box) this.checklist.ignored.push({ text: box.text, ticked: box.ticked, line, within });
       else if (within !== "comment") {
         const text = within === "html" ? source.replace(/<[^<>]*>/g, " ") : source;
-        const kind = within === "html" && !place.quoted ? "prose" : "code";
+        const kind = within === "html" && isSaid ? "prose" : "code";
         this.#note({ text, links: bareLinks(source), line, kind }, place);
       }
     }
@@ -150,7 +152,8 @@ class ChecklistReader {
   }
 }
 
-function extend(item: Item, { spans, links, code, line }: VisibleLine): void {
+function extend(item: Item, { spans, links, code, tags, line }: VisibleLine): void {
+  if (tags.length > 0) item.tags = [...(item.tags ?? []), ...tags];
   if (code.length > 0) item.code = [...(item.code ?? []), ...code];
   item.spans.push(...spans);
   item.links.push(...links);

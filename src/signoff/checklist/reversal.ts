@@ -90,10 +90,10 @@ function hedges(gap: Gap, original: readonly Word[], alignment: Alignment): bool
   );
 }
 
-/** "Please link the run" claims nothing, so no answer to it can turn it round. */
-function answersRequest({ next, removed }: Gap, original: readonly Word[]): boolean {
-  const { sentence = 0 } = removed[0] ?? original[next] ?? {};
-  return sentence > 0 && original.find((word) => word.sentence === sentence)?.form === "please";
+/** "Please link the run" claims nothing, so it may be left out, and no answer to it can turn it round. */
+export function isInRequest(word: Word | undefined, original: readonly Word[]): boolean {
+  const sentence = word?.sentence ?? 0;
+  return sentence > 0 && original.find((each) => each.sentence === sentence)?.form === "please";
 }
 
 /** A remark in place of a later sentence may share a word or two with it. */
@@ -106,7 +106,7 @@ function isWithinRemark({ next }: Gap, original: readonly Word[], { kept }: Alig
 export function isReversed(original: readonly Word[], alignment: Alignment): boolean {
   return alignment.gaps.some((gap) => {
     const added =
-      answersRequest(gap, original) || isWithinRemark(gap, original, alignment)
+      isInRequest(gap.removed[0] ?? original[gap.next], original) || isWithinRemark(gap, original, alignment)
         ? 0
         : addedNegations(gap, original, alignment).length;
     const removed = removedNegations(gap, original, alignment).length;

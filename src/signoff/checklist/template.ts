@@ -2,11 +2,13 @@ import type { Heading, RootContent } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
 import { boxInSource } from "./box.ts";
 import type { Checklist } from "./checklist.ts";
+import { summariesIn } from "./labels.ts";
 import { parseMarkdown } from "./markdown.ts";
 import { lettersOf } from "./opener.ts";
 import { parseChecklist } from "./parse-checklist.ts";
+import type { Placeholders } from "./placeholders.ts";
 
-export interface Template extends Checklist {
+export interface Template extends Checklist, Placeholders {
   /** The Markdown that a reviewer copies. The lines of items and notes count within it. */
   source: string;
   /** How many lines of its file come before `source`. */
@@ -19,13 +21,27 @@ function firstLine(node: RootContent): number {
   return node.position?.start.line ?? 1;
 }
 
-/** The blocks and the lines under a heading, up to the next one of its rank. */
+/** The blocks and the lines under a heading, up to the next one of its rank; or under a `<summary>`. */
 function section(text: string, heading: string | undefined): (Extract & { blocks: RootContent[] }) | null {
   const blocks = parseMarkdown(text).children;
   if (heading === undefined) return { source: text, lineOffset: 0, blocks };
   const headings = blocks.filter((block): block is Heading => block.type === "heading");
   const start = headings.find((each) => lettersOf(plainText(each)) === lettersOf(heading));
-  if (!start) return null;
+  if (!start) {
+    const summary = summariesIn(text).find((each) => lettersOf(each.text) === lettersOf(heading));
+    if (!summary) return null;
+    const { line, endLine } = summary;
+    const within = blocks.filter((block) => firstLine(block) > line && firstLine(block) <= endLine);
+    return {
+      source: text
+        .split("\n")
+        .slice(line, endLine)
+        .join("\n")
+        .replace(/<\/details>\s*$/i, ""),
+      lineOffset: line,
+      blocks: within,
+    };
+  }
   const end = headings.find((each) => firstLine(each) > firstLine(start) && each.depth <= start.depth);
   const lineOffset = start.position?.end.line ?? 0;
   return {

@@ -8,10 +8,12 @@ export interface VisibleLine {
   spans: Span[];
   links: string[];
   code: string[];
+  tags: string[];
 }
 
 export const URL_PATTERN = /https?:\/\/[^\s<>"`)\]|，。；）]+/gi;
 const STRIKE_TAG = /^<(?<closing>\/)?(?:s|del|strike)\s*>$/i;
+const QUOTING_TAG = /^<\/?(?:q|code|blockquote)>$/i;
 const HREF = /^<a\s[^>]*href=["'](?<url>[^"']+)/i;
 
 export function bareLinks(text: string): string[] {
@@ -34,12 +36,18 @@ export function visibleLines(
   definitions: ReadonlyMap<string, string>,
   isAllStruck: boolean,
 ): VisibleLine[] {
-  let current: VisibleLine = { line: block.position?.start.line ?? 1, spans: [], links: [], code: [] };
+  let current: VisibleLine = {
+    line: block.position?.start.line ?? 1,
+    spans: [],
+    links: [],
+    code: [],
+    tags: [],
+  };
   const lines = [current];
   let withinStrikeTag = false;
 
   function startLine(line: number): void {
-    current = { line, spans: [], links: [], code: [] };
+    current = { line, spans: [], links: [], code: [], tags: [] };
     lines.push(current);
   }
 
@@ -67,7 +75,8 @@ export function visibleLines(
     else if (node.type === "html") {
       const strike = STRIKE_TAG.exec(node.value);
       if (strike) withinStrikeTag = !strike.groups?.closing;
-      else write(" ", struck, start.line);
+      else write(QUOTING_TAG.test(node.value) ? '"' : " ", struck, start.line);
+      if (!node.value.startsWith("<!--")) current.tags.push(node.value);
       link(HREF.exec(node.value)?.groups?.url, struck);
     } else if ("children" in node) {
       if (node.type === "link") link(node.url, struck);
@@ -77,8 +86,8 @@ export function visibleLines(
   }
 
   for (const child of block.children) read(child, isAllStruck);
-  return lines.map(({ line, spans, links, code }) => {
+  return lines.map(({ line, spans, links, code, tags }) => {
     const bare = spans.flatMap(({ text, struck }) => (struck ? [] : bareLinks(text)));
-    return { line, spans, code, links: [...new Set([...links, ...bare])] };
+    return { line, spans, code, tags, links: [...new Set([...links, ...bare])] };
   });
 }

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type { Item } from "./checklist.ts";
+import { textOf } from "./visible-lines.ts";
 import { CONTRARY_WORDS } from "./vocabulary.ts";
 import { isContent, phraseKey, type Word, wordsOf } from "./words.ts";
 
@@ -12,6 +13,7 @@ const NEGATIVE_PREFIX = /^(?:un|non|dis|i[lmnr])(?<rest>.{4,})/;
 type Worded = Pick<Item, "spans">;
 
 export interface ItemWording {
+  text: string;
   words: Word[];
   key: string;
   stems: ReadonlySet<string>;
@@ -31,6 +33,7 @@ function itemWording(item: Worded): ItemWording {
   // A lead-in such as "Security." is too short to be the claim.
   const claimSentence = (words.filter(isContent)[1] ?? words[0])?.sentence ?? 0;
   return {
+    text: textOf(item.spans),
     words,
     key: phraseKey(words),
     stems: new Set(words.map(({ stem }) => stem)),

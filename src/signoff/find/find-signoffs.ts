@@ -1,30 +1,8 @@
 import type { PullContext } from "../../core/check.ts";
-import type { ItemReport, Signoff, SignoffSearch } from "../../core/signoff.ts";
-import { MarkdownLimitError } from "../checklist/markdown.ts";
-import { hasBox } from "../checklist/match-checklist.ts";
+import type { SignoffSearch } from "../../core/signoff.ts";
 import { dayOf, templateHistory } from "../read-template.ts";
-import { matchPost, parsePost } from "../reading/parse-post.ts";
-import {
-  currentVersion,
-  neededChecklists,
-  type RequiredChecklist,
-  requiredChecklists,
-} from "../required-checklists.ts";
+import { neededChecklists, requiredChecklists } from "../required-checklists.ts";
 import { searchForm } from "./search-form.ts";
-
-function reportItems(form: RequiredChecklist, signoffs: readonly Signoff[]): ItemReport[] {
-  const edition = currentVersion(form);
-  if (!edition) return [];
-  const matches = signoffs
-    .filter(({ checklist }) => checklist === form.id)
-    .map(({ post }) => parsePost(post.body))
-    .flatMap((filled) => (filled instanceof MarkdownLimitError ? [] : [matchPost(edition.template, filled)]));
-  return edition.items.map(({ text, checks }, index) => {
-    const answers = matches.flatMap((match) => match.answers[index] ?? []).filter(hasBox);
-    const ticked = answers.length > 0 ? answers.some(({ state }) => state === "ticked") : null;
-    return { checklist: form.id, text, ticked, checks: checks.map(({ id }) => id) };
-  });
-}
 
 /** The posts that count as sign-offs, for each checklist that the change needs. */
 export async function findSignoffs(context: PullContext): Promise<SignoffSearch> {
@@ -42,7 +20,7 @@ export async function findSignoffs(context: PullContext): Promise<SignoffSearch>
   return {
     signoffs,
     hints: [...new Set(found.flatMap(({ hints }) => hints))],
-    items: forms.flatMap((form) => reportItems(form, signoffs)),
+    objections: [],
     templateDate: inForce ? dayOf(inForce) : null,
   };
 }

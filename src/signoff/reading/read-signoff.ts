@@ -1,7 +1,7 @@
 import type { PullContext } from "../../core/check.ts";
 import type { Post } from "../../core/evidence/facts.ts";
 import type { Finding } from "../../core/outcome.ts";
-import type { Signoff } from "../../core/signoff.ts";
+import type { FilledBox, Signoff } from "../../core/signoff.ts";
 import { code } from "../../text/phrases.ts";
 import { type Checklist, isSpoken } from "../checklist/checklist.ts";
 import { MarkdownLimitError } from "../checklist/markdown.ts";
@@ -9,8 +9,8 @@ import { type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
 import { hasOpener, reversesOpener } from "../checklist/opener.ts";
 import { containsPhrase } from "../checklist/words.ts";
 import { currentVersion, type RequiredChecklist, type TemplateVersion } from "../required-checklists.ts";
-import { matchPost, parsePost } from "./parse-post.ts";
-import { templateFindings } from "./template-findings.ts";
+import { parsePost } from "./parse-post.ts";
+import { compareWithTemplate } from "./template-findings.ts";
 
 /** A longer box that the template lacks is taken for an item of another version, not for the signer's words. */
 const MAX_OWN_BOX_LENGTH = 200;
@@ -79,6 +79,33 @@ function openerFindings(
   return [{ level: "warn", message }];
 }
 
+/** A tick on an optional item, such as "I have explained why below", attests nothing by itself. */
+function hasTick({ items }: TemplateVersion, boxes: readonly FilledBox[]): boolean {
+  const claims = boxes.filter(
+    (_, index) => ![...(items[index]?.entries.values() ?? [])].some(({ optional }) => optional),
+  );
+  return (claims.length > 0 ? claims : boxes).some(({ state }) => state === "ticked");
+}
+
+const NO_TICK: Finding = {
+  level: "fail",
+  message: "The sign-off ticks no item, so it attests nothing.",
+  fix: "Tick what you have verified.",
+};
+
+/** Whether it is a whole copy of its template, with a tick. Its empty boxes are judged later, whoever else signs. */
+export function isComplete({ templateFindings }: Signoff): boolean {
+  return templateFindings.every(({ level }) => level === "warn");
+}
+
+/** Whether it has an item that the engine may find declined. */
+export function mayDecline({ boxes }: Signoff): boolean {
+  return boxes.some(
+    ({ required, state, saysNotApplicable, unticked }) =>
+      required && state !== "ticked" && state !== "missing" && (!saysNotApplicable || unticked === "fail"),
+  );
+}
+
 /** Reads a post that is known to be a sign-off, and compares it with its template. */
 export async function readSignoff(
   context: PullContext,
@@ -95,6 +122,8 @@ export async function readSignoff(
     answers: {},
     signedAs: null,
     templateFindings: [],
+    boxes: [],
+    ticksNothing: false,
   };
   const filled = parsePost(post.body);
   if (filled instanceof MarkdownLimitError) return { ...blank, templateFindings: [refusal(filled)] };
@@ -102,15 +131,17 @@ export async function readSignoff(
   const current = currentVersion(form);
   if (!current) return { ...blank, ...rawContents(form, filled), signedAs: name };
 
-  const { findings, edition } = await templateFindings(
-    { context, checklist: form.checklist, filled },
-    current,
-    post.createdAt,
-  );
+  const comparison = { context, checklist: form.checklist, filled };
+  const { findings, version, match, boxes } = await compareWithTemplate(comparison, current, post.createdAt);
+  const ticksNothing = !hasTick(version, boxes);
+  // Where every box is missing, that says it all.
+  const noTick = ticksNothing && match.answers.some(hasBox) ? [NO_TICK] : [];
   return {
     ...blank,
-    ...contentsOf(edition, matchPost(edition.template, filled)),
-    signedAs: name === edition.template.signature?.name ? null : name,
-    templateFindings: [...findings, ...openerFindings(form, edition, filled)],
+    ...contentsOf(version, match),
+    signedAs: name === version.template.signature?.name ? null : name,
+    templateFindings: [...findings, ...noTick, ...openerFindings(form, version, filled)],
+    boxes,
+    ticksNothing,
   };
 }

@@ -28,6 +28,6 @@ export const template = defineCheck({
       ...signoffs.flatMap((signoff) => attributed(signoff, signoffs.length > 1)),
     ];
     if (signoffs.length === 0) findings.push({ level: "awaited", message: "It waits for a sign-off." });
-    return conclude(findings, "Every required item is there, and ticked or explained.");
+    return conclude(findings, "Every required item is there, and ticked or excused.");
   },
 });

@@ -2,13 +2,22 @@ import type { PullContext } from "../../core/check.ts";
 import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
 import type { Revision } from "../../core/evidence/facts.ts";
 import type { Finding } from "../../core/outcome.ts";
+import type { FilledBox } from "../../core/signoff.ts";
 import { shortCommit } from "../../text/phrases.ts";
 import type { Checklist } from "../checklist/checklist.ts";
 import { hasBox, matchChecklist } from "../checklist/match-checklist.ts";
 import { dayOf, readRevision, templateHistory } from "../read-template.ts";
 import { type TemplateVersion, templateVersionOf } from "../required-checklists.ts";
-import { describeShortfalls, nameItems, pasteOf } from "./describe-shortfalls.ts";
-import { type Shortfall, shortfalls } from "./shortfalls.ts";
+import { matchPost } from "./parse-post.ts";
+import {
+  absenceFindings,
+  absentBoxes,
+  type Filling,
+  nameItems,
+  pasteOf,
+  readBoxes,
+  tickFindings,
+} from "./read-boxes.ts";
 
 /** How many earlier versions are read to name the one that a stale copy was made from. */
 const MAX_VERSIONS_TRIED = 12;
@@ -21,10 +30,19 @@ interface Comparison {
   filled: Checklist;
 }
 
-export interface Departures {
-  findings: Finding[];
-  /** The version that the sign-off was judged by. */
-  edition: TemplateVersion;
+/** A sign-off as one version of the template sees it. */
+export interface Reading extends Filling {
+  boxes: FilledBox[];
+  /** The boxes that the copy lacks or has reworded, as it would if it copied another version. */
+  differing: FilledBox[];
+}
+
+function readAgainst({ context, checklist, filled }: Comparison, version: TemplateVersion): Reading {
+  const filling = { context, checklist, version, match: matchPost(version.template, filled) };
+  const boxes = readBoxes(filling);
+  const absent = absentBoxes(filling, boxes);
+  const differing = boxes.filter((box) => absent.includes(box) || (box.state === "reversed" && box.required));
+  return { ...filling, boxes, differing };
 }
 
 function versionName(revision: Revision): string {
@@ -52,36 +70,37 @@ async function staleness({ context, checklist, filled }: Comparison, revisions: 
   return `The sign-off copies the template of ${versionName(copied)}; that of ${versionName(inForce)} was in force.`;
 }
 
-function laterItems(current: TemplateVersion, found: readonly Shortfall[]): Finding {
-  const indexes = found.map(({ index }) => index);
-  const { subject, place } = nameItems(current, indexes);
-  const message = `${subject} newer than the sign-off, and not attested by it.`;
-  return { level: "warn", message, paste: pasteOf(current, indexes), ...place };
+function laterItems({ differing }: Reading): Finding {
+  const message = `${nameItems(differing)} newer than the sign-off, and not attested by it.`;
+  return { level: "warn", message, paste: pasteOf(differing), ...differing[0]?.place };
 }
 
 /**
- * Judges a sign-off by the template in force when it was written. One that satisfies the current template needs
- * no other, so earlier versions are read only for one that does not.
+ * Judges a sign-off by the template in force when it was written. A whole copy of the current template needs
+ * no other, so earlier versions are read only for one that is not.
  */
-export async function templateFindings(
+export async function compareWithTemplate(
   comparison: Comparison,
   current: TemplateVersion,
   writtenAt: string,
-): Promise<Departures> {
+): Promise<Reading & { findings: Finding[] }> {
   const { context, checklist, filled } = comparison;
-  const fromCurrent = shortfalls(context, checklist, current, filled);
-  if (fromCurrent.length === 0) return { findings: [], edition: current };
+  const judged = (reading: Reading, findings: Finding[]): Reading & { findings: Finding[] } => ({
+    ...reading,
+    findings: [...findings, ...tickFindings(reading, reading.boxes)],
+  });
+  const today = readAgainst(comparison, current);
+  if (today.differing.length === 0) return judged(today, []);
 
   const history = await templateHistory(context, checklist);
   const position = history.findIndex(({ committedAt }) => Date.parse(committedAt) <= Date.parse(writtenAt));
   const revisions = history.slice(position);
   const file =
     revisions[0] && revisions[0] !== history[0] && (await readRevision(context, checklist, revisions[0]));
-  const edition = file ? templateVersionOf(context, checklist, file) : current;
-  const found = file ? shortfalls(context, checklist, edition, filled) : fromCurrent;
-  if (found.length === 0) return { findings: [laterItems(current, fromCurrent)], edition };
+  const then = file ? readAgainst(comparison, templateVersionOf(context, checklist, file)) : today;
+  if (then.differing.length === 0) return judged(then, [laterItems(today)]);
 
-  const mayBeStale = filled.items.length > 0 && found.some(({ state }) => state === "missing");
+  const mayBeStale = filled.items.length > 0 && then.match.answers.some(({ state }) => state === "missing");
   const why = mayBeStale ? await staleness(comparison, revisions) : "";
-  return { findings: describeShortfalls(checklist, edition, found, why), edition };
+  return judged(then, absenceFindings(then, then.boxes, why));
 }

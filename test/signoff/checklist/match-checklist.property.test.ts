@@ -1,21 +1,23 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { explanations } from "../../../src/signoff/checklist/explanations.ts";
 import { MarkdownLimitError } from "../../../src/signoff/checklist/markdown.ts";
 import { matchChecklist } from "../../../src/signoff/checklist/match-checklist.ts";
 import { parseChecklist } from "../../../src/signoff/checklist/parse-checklist.ts";
-import { explainedItems } from "../../../src/signoff/checklist/reasons.ts";
 import { propertyRuns } from "../../support/property.ts";
 import { checklist, FILLED, ITEMS, withItem } from "../sample-checklist.ts";
 
 const template = parseChecklist(checklist());
-const names = ITEMS.map(() => ({ topics: [], checkNumbers: [], optional: false }));
+const vocabulary = { topics: ITEMS.map(() => []), required: ITEMS.map(() => true), phrases: [] };
 
-/** The indexes of the items that are neither ticked nor explained. */
+/** The indexes of the items that are neither ticked nor marked N/A. */
 function openItems(text: string) {
   const match = matchChecklist(template, parseChecklist(text));
-  const explained = explainedItems(template, match, names);
+  const said = explanations(template, match, vocabulary);
   return match.answers.flatMap(({ state }, index) =>
-    state === "ticked" || (["unticked", "struck"].includes(state) && explained.has(index)) ? [] : [index],
+    state === "ticked" || (["unticked", "struck"].includes(state) && said[index].saysNotApplicable)
+      ? []
+      : [index],
   );
 }
 

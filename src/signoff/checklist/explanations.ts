@@ -1,0 +1,266 @@
+import { type Checklist, isSpoken, withCodeMarks } from "./checklist.ts";
+import type { ChecklistMatch } from "./match-checklist.ts";
+import { PHRASE, type Sentence, sentencesOf } from "./not-applicable.ts";
+import { CONTRARY_WORDS, HEDGES } from "./vocabulary.ts";
+import { wordingOf } from "./wording.ts";
+import { isContent, phraseKey, wordsOf } from "./words.ts";
+
+/** What a reviewer says about one item. */
+export interface Explanation {
+  /** As they wrote it; empty if they say nothing. */
+  words: string;
+  saysNotApplicable: boolean;
+}
+
+/** What the policy adds to the template. */
+export interface Vocabulary {
+  /** For each item, the phrases by which a note may name it. */
+  topics: readonly (readonly string[])[];
+  /** For each item, whether it must be ticked or excused. */
+  required: readonly boolean[];
+  /** Further phrases that mean "not applicable". */
+  phrases: readonly string[];
+}
+
+/** The items that some words name, by index, in each of the three ways. */
+interface Named {
+  byNumber: number[];
+  byTopic: number[];
+  /** As "the unticked items". */
+  together: number[];
+}
+
+/** A sentence, with the items that it names, and those of which it says that they do not apply. */
+interface Remark extends Sentence {
+  mentioned: Named;
+  excused: Named[];
+}
+
+const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
+const HAN_DIGITS = "一二三四五六七八九十";
+const NOUN = "(?:item|(?:check)?box|bullet|point)(?:e?s)?";
+const JOIN = "(?: ?(?:, and|and|to|through|[-–,&/+、和至]) ?)";
+const listOf = (one: string): string => `(${one}(?:${JOIN}${one}){0,30})`;
+const NUMBERS = listOf(String.raw`#?\d{1,3}(?![\w%]|\.\d)`);
+const BY_NUMBER = new RegExp(
+  [
+    String.raw`\b${NOUN} ?(?:number )?${NUMBERS}`,
+    String.raw`^\W{0,3}${NUMBERS}(?= ?(?:$|[:)—–=\uE000-]|(?:is|are)\b))`,
+    String.raw`\b${listOf(String.raw`(?:\d{1,2}(?:st|nd|rd|th)|${ORDINALS.join("|")}|last)`)} ${NOUN}\b`,
+    `第 ?${listOf(`(?:\\d{1,3}|[${HAN_DIGITS}])`)} ?[项項条條]`,
+  ].join("|"),
+  "gi",
+);
+const EMPTY = "(?:un-?(?:ticked|checked)|empty|blank)";
+const UNTICKED_ITEMS = new RegExp(
+  String.raw`\b${EMPTY} (?:${NOUN}|ones)\b|\b(?:${NOUN}|anything|everything) (?:(?:that|i|have|are|is|left) ){0,4}${EMPTY}\b|未勾?[选選]的?(?:[项項]目?|条目)`,
+  "i",
+);
+const IS_SINGULAR = /\b(?:item|box|checkbox|bullet|point)\b/i;
+const MAKES_EXCEPTION =
+  /\b(?:except\w*|but|apart|aside|besides|other than|save|excluding|however|though)\b|除|但/i;
+
+/** Beside the names of items, only these words may stand in "Items 2 and 4 are both N/A". */
+const LINKING_WORDS = new Set([
+  ..."the this these it item items box boxes checkbox checkboxes check checks point points bullet bullets".split(
+    " ",
+  ),
+  ..."criterion criteria requirement requirements related above and both all also is are therefore simply".split(
+    " ",
+  ),
+  ..."for to re regarding about on of as because since they i have left marked unticked unchecked empty blank".split(
+    " ",
+  ),
+  ..."项項目条均都和与及为是的所有此本该这",
+]);
+const CLAUSE_START = /[,:(—–]| - |\b(?:so|therefore|hence|thus|but|and)\b|所以|因此/gi;
+const MAX_SUBJECT_LENGTH = 200;
+const OPENS =
+  /^[^\p{L}\p{N}"“„'‘`「«>?¿\uE000]*(?:(?:this(?: item| one)?|it)(?: is|['’]s)? |[此本该][项条])?\uE000/iu;
+
+function numbersIn(text: string, count: number): number[] {
+  return [...text.matchAll(BY_NUMBER)].flatMap((found) => {
+    const digits = found
+      .slice(1)
+      .join("")
+      .toLowerCase()
+      .replace("last", String(count))
+      .replace(/(?<=\d)(?:st|nd|rd|th)/g, "")
+      .replace(/[a-z]+|\p{sc=Han}/gu, (word) =>
+        String(ORDINALS.indexOf(word) + 1 || HAN_DIGITS.indexOf(word) + 1 || word),
+      );
+    return [...digits.matchAll(/(?<from>\d+)(?: ?(?:[-–至]|to|through) ?#?(?<to>\d+))?/g)].flatMap(
+      ({ groups }) => {
+        const from = Number(groups?.from);
+        const to = Math.min(Number(groups?.to ?? from), count);
+        return Array.from({ length: Math.max(1, to - from + 1) }, (_, step) => from + step - 1);
+      },
+    );
+  });
+}
+
+/** Reads which items a note is about. */
+class NoteReader {
+  readonly #template: Checklist;
+  readonly #topics: string[][];
+  /** The required items whose boxes are not ticked. */
+  readonly #open: number[];
+
+  constructor(template: Checklist, { answers }: ChecklistMatch, { topics, required }: Vocabulary) {
+    this.#template = template;
+    this.#topics = topics.map((each) => each.map(phraseKey));
+    this.#open = [...answers.keys()].filter((index) => required[index] && answers[index]?.state !== "ticked");
+  }
+
+  /** The items that a text names anywhere. */
+  mentioned(text: string): Named {
+    const key = phraseKey(text);
+    const group = UNTICKED_ITEMS.exec(text)?.[0];
+    const isClear =
+      group !== undefined &&
+      (!IS_SINGULAR.test(group) || /\b(?:each|every)\b/i.test(text) || this.#open.length === 1);
+    return {
+      byNumber: numbersIn(text, this.#template.items.length),
+      byTopic: [...this.#topics.keys()].filter((index) =>
+        this.#topics[index]?.some((topic) => key.includes(topic)),
+      ),
+      together: isClear ? this.#open : [],
+    };
+  }
+
+  /** The items that a text names, if it does nothing else. */
+  subject(words: string): Named | null {
+    const bare = words.replace(/\([^()]*\)/g, "").trim();
+    const text = this.mentioned(bare).byNumber.length > 0 ? bare : words.trim();
+    if (text.length > MAX_SUBJECT_LENGTH || /^\W*(?:is|are)\b/i.test(text) || /^[^"“]*["“][^"”]*$/.test(text))
+      return null;
+    const named = this.mentioned(text);
+    const indexes = [...named.byNumber, ...named.byTopic];
+    const wording = wordingOf(this.#template.items).items;
+    const isOfItem = (stem: string): boolean =>
+      indexes.some(
+        (index) =>
+          wording[index]?.stems.has(stem) ||
+          this.#topics[index]?.some((topic) => topic.includes(` ${stem} `)),
+      );
+    const rest = wordsOf(
+      text
+        .replace(BY_NUMBER, " ")
+        .replace(UNTICKED_ITEMS, " ")
+        .replace(/\b(?:each|every)\b/gi, ""),
+    );
+    const isPlain = rest.every(
+      (word) =>
+        LINKING_WORDS.has(word.form) ||
+        (isContent(word) && !HEDGES.has(word.form) && !CONTRARY_WORDS.has(word.form) && isOfItem(word.stem)),
+    );
+    if (!isPlain || indexes.length + named.together.length === 0) return null;
+    return indexes.length > 0 ? { ...named, together: [] } : named;
+  }
+
+  /** What stands before the phrase: all of it, or else its last clause, as in "Docs only, so item 4 is N/A". */
+  #subjectBefore(text: string): Named | null {
+    const near = text.slice(-MAX_SUBJECT_LENGTH);
+    const clauses = [...near.matchAll(CLAUSE_START)].map(({ index, 0: mark }) =>
+      near.slice(index + mark.length),
+    );
+    // In "not item 2 and item 4", the word "and" starts no clause.
+    const whole = clauses.filter(
+      (clause) => !/(?:\d|\bitem|\bbox),? and$/i.test(near.slice(0, near.length - clause.length)),
+    );
+    for (const words of [text, ...whole.reverse()]) {
+      const named = this.subject(words);
+      if (named) return named;
+    }
+    return null;
+  }
+
+  /** The items of which a sentence says that they do not apply: "Item 4 is N/A", or "N/A for item 4". */
+  excused({ text, line }: Sentence): Named[] {
+    const parts = text.split(PHRASE);
+    return parts.slice(1).flatMap((after, index) => {
+      const before = parts[index] ?? "";
+      const object = /(?:^|[,:;])[^\p{L}\p{N}"“'‘]*$/u.test(before)
+        ? /^ ?(?:for |to |[:—–-])(?<names>(?:[^,:;(—]|, ?(?=#?\d|and \d))*)/.exec(after)?.groups?.names
+        : undefined;
+      const isObject =
+        object !== undefined && !/\b(?:is|are)\b/i.test(object) && !before.trim().endsWith(":");
+      const named =
+        (isObject ? this.subject(object.replace(/[.!]$/, "")) : null) ?? this.#subjectBefore(before);
+      if (!named) return [];
+      return MAKES_EXCEPTION.test(line) ? { ...named, together: [] } : named;
+    });
+  }
+}
+
+/** Reads a label with the lines below it: "Item 4" above "N/A", or "N/A:" above a list of items. */
+function withLabelsJoined(lines: readonly string[], reader: NoteReader): string[] {
+  const joined: string[] = [];
+  let label: "none" | "item" | "list" = "none";
+  for (const line of lines) {
+    const previous = joined.at(-1) ?? "";
+    const isName = reader.subject(line) !== null;
+    if (label === "item" && reader.mentioned(line).byNumber.length === 0 && !isName)
+      joined.splice(-1, 1, `${previous.replace(/:$/, "")}: ${line}`);
+    else if (label === "list" && isName) joined.push(`${previous.split(":")[0]}: ${line}`);
+    else joined.push(line);
+    if (label !== "list" || !isName) label = isName ? "item" : /^[^:]{1,30}:$/.test(line) ? "list" : "none";
+  }
+  return joined;
+}
+
+/**
+ * What the reviewer says about each item. The nearest words decide: those on or under the item, then notes that
+ * give its number, then notes that name it in another way, then those for the item that it is nested in.
+ */
+export function explanations(
+  template: Checklist,
+  match: ChecklistMatch,
+  vocabulary: Vocabulary,
+): Explanation[] {
+  const reader = new NoteReader(template, match, vocabulary);
+  const read = (lines: readonly string[]): Remark[] =>
+    sentencesOf(lines, vocabulary.phrases).map((sentence) => ({
+      ...sentence,
+      mentioned: reader.mentioned(sentence.text),
+      excused: reader.excused(sentence),
+    }));
+  const onItems = match.answers.map(({ remarks }) => read(remarks));
+  // In Markdown, notes that follow the list with no blank line belong to its last item.
+  const lastLine = Math.max(...match.answers.map(({ line }) => line ?? 0));
+  const notes = [
+    ...onItems.flatMap((sentences, index) =>
+      match.answers[index]?.line === lastLine || !vocabulary.required[index] ? sentences : [],
+    ),
+    ...read(withLabelsJoined(match.notes.filter(isSpoken).map(withCodeMarks), reader)),
+  ];
+  const wordsIn = (sentences: Remark[]): string => [...new Set(sentences.map(({ line }) => line))].join("\n");
+
+  const found: Explanation[] = [];
+  for (const [index, { parent }] of template.items.entries()) {
+    const names = (named: Named): boolean => Object.values(named).some((indexes) => indexes.includes(index));
+    const excuses = ({ excused }: Remark): boolean => excused.some(names);
+    const aboutOthers = new Set(
+      onItems[index]
+        ?.filter((each) => !excuses(each) && each.excused.some(({ byNumber }) => byNumber.length > 0))
+        .map(({ line }) => line),
+    );
+    const own = onItems[index]?.filter(({ line }) => !aboutOthers.has(line)) ?? [];
+    const numbered = notes.filter(({ mentioned }) => mentioned.byNumber.includes(index));
+    const others = notes.filter((each) => names(each.mentioned) || excuses(each));
+    const inherited =
+      parent !== null && match.answers[parent]?.state !== "ticked" ? found[parent] : undefined;
+    const [first] = own;
+    if (first)
+      found.push({
+        words: wordsIn([...own, ...numbered]),
+        saysNotApplicable: OPENS.test(first.text) || excuses(first),
+      });
+    else if (numbered.length > 0)
+      found.push({ words: wordsIn(numbered), saysNotApplicable: numbered.every(excuses) });
+    else if (others.some(excuses) || !inherited?.words)
+      found.push({ words: wordsIn(others), saysNotApplicable: others.some(excuses) });
+    else found.push(inherited);
+  }
+  return found;
+}

@@ -1,0 +1,120 @@
+import { URL_PATTERN } from "./visible-lines.ts";
+
+/** Stands for the phrase in a sentence. It is a private-use character, which is removed from what people write. */
+export const PHRASE = "\uE000";
+
+/** One sentence of a remark, with `PHRASE` wherever the writer says outright that something does not apply. */
+export interface Sentence {
+  text: string;
+  /** Which line of the remarks it is from. */
+  line: string;
+}
+
+const PLAIN = String.raw`n ?[/\\] ?a|n\. ?a\b\.?|(?:not[ -]|non-?|in)applicable|不[适適]用`;
+/** These also occur in other senses ("does not apply cleanly", "NA region"), so only some words may follow. */
+const AMBIGUOUS = String.raw`(?:does(?: not|n['’]?t) apply|(?<=\S )do(?: not|n['’]?t) apply|na)`;
+const AFTER_AMBIGUOUS = String.raw`(?= ?(?:$|[^\p{L}\p{N} ])| (?:to|for|here|because|since|as|given|due|in this|at all|either|and|so)\b)`;
+const LATIN = String.raw`[\p{sc=Latin}\p{N}/]`;
+const QUOTATION = /"[^"]*"|[“„][^“”„]*[”“]|`[^`]*`|「[^「」]*」|«[^«»]*»|(?<!\w)['‘][^'‘’]*['’](?!\w)/;
+const SENTENCE_END = /(?<=[.!?;])\s+|(?<=。)/;
+const CLAUSE_END = /[,:;.!()—–。]| - /;
+
+const DOUBT = [
+  "maybe|perhaps|probably|possibly|presumably|apparently|supposedly|allegedly|hopefully|likely|mostly|partly|partially",
+  "i(?: do not| don['’]?t)? (?:think|guess|hope|assume|suppose|believe|doubt|wish)|afaik|afaict|iirc|as far as|in theory",
+  "not (?:sure|certain)|unsure|according to|per the author|(?:author|they|he|she) (?:says?|said|claims?|claimed|writes?|wrote)",
+].join("|");
+const CONDITION =
+  "if|unless|until|once|when|whether|assuming|provided|except|or|yet|for now|says|said|claims|tbd|todo";
+const DENIAL =
+  "no|not|nope|hardly|not really|not at all|(?:(?:that|this|which)(?: is|['’]s) )?(?:wrong|false|untrue|not true)|i disagree|just kidding";
+
+/** In the phrase's sentence, these make it less than the writer's own plain statement. */
+const DOUBTS = new RegExp(String.raw`\?|\b(?:${DOUBT})\b|[吗嗎吧呢]|可能|也许|大概|应该|是否|作者说`, "i");
+const CONDITIONS = new RegExp(String.raw`\b(?:${CONDITION})\b|如果|除非`, "i");
+/** The clause after the phrase takes it back: "N/A, unless ...", "N/A - no", "N/A. Right?" */
+const RETRACTS = new RegExp(
+  String.raw`^\W*(?:(?:${CONDITION})\b|(?:${DENIAL}|${DOUBT}) ?(?:$|[^\w ])|(?:right|correct|yes|really|is(?:n['’]?t)? it|are you sure)\?)`,
+  "i",
+);
+/** "N/A is wrong here" speaks about the phrase. */
+const IS_SUBJECT =
+  /^ ?(?:(?:here|for this \w+) )?(?:(?:is|was|does|would|could|should|ca|wo)(?:n['’]?t)?|cannot|can|will|seems|means|my|not ?(?:$|[^\w ]))(?![\w'’])|^(?:是|不对|的说法)/i;
+/** Words before the phrase by which it is someone else's, or holds only in some case. */
+const REPORTS =
+  /\b(?:if|unless|whether|assuming|suppose|says?|said|claim(?:s|ed)?|wr[io]tes?|thinks?|told|quot\w+|wrong|false|untrue|not true|disagree|example|e\.g)\b|如果|说/i;
+
+function escaped(phrase: string): string {
+  return phrase
+    .normalize("NFKC")
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/\s+/g, " ");
+}
+
+/** Matches a quotation, which is passed over, or else the phrase. */
+function phrasePattern(extra: readonly string[]): RegExp {
+  const plain = [...extra.map(escaped), PLAIN].join("|");
+  const edge = `(?:(?<!${LATIN})|(?!${LATIN}))`;
+  return new RegExp(
+    `${QUOTATION.source}|(?<phrase>${edge}(?:${plain}|${AMBIGUOUS}${AFTER_AMBIGUOUS})${edge})`,
+    "giu",
+  );
+}
+
+function isPlainStatement(before: string, after: string, next: string): boolean {
+  const [ownClause = ""] = after.split(CLAUSE_END, 1);
+  const rest = after.slice(ownClause.length);
+  return (
+    !DOUBTS.test(before + after) &&
+    !REPORTS.test(before) &&
+    !IS_SUBJECT.test(after) &&
+    !CONDITIONS.test(ownClause) &&
+    !RETRACTS.test(/[\p{L}\p{N}]/u.test(rest) ? rest : next)
+  );
+}
+
+/** Bounds the work on one sentence. Later phrases in it count as other words. */
+const MAX_PHRASES = 20;
+
+/**
+ * Splits lines into sentences, and marks each phrase such as "N/A" that the writer means.
+ * A question, a denial, a doubt, a condition and a quotation are left as they are.
+ */
+export function sentencesOf(lines: readonly string[], extraPhrases: readonly string[]): Sentence[] {
+  const pattern = phrasePattern(extraPhrases);
+  const sentences = lines.flatMap((line) =>
+    line
+      .normalize("NFKC")
+      .replaceAll(PHRASE, "")
+      .replace(URL_PATTERN, "")
+      .replace(/\s+/g, " ")
+      .trim()
+      .replace(pattern, (found, phrase?: string) =>
+        phrase === undefined || phrase === "Na" ? found : PHRASE,
+      )
+      .split(SENTENCE_END)
+      .filter((text) => /[\p{L}\p{N}\uE000]/u.test(text))
+      .map((text) => ({ text, line })),
+  );
+  return sentences.map(({ text, line }, index) => {
+    // A label such as "The author wrote:", or a sentence that was wrapped, goes on in the next line.
+    const previous = sentences[index - 1]?.text ?? "";
+    const lead = previous.endsWith(":") || (/^[a-z]/.test(text) && /\w$/.test(previous)) ? previous : "";
+    const next = sentences[index + 1];
+    let count = 0;
+    return {
+      line,
+      text: text.replaceAll(PHRASE, (_, at: number) =>
+        count++ < MAX_PHRASES &&
+        isPlainStatement(
+          `${lead} ${text.slice(0, at)}`,
+          text.slice(at + 1),
+          next?.line === line ? next.text : "",
+        )
+          ? PHRASE
+          : "n/a",
+      ),
+    };
+  });
+}

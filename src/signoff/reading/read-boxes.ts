@@ -1,0 +1,207 @@
+import { type PullContext, touches } from "../../core/check.ts";
+import { type ChecklistPolicy, isAuthorsChecklist } from "../../core/checklist-schema.ts";
+import type { Finding } from "../../core/outcome.ts";
+import type { FilledBox } from "../../core/signoff.ts";
+import { code, listed } from "../../text/phrases.ts";
+import { explanations } from "../checklist/explanations.ts";
+import { type Answer, type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
+import { itemSource } from "../checklist/template.ts";
+import type { TemplateVersion } from "../required-checklists.ts";
+import type { OutlinedSection } from "../template-outline.ts";
+
+const QUOTED_LENGTH = 110;
+
+type Absence = Exclude<Answer["state"], "ticked" | "unticked" | "struck" | "reversed">;
+
+const ABSENCES: Record<Absence, { fault: string; fix: string }> = {
+  missing: { fault: "missing", fix: "Paste this in, and tick what you have verified." },
+  "no-box": {
+    fault: "pasted without a box to tick",
+    fix: "Copy the template's Markdown, not the rendered page, so that each item starts with `- [x]`.",
+  },
+  quote: { fault: "inside a quote, where boxes count for nothing", fix: "Remove the `>` marks." },
+  code: {
+    fault: "inside a code block, where boxes count for nothing",
+    fix: "Remove the code fence, or the indent of four spaces.",
+  },
+  comment: {
+    fault: "inside an HTML comment, where boxes count for nothing",
+    fix: "Remove `<!--` and `-->`.",
+  },
+  html: {
+    fault: "inside an HTML block, where boxes count for nothing",
+    fix: "Remove the tag before it, or put a blank line after that tag.",
+  },
+};
+
+const CHOICES = {
+  "exactly-one": { least: 1, most: 1, words: "exactly one" },
+  "at-least-one": { least: 1, most: Number.POSITIVE_INFINITY, words: "at least one" },
+  "at-most-one": { least: 0, most: 1, words: "at most one" },
+};
+
+/** A filled-in copy of a template, under one checklist of the policy. */
+export interface Filling {
+  context: PullContext;
+  checklist: ChecklistPolicy;
+  version: TemplateVersion;
+  match: ChecklistMatch;
+}
+
+/** What the policy asks of one item, for this change and with these other boxes ticked. */
+interface Demand {
+  applies: boolean;
+  /** It must be ticked or excused. */
+  required: boolean;
+  /** Its line must be there. A reviewer's optional item is expected too, or a stale copy would pass. */
+  expected: boolean;
+  /** Ticking it is a free choice, on which the boxes nested in it depend. */
+  isFree: boolean;
+}
+
+function choiceOf({ tick }: OutlinedSection): (typeof CHOICES)[keyof typeof CHOICES] | null {
+  return tick === undefined || tick === "all" || tick === "any" ? null : CHOICES[tick];
+}
+
+function outermost({ template }: TemplateVersion, { indexes }: OutlinedSection): number[] {
+  return indexes.filter((index) => !indexes.includes(template.items[index]?.parent ?? -1));
+}
+
+function isActive({ context, version, match }: Filling, section: OutlinedSection): boolean {
+  const { paths, "if-ticked": id } = section;
+  const box = id === undefined ? -1 : version.items.findIndex(({ entries }) => entries.has(id));
+  // If the template has lost that box, the section applies: rewording switches nothing off.
+  return touches(context, paths) && (box < 0 || match.answers[box]?.state === "ticked");
+}
+
+function demandsOf(filling: Filling): Demand[] {
+  const { context, checklist, version, match } = filling;
+  const isAuthors = isAuthorsChecklist(checklist);
+  const demands: Demand[] = [];
+  for (const [index, item] of version.items.entries()) {
+    const entries = [...item.entries.values()];
+    const sections = version.sections.filter(({ indexes }) => indexes.includes(index));
+    const parent = version.template.items[index]?.parent ?? -1;
+    const outer = demands[parent];
+    const applies =
+      entries.every(({ paths }) => touches(context, paths)) &&
+      sections.every((section) => isActive(filling, section)) &&
+      (!outer || (outer.applies && (!outer.isFree || match.answers[parent]?.state === "ticked")));
+    const isChoice = sections.some(
+      (section) => choiceOf(section) && outermost(version, section).includes(index),
+    );
+    const isAsked = isAuthors
+      ? sections.some(({ tick }) => tick === "all")
+      : sections.every(({ tick }) => tick !== "any");
+    const isFree = !entries.some(({ required }) => required) && (isChoice || !isAsked);
+    const required = applies && !isFree && !entries.some(({ optional }) => optional);
+    demands.push({ applies, required, expected: isAuthors ? required : applies && !isFree, isFree });
+  }
+  return demands;
+}
+
+/** How each item of the template was answered. */
+export function readBoxes(filling: Filling): FilledBox[] {
+  const { checklist, version, match } = filling;
+  const demands = demandsOf(filling);
+  const hasEmptyBox = match.answers.some(({ state }) => state === "unticked" || state === "struck");
+  const said = hasEmptyBox
+    ? explanations(version.template, match, {
+        topics: version.items.map(({ entries }) => [...entries.values()].flatMap(({ topics }) => topics)),
+        required: demands.map(({ required }) => required),
+        phrases: checklist["not-applicable"],
+      })
+    : [];
+  return version.items.map(({ text, line, entries, checks }, index) => {
+    const answer = match.answers[index];
+    const state = answer && hasBox(answer) ? answer.state : "missing";
+    const { required = false, expected = false } = demands[index] ?? {};
+    const explanation = required && (state === "unticked" || state === "struck") ? said[index] : undefined;
+    return {
+      number: index + 1,
+      text,
+      source: itemSource(version.template, index),
+      place: { path: version.path, commit: version.commit, line },
+      ids: [...entries.keys()],
+      checks: checks.map(({ id }) => id),
+      state,
+      required: state === "reversed" ? expected : required,
+      unticked: [...entries.values()].find(({ unticked }) => unticked)?.unticked ?? checklist.unticked,
+      words: explanation?.words ?? answer?.remarks.join("\n") ?? "",
+      saysNotApplicable: explanation?.saysNotApplicable ?? false,
+    };
+  });
+}
+
+/** "Item 3 (`text`) is", or "Items 3 (`text`) and 4 (`text`) are". */
+export function nameItems(boxes: readonly Pick<FilledBox, "number" | "text">[], total?: number): string {
+  if (boxes.length > 1 && boxes.length === total) return `All ${total} items are`;
+  const names = listed(boxes.map(({ number, text }) => `${number} (${code(text, QUOTED_LENGTH)})`));
+  return boxes.length === 1 ? `Item ${names} is` : `Items ${names} are`;
+}
+
+/** The boxes that must be there, and are left out or stand where a box counts for nothing. */
+export function absentBoxes(filling: Filling, boxes: readonly FilledBox[]): FilledBox[] {
+  const demands = demandsOf(filling);
+  return boxes.filter(({ state }, index) => state === "missing" && demands[index]?.expected);
+}
+
+export function pasteOf(boxes: readonly FilledBox[]): string {
+  return boxes.map(({ source }) => source).join("\n");
+}
+
+/** One finding for each way in which boxes are absent. `why` is a sentence that says why some are missing. */
+export function absenceFindings(filling: Filling, boxes: readonly FilledBox[], why = ""): Finding[] {
+  const absent = absentBoxes(filling, boxes);
+  return Object.entries(ABSENCES).flatMap(([state, { fault, fix }]): Finding[] => {
+    const alike = absent.filter(({ number }) => filling.match.answers[number - 1]?.state === state);
+    if (alike.length === 0) return [];
+    const message = `${nameItems(alike, boxes.length)} ${fault}.`;
+    const details = state === "missing" && { message: `${message} ${why}`.trim(), paste: pasteOf(alike) };
+    return [{ level: "fail", message, fix, ...alike[0]?.place, ...details }];
+  });
+}
+
+function choiceFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[] {
+  const demands = demandsOf(filling);
+  return filling.version.sections.flatMap((section): Finding[] => {
+    const choice = choiceOf(section);
+    const options = outermost(filling.version, section).flatMap(
+      (index) => (demands[index]?.applies && boxes[index]) || [],
+    );
+    const ticked = options.filter(({ state }) => state === "ticked");
+    if (!choice || options.length === 0 || (ticked.length >= choice.least && ticked.length <= choice.most))
+      return [];
+    const texts = (some: FilledBox[], joiner: string): string =>
+      listed(
+        some.map(({ text }) => code(text, 60)),
+        { joiner },
+      );
+    const found = ticked.length === 0 ? "none is" : `${ticked.length} are: ${texts(ticked, "and")}`;
+    return [
+      {
+        level: "fail",
+        message: `In ${code(section.title, 80)}, ${choice.words} box must be ticked, and ${found}.`,
+        fix: ticked.length === 0 ? `Tick ${texts(options, "or")}.` : "Leave only one of them ticked.",
+        ...options[0]?.place,
+        ...(options.every(({ state }) => state === "missing") && { paste: pasteOf(options) }),
+      },
+    ];
+  });
+}
+
+/** What is wrong with the ticks themselves: in a choice, beside a placeholder, or on a shortened item. */
+export function tickFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[] {
+  const ofItems = boxes.flatMap((box, index): Finding[] => {
+    const { unfilled, dropped = [] } = filling.match.answers[index] ?? {};
+    if (box.state !== "ticked") return [];
+    if (unfilled !== undefined) {
+      const message = `${nameItems([box])} ticked, but its placeholder ${code(unfilled)} is not filled in.`;
+      return [{ level: "fail", message, fix: "Fill it in, or untick the box.", ...box.place }];
+    }
+    if (dropped.length === 0 || (isAuthorsChecklist(filling.checklist) && !box.required)) return [];
+    const message = `${nameItems([box])} ticked without a part of its claim: ${listed(dropped.map((words) => code(words)))}.`;
+    return [{ level: "warn", message, fix: "Restore these words if they hold too.", ...box.place }];
+  });
+  return [...choiceFindings(filling, boxes), ...ofItems];
+}
