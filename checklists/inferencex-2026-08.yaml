@@ -608,6 +608,8 @@ submission:
       frontend: frontend.env
       client: benchmark.env
     shared-environment: environment
+    images:
+      aggregate: model.container
 
   speculation:
     signs:

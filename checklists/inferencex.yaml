@@ -4,8 +4,10 @@ extends: inferencex-2026-08
 required:
   paths:
     - inferencex-e2e/configs/*-master.yaml
+    - inferencex-e2e/configs/{runners.yaml,srt-recipes/**}
     - inferencex-e2e/benchmarks/**
     - inferencex-e2e/runners/**
+    - inferencex-e2e/infx/{srt_slurm,launch,clusters,bench,bench_serving,golden_al_distribution}/**/*.{py,yaml}
     - inferencex-e2e/perf-changelog.yaml
 
 freshness:
@@ -78,10 +80,25 @@ checks:
     with:
       launch-changes: true
       main-branch: true
+      upstream:
+        vllm: [vllm/vllm-openai, vllm/vllm-openai-rocm, vllm/vllm-omni, vllm/vllm-omni-rocm]
 
   deprecations:
     with:
       catalogue: inferencex-e2e/docs/MODELS.md
+
+  architecture:
+    with:
+      off-values:
+        "*_INDEX_TOPK_FREQ": 1
+      doubtful:
+        - "*SIMULATE*ROUT*"
+        - "*ROUTING_SIMULATION*"
+        - "*SIMULATE*EXPERT*"
+        - "*PERFECT_ROUTER*"
+        - "*_INDEX_TOPK_FREQ"
+        - fake-eplb
+        - "*.sparse-disable-*"
 
   all-reduce:
     uses: setting
@@ -101,6 +118,7 @@ checks:
           is: present
           one-of: NONE
           because: SGLang's ROCm images quantize all-reduce by default.
+      passes: No setting quantizes all-reduce
 
   chat-template:
     with:
@@ -109,7 +127,8 @@ checks:
         program: off
       on-by-default:
         program: build_replay_cmd
-      advice: Set `USE_CHAT_TEMPLATE` (agentic, `AIPERF_APPLY_CHAT_TEMPLATE`) to true in the recipe's `benchmark.env`.
+      clients: ^bash /infmax-workspace/benchmarks/(srt_agentic|(single|multi)_node/srt_fixed_sequence)\.sh( --[\w-]+)*$
+      advice: Remove that setting. The shared clients apply the template by themselves.
 
   patches:
     with:
@@ -125,7 +144,10 @@ checks:
       folder: inferencex-e2e/infx/golden_al_distribution
       identities: identities.yaml
       curves: off
+      reserved-keys: [source_run, collection]
+      draft-kv-dtype: speculative-config.kv-cache-dtype
       injected: true
+      injected-engines: [vllm, sglang, trt, atom, tilert, tokenspeed]
       not-injected:
         speculative-config.enable-adaptive-verification: ^true$
       pins:
@@ -209,6 +231,7 @@ checks:
           none-of: ["false", 0]
           otherwise: judgement
           because: Older Dynamo builds publish no metrics without it.
+      passes: No setting switches metrics off
 
   consistency:
     with:
@@ -216,13 +239,105 @@ checks:
       agreement:
         tp: [tensor-parallel-size, tp-size, tp]
         dp: [data-parallel-size, dp-size]
+        dp-multiplies: vllm
         ep: [expert-parallel-size, ep-size, moe-expert-parallel-size]
+        ep-switch: enable-expert-parallel
         dp-attn: [enable-dp-attention, enable-attention-dp]
+        pp: [pipeline-parallel-size, pp-size, pp]
+        dcp: [decode-context-parallel-size, dcp-size, dcp]
+        pcp: [prefill-context-parallel-size, pcp-size, pcp]
+        defaults-to-1: true
         workers:
           aggregate: [roles.agg.workers, resources.agg_workers]
           prefill: [roles.prefill.workers, resources.prefill_workers]
           decode: [roles.decode.workers, resources.decode_workers]
+        gpus: { aggregate: roles.agg.gpus, prefill: roles.prefill.gpus, decode: roles.decode.gpus }
+        nodes: { aggregate: roles.agg.nodes, prefill: roles.prefill.nodes, decode: roles.decode.nodes }
+        gpus-per-node: resources.gpus_per_node
+        engine: [engine, engine.type]
+        labels:
+          conc: benchmark.env.CONC
+          kv-offloading: benchmark.env.KV_OFFLOADING
         max-length: max-model-len
+        same-in-evals:
+          [
+            "*dtype",
+            "*quant*",
+            "*QUANT*",
+            "*-backend",
+            hf-overrides*,
+            json-model-override-args*,
+            speculative-*,
+          ]
+        launcher-sets:
+          - keys:
+              - model.path
+              - model.container
+              - model.precision
+              - identity.model.repo
+              - identity.container.image
+              - benchmark.concurrencies
+              - telemetry.enabled
+              - telemetry.dcgm_exporter.port
+          - under: benchmark.env
+            keys:
+              [
+                MODEL,
+                CONC_LIST,
+                IMAGE,
+                MODEL_PREFIX,
+                FRAMEWORK,
+                PRECISION,
+                DISAGG,
+                DURATION,
+                MAX_MODEL_LEN,
+                KV_OFFLOAD_BACKEND,
+                KV_OFFLOAD_BACKEND_METADATA,
+                ROUTER_METADATA,
+                KV_P2P_TRANSFER,
+                POWER,
+                REQUIRE_POWER,
+                IS_AGENTIC,
+                SCENARIO_TYPE,
+                RUN_EVAL,
+                EVAL_ONLY,
+              ]
+          - under: benchmark.env
+            scenario: fixed-seq-len
+            keys: [ISL, OSL, RANDOM_RANGE_RATIO, USE_CHAT_TEMPLATE]
+          - under: benchmark.env
+            scenario: agentic-coding
+            keys: [RESULT_DIR, AGENTIC_OUTPUT_DIR, HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE]
+          - under: benchmark.env
+            multinode: false
+            keys: [TP, EP_SIZE, PP_SIZE, DCP_SIZE, PCP_SIZE, DP_ATTENTION, GPU_COUNT]
+          - under: benchmark.env
+            multinode: true
+            keys:
+              [
+                CONC,
+                SPEC_DECODING,
+                KV_OFFLOADING,
+                TOTAL_CPU_DRAM_GB,
+                PREFILL_NUM_WORKERS,
+                PREFILL_TP,
+                PREFILL_PP_SIZE,
+                PREFILL_DCP_SIZE,
+                PREFILL_PCP_SIZE,
+                PREFILL_EP,
+                PREFILL_DP_ATTN,
+                DECODE_NUM_WORKERS,
+                DECODE_TP,
+                DECODE_PP_SIZE,
+                DECODE_DCP_SIZE,
+                DECODE_PCP_SIZE,
+                DECODE_EP,
+                DECODE_DP_ATTN,
+              ]
+          - under: benchmark.env
+            scenario: agentic-coding
+            multinode: true
+            keys: [AIPERF_DATASET_MMAP_CACHE_DIR, IS_MULTINODE, ENABLE_AGENTX_POWER]
       pins:
         scripts: inferencex-e2e/runners/**/*.sh
         settings: [dynamo.hash, dynamo.source.rev, dynamo.top-of-tree]
@@ -268,6 +383,10 @@ checks:
       require:
         setting: [stream-interval, "*.stream-interval"]
         at-most: 60
+      passes: No stream interval is above 60
+
+  shared-files:
+    number: 18
 
   changelog:
     with:
@@ -277,28 +396,72 @@ checks:
 submission:
   masters: inferencex-e2e/configs/*-master.yaml
   changelog: inferencex-e2e/perf-changelog.yaml
-  shared: [inferencex-e2e/benchmarks/benchmark_lib.sh, inferencex-e2e/runners/**]
+  shared:
+    - inferencex-e2e/configs/{runners.yaml,srt-recipes/**}
+    - inferencex-e2e/{benchmarks/benchmark_lib.sh,runners/**}
+    - "!**/*.md"
+  other-inputs:
+    - inferencex-e2e/{benchmarks,infx,utils,patches}/**
+    - inferencex-e2e/{pyproject.toml,uv.lock}
+    - video-generation/**
+    - .github/workflows/{run-sweep,benchmark-*}.yml
+    - .gitmodules
+    - "!**/{*.md,test_*.py,tests/**}"
+    - "!inferencex-e2e/infx/{workflows/**,klaud/**,golden_al_distribution/*.yaml}"
+  clusters:
+    file: inferencex-e2e/configs/runners.yaml
+    environment: [env, slurm.srt-slurm.env]
+    preambles: slurm.srt-slurm.extra.default_bash_preamble
   launchers: off
   launch-folder: inferencex-e2e/benchmarks
   engines:
+    vllm: [vllm, vllm-disagg, dynamo-vllm, llmd-vllm, llm-d-vllm, vllm-router, vllm-omni]
+    sglang: [sglang, sglang-disagg, dynamo-sglang, sgl-router, mori-sglang]
     tokenspeed: tokenspeed
   scripts:
     places: off
+    root-folder: inferencex-e2e
+    environment:
+      ROUTER_VERSION: "{router.version}"
   families: off
   injector: off
   recipes:
-    folders: inferencex-e2e/benchmarks/multi_node/srt-slurm-recipes
+    folders:
+      - inferencex-e2e/benchmarks/multi_node/srt-slurm-recipes
+      - inferencex-e2e/benchmarks/multi_node/llm-d-recipes
     directories:
       single-node: inferencex-e2e/benchmarks/single_node/srt-slurm-recipes
       multi-node: inferencex-e2e/benchmarks/multi_node/srt-slurm-recipes
     setup-scripts:
       - inferencex-e2e/benchmarks/multi_node/srt-slurm-recipes/configs
       - inferencex-e2e/benchmarks/single_node/srt-slurm-recipes/configs
+    shared-blocks:
+      inferencex-e2e/configs/srt-recipes/fixed-sequence-single.yaml:
+        { scenario: fixed-seq-len, multinode: false }
+      inferencex-e2e/configs/srt-recipes/fixed-sequence-multi.yaml:
+        { scenario: fixed-seq-len, multinode: true }
+      inferencex-e2e/configs/srt-recipes/agentic.yaml: { scenario: agentic-coding }
+      inferencex-e2e/configs/srt-recipes/video.yaml: { scenario: video-generation }
+      inferencex-e2e/configs/srt-recipes/telemetry-native.yaml: { scenario: video-generation }
+      inferencex-e2e/configs/srt-recipes/telemetry-dcgm.yaml: { field: power }
+    launcher-variables:
+      - { scenario: fixed-seq-len, speculative: true, client: { USE_CHAT_TEMPLATE: true } }
+    role-sections: [roles.*.args, roles.*.extra_args, roles.*.env]
+    services: services
+    images:
+      aggregate: [model.container, roles.agg.container]
+      prefill: roles.prefill.container
+      decode: roles.decode.container
+      frontend: frontend.container_image
+      client: benchmark.container_image
     fit:
       conc: [CONC, concurrencies]
       tp: [tensor-parallel-size, tp-size, tp, roles.agg.gpus]
-      ep|1: [expert-parallel-size, ep-size, moe-expert-parallel-size]
-      dp-attn|false: [enable-dp-attention, enable-attention-dp]
+      ep|1: [expert-parallel-size, ep-size, moe-expert-parallel-size, enable-expert-parallel]
+      dp-attn|false: [enable-dp-attention, enable-attention-dp, data-parallel-size, dp-size]
+      pp|1: [pipeline-parallel-size, pp-size]
+      dcp-size|1: [decode-context-parallel-size, dcp-size]
+      gpus-per-worker: roles.agg.gpus
       gpus: roles.agg.gpus
       kv-offloading: KV_OFFLOADING
       isl: [ISL, isl]

@@ -27,6 +27,7 @@ export const lazyInferencex: LazyPack = {
       "reuse",
       "runs",
       "setting",
+      "shared-files",
     ],
     policy: ["inferencex", "inferencex-2026-08"],
     field: ["submission"],

@@ -1,5 +1,8 @@
 /** YAML with the line of every value. A value in a map has the line of its key. */
-export type YamlNode = YamlMap | YamlList | YamlScalar;
+export type YamlNode = (YamlMap | YamlList | YamlScalar) & {
+  /** Set only on a value that was merged in from another file. */
+  path?: string;
+};
 
 export interface YamlMap {
   kind: "map";

@@ -20,6 +20,7 @@ import { removedPoints } from "./checks/removed-points.ts";
 import { reuse } from "./checks/reuse.ts";
 import { runs } from "./checks/runs.ts";
 import { setting } from "./checks/setting/index.ts";
+import { sharedFiles } from "./checks/shared-files.ts";
 import { submissionField } from "./submission/layout-schema.ts";
 
 export default definePack({
@@ -44,6 +45,7 @@ export default definePack({
     reuse,
     runs,
     setting,
+    sharedFiles,
   ],
   policies: { inferencex: today, "inferencex-2026-08": august },
   fields: [submissionField],

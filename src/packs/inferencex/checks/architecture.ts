@@ -13,6 +13,7 @@ import type { Setting } from "../submission/model.ts";
 import { argumentName, isNamed, nameMatcher, SERVER_ROLES, UNKNOWN_OPTIONS } from "../submission/settings.ts";
 import {
   changedSubjects,
+  coverage,
   formerSubjects,
   gapRemark,
   judgeLaunches,
@@ -61,12 +62,16 @@ function weigherFor(settings: Options): Weigher {
   const overrides = settings.overrides.map(argumentName);
   const [removes, isHarmless] = [keyMatcher(settings.removes), keyMatcher(settings.harmless)];
   const isDoubtful = isNamed(settings.doubtful);
+  const isOff = (setting: Setting): boolean =>
+    DOES_NOTHING.test(setting.value ?? "?") ||
+    Object.entries(settings["off-values"]).some(
+      ([name, off]) => off === setting.value && isNamed(name)(setting),
+    );
   return (setting, prefix) => {
     if (setting.name === UNKNOWN_OPTIONS)
       return SERVER_ROLES.some((role) => role === setting.role) ? "unknown" : null;
     const keys = overriddenKeys(setting, overrides);
-    if (keys === null)
-      return isDoubtful(setting) && !DOES_NOTHING.test(setting.value ?? "?") ? "unknown" : null;
+    if (keys === null) return isDoubtful(setting) && !isOff(setting) ? "unknown" : null;
     // It only holds other keys.
     if (setting.value === "" && setting.role !== "model") return null;
     const key = keys.at(-1) ?? "";
@@ -163,10 +168,10 @@ export const architecture = defineCheck({
   options,
   async run(context, settings) {
     const weigh = weigherFor(settings);
-    const findings = await judgeLaunches(context, (subject) => judge(context, subject, weigh));
-    const subjects = await changedSubjects(context);
-    if (subjects.length + findings.length === 0)
-      return notApplicable("The change touches no server settings.");
-    return conclude(findings, "No override removes computation from a model.");
+    const subjects = await changedSubjects(context, (setting) => weigh(setting, null) !== null);
+    const findings = await judgeLaunches(context, subjects, (subject) => judge(context, subject, weigh));
+    const read = subjects.filter(({ launch }) => launch.settings.length > 0);
+    if (read.length === 0) return { ...notApplicable("The change touches no server settings."), findings };
+    return conclude(findings, `No override removes computation from the model in ${coverage(read)}.`);
   },
 });

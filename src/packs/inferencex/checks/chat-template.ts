@@ -1,16 +1,11 @@
 import * as z from "zod";
-import {
-  code,
-  conclude,
-  counted,
-  defineCheck,
-  notApplicable,
-  oneOrMany,
-  pattern,
-} from "../../../engine/pack-api.ts";
+import { code, conclude, defineCheck, notApplicable, oneOrMany, pattern } from "../../../engine/pack-api.ts";
+import { CLIENT_COMMAND } from "../submission/launch/recipe-settings.ts";
+import { speculationSettings } from "../submission/launch/speculation.ts";
 import { PROGRAM } from "../submission/launch/trace-settings.ts";
 import type { Launch, Setting, Source } from "../submission/model.ts";
 import {
+  isNamed,
   isOn,
   settingsHiding,
   settingsMatching,
@@ -19,6 +14,7 @@ import {
 } from "../submission/settings.ts";
 import {
   changedSubjects,
+  coverage,
   gapRemark,
   judgeLaunches,
   mayBeSpeculative,
@@ -26,6 +22,7 @@ import {
   type Subject,
   unreadableRemarks,
 } from "../submission/subjects.ts";
+import { submissionOf } from "../submission/submission.ts";
 
 const options = z.strictObject({
   switches: oneOrMany(z.string()).describe("Client settings that apply the template when they are on"),
@@ -37,10 +34,12 @@ const options = z.strictObject({
     .record(z.string(), pattern)
     .default({})
     .describe("The same for clients that apply it unless a switch is off"),
+  clients: pattern.optional().describe("A recipe's client commands that are known to obey the switches"),
   advice: z.string().describe("How to turn the template on, as an imperative sentence"),
 });
 type Options = z.infer<typeof options>;
 
+const OWN_COMMAND = "it speculates, and following its own command led to no benchmark client.";
 const CONFIRM = "Confirm that the benchmark client applies the chat template.";
 
 function doubt(message: string, { path, line }: Source): Remark[] {
@@ -70,6 +69,10 @@ function judge(subject: Subject, settings: Options): Remark[] {
   if (!mayBeSpeculative(subject)) return unreadableRemarks(subject);
   const switches = settingsNamed(launch, settings.switches, ["client"]);
   const applying = applyingIn(launch, settings);
+  const [program] = settingsNamed(launch, PROGRAM, ["client"]);
+  const [command] = settingsNamed(launch, CLIENT_COMMAND, ["client"]);
+  const isOwnCommand = command && !program && settings.clients?.test(command.value ?? "") === false;
+  if (isOwnCommand && switches.every(isOn)) return doubt(OWN_COMMAND, command);
   if (applying.some(({ certain }) => certain)) {
     const raw = rawClient(launch, settings);
     return raw
@@ -81,7 +84,6 @@ function judge(subject: Subject, settings: Options): Remark[] {
     return doubt(`whether ${code(unsure.name)} reaches the client cannot be told from the script.`, unsure);
 
   const [off] = switches;
-  const [program] = settingsNamed(launch, PROGRAM, ["client"]);
   const replays = agentic && !program;
   if (!off && (replays || settingsMatching(launch, settings["on-by-default"], ["client"]).length > 0)) {
     return unreadableRemarks(subject);
@@ -89,9 +91,7 @@ function judge(subject: Subject, settings: Options): Remark[] {
   const [hiding] = settingsHiding(launch, settings.switches, ["client"]);
   if (hiding)
     return doubt(`${unknownPart(hiding)} cannot be told, and may turn the chat template on.`, hiding);
-  const [command] = settingsNamed(launch, "command", ["client"]);
-  if (command && !off && !program)
-    return doubt("it speculates, and following its own command led to no benchmark client.", command);
+  if (command && !off && !program) return doubt(OWN_COMMAND, command);
   const client = off ?? program ?? launch.settings.find(({ role }) => role === "client") ?? launch.recipe;
   if (!client || !launch.speculation) {
     if (launch.gaps.length > 0 || !launch.speculation)
@@ -118,15 +118,16 @@ export const chatTemplate = defineCheck({
   meta: { id: "chat-template", title: "Chat template" },
   options,
   async run(context, settings) {
-    const findings = await judgeLaunches(context, (subject) => judge(subject, settings));
-    const labels = new Set(
-      (await changedSubjects(context)).filter(mayBeSpeculative).map(({ label }) => label),
+    const { layout } = (await submissionOf(context)).head;
+    const values = Object.keys({ ...settings["chat-values"], ...settings["on-by-default"] });
+    const subjects = await changedSubjects(
+      context,
+      isNamed([...settings.switches, ...values, ...speculationSettings(layout)]),
     );
-    if (labels.size + findings.length === 0)
-      return notApplicable("No changed config uses speculative decoding.");
-    return conclude(
-      findings,
-      `The chat template is applied in ${counted(labels.size, "speculative config")}.`,
-    );
+    const findings = await judgeLaunches(context, subjects, (subject) => judge(subject, settings));
+    const speculative = subjects.filter(mayBeSpeculative);
+    if (speculative.length === 0)
+      return { ...notApplicable("No changed config uses speculative decoding."), findings };
+    return conclude(findings, `The client applies the chat template in ${coverage(speculative)}.`);
   },
 });

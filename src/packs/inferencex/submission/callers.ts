@@ -1,4 +1,4 @@
-import { globMatcher } from "../../../engine/pack-api.ts";
+import { globMatcher, groupBy } from "../../../engine/pack-api.ts";
 import { launchFileKind } from "./loose-files.ts";
 import { problemFrom } from "./masters.ts";
 import { fileNameOf, isBelow } from "./paths.ts";
@@ -15,6 +15,28 @@ function mentions(text: string, name: string): boolean {
   return text.includes(name) && text.split("\n").some(names);
 }
 
+/** A commit's active recipes, and its launch scripts: all of them, and by stem. */
+interface LaunchIndex {
+  recipes: string[];
+  scripts: string[];
+  byStem: Map<string, string[]>;
+}
+
+const indexes = new WeakMap<Repository, Promise<LaunchIndex>>();
+
+async function indexOf(repository: Repository): Promise<LaunchIndex> {
+  const active = [...(await repository.launchTree())].filter((path) => !repository.isRetired(path));
+  const ofKind = (kind: string): string[] =>
+    active.filter((path) => launchFileKind(path, repository.layout) === kind);
+  const scripts = ofKind("script");
+  const stems = groupBy(scripts, (path) => stemOf(path).join());
+  return {
+    recipes: ofKind("recipe"),
+    scripts,
+    byStem: new Map(stems.map((paths) => [stemOf(paths[0]).join(), paths])),
+  };
+}
+
 /**
  * The launch scripts that name a script, or the recipes that name a setup script.
  * For a row's own script only its namesakes are read, so that the usual change stays cheap.
@@ -23,20 +45,26 @@ export async function callersOf(repository: Repository, path: string, isRouted: 
   const { layout } = repository;
   const known = [...layout.shared, ...Object.values(layout.families).flatMap(({ helpers }) => helpers)];
   if (!path.endsWith(".sh") || globMatcher(known)(path)) return [];
-  const kind = layout.recipes["setup-scripts"].some((folder) => isBelow(path, folder)) ? "recipe" : "script";
-  const stem = stemOf(path).join();
-  const others = [...(await repository.launchTree())]
-    .filter((other) => other !== path && (!isRouted || stemOf(other).join() === stem))
-    .filter((other) => launchFileKind(other, layout) === kind && !repository.isRetired(other));
+  const pending = indexes.get(repository) ?? indexOf(repository);
+  indexes.set(repository, pending);
+  const { recipes, scripts, byStem } = await pending;
+  const isSetup = layout.recipes["setup-scripts"].some((folder) => isBelow(path, folder));
+  const others = isSetup
+    ? [...recipes, ...Object.keys(layout.recipes["shared-blocks"])]
+    : isRouted
+      ? (byStem.get(stemOf(path).join()) ?? [])
+      : scripts;
   const found = await Promise.all(
-    others.map(async (other) => {
-      const file = await repository.read(other).catch((error: unknown) => {
-        // A file that cannot be read is a gap in its own launches.
-        problemFrom(error);
-        return null;
-      });
-      return file && mentions(file.text, fileNameOf(path)) ? [other] : [];
-    }),
+    others
+      .filter((other) => other !== path)
+      .map(async (other) => {
+        const file = await repository.read(other).catch((error: unknown) => {
+          // A file that cannot be read is a gap in its own launches.
+          problemFrom(error);
+          return null;
+        });
+        return file && mentions(file.text, fileNameOf(path)) ? [other] : [];
+      }),
   );
   return found.flat();
 }

@@ -1,5 +1,15 @@
 import { code } from "../../../engine/pack-api.ts";
-import type { CauseKind, Configs, Launch, LooseFile, Point, Source, Submission } from "./model.ts";
+import type {
+  Cause,
+  CauseKind,
+  Configs,
+  Launch,
+  LooseFile,
+  Point,
+  Setting,
+  Source,
+  Submission,
+} from "./model.ts";
 import { fileNameOf } from "./paths.ts";
 import { pointLabel } from "./settings.ts";
 
@@ -17,11 +27,14 @@ export interface Candidate extends Source, Traits {
   /** The row, or the file's name, says that it speculates. */
   declaresSpeculation: boolean;
   point: Point | null;
+  /** Without those that only change shared settings. */
   causes: CauseKind[];
+  /** The settings that a shared block or its cluster changes under it. */
+  sharedChanges: Setting[];
   launches(): Promise<Launch[]>;
 }
 
-export function candidateOfPoint(configs: Configs, point: Point, causes: CauseKind[] = []): Candidate {
+export function candidateOfPoint(configs: Configs, point: Point, causes: Cause[] = []): Candidate {
   const { prefix, precision, hardware, engine, framework, runner, multinode } = point.entry;
   return {
     prefix,
@@ -32,7 +45,8 @@ export function candidateOfPoint(configs: Configs, point: Point, causes: CauseKi
     runner,
     multinode,
     point,
-    causes,
+    causes: causes.filter(({ changed }) => !changed).map(({ kind }) => kind),
+    sharedChanges: causes.flatMap(({ changed }) => changed ?? []),
     agentic: point.scenario.agentic,
     scenario: point.scenario.name,
     path: point.path,
@@ -57,6 +71,7 @@ function candidateOfFile(configs: Configs, file: LooseFile): Candidate {
     multinode: null,
     point: null,
     causes: [file.kind],
+    sharedChanges: [],
     scenario: agentic ? "agentic" : null,
     line: 1,
     label: `${code(fileNameOf(path))} (used by no row)`,
@@ -67,13 +82,7 @@ function candidateOfFile(configs: Configs, file: LooseFile): Candidate {
 
 export function candidatesOf({ head, points, looseFiles }: Submission): Candidate[] {
   return [
-    ...points.map((point) =>
-      candidateOfPoint(
-        head,
-        point,
-        point.causes.map(({ kind }) => kind),
-      ),
-    ),
+    ...points.map((point) => candidateOfPoint(head, point, point.causes)),
     ...looseFiles.map((file) => candidateOfFile(head, file)),
   ];
 }

@@ -13,9 +13,10 @@ import { entrySelects } from "../checks/changelog/keys.ts";
 import { openConfigs } from "./configs.ts";
 import { causesInEntry, rowIdentity } from "./entry-causes.ts";
 import { causesInFiles, type Sides } from "./file-causes.ts";
-import { looseFile } from "./loose-files.ts";
+import { launchFileKind, looseFile } from "./loose-files.ts";
 import { type Masters, masterPaths, readMasters } from "./masters.ts";
 import type { AffectedPoint, Cause, Configs, Point, Submission } from "./model.ts";
+import { sharedChanges } from "./shared-causes.ts";
 
 type ChangedEntry = Submission["changedEntries"][number];
 type Causes = Iterable<[Point, Cause[]]>;
@@ -94,6 +95,24 @@ function removedPoints({ before, after }: ChangedEntry, head: Configs, base: Con
   return (before ? base.pointsOf(before) : []).filter((point) => !kept.has(rowIdentity(point)));
 }
 
+/** The listed shared files, and every other input that is no config and no file of some points' own. */
+function sharedFiles(
+  touched: Set<string>,
+  points: AffectedPoint[],
+  { layout, isRetired }: Sides["head"],
+): string[] {
+  const [isShared, isInput] = [globMatcher(layout.shared), globMatcher(layout["other-inputs"])];
+  const isMaster = globMatcher(layout.masters);
+  const followed = new Set(points.flatMap(({ causes }) => causes.map(({ path }) => path)));
+  const isKnown = (path: string): boolean =>
+    isMaster(path) ||
+    isRetired(path) ||
+    followed.has(path) ||
+    layout.changelog.includes(path) ||
+    launchFileKind(path, layout) !== null;
+  return [...touched].filter((path) => isShared(path) || (isInput(path) && !isKnown(path)));
+}
+
 /** Builds the submission from the two ends of a change, its files and its new changelog entries. */
 export async function compare(
   sides: Sides,
@@ -105,10 +124,14 @@ export async function compare(
   const [masters, newNotes] = await Promise.all([readBothMasters(sides, touched), notes]);
   const [head, base] = [openConfigs(sides.head, masters[0]), openConfigs(sides.base, masters[1])];
   const entries = changedEntries(head, base, masters);
-  const inFiles = await causesInFiles(sides, head, files);
+  const [inFiles, shared] = await Promise.all([
+    causesInFiles(sides, head, files),
+    sharedChanges(sides, head, touched),
+  ]);
   const points = gather([
     ...entries.map((entry) => causesInMaster(entry, head, base)),
     inFiles.causes,
+    shared.causes,
     ...newNotes.map((note) => reruns(note, head)),
   ]);
   return {
@@ -120,7 +143,8 @@ export async function compare(
     looseFiles: files
       .filter(({ path }) => !inFiles.reached.has(path) && !sides.head.isRetired(path))
       .flatMap((file) => looseFile(file, layout) ?? []),
-    sharedFiles: [...touched].filter(globMatcher(layout.shared)),
-    problems: [...head.problems, ...repeatProblems(entries, masters)],
+    sharedFiles: sharedFiles(touched, points, sides.head),
+    sharedSettings: shared.settings,
+    problems: [...head.problems, ...shared.problems, ...repeatProblems(entries, masters)],
   };
 }

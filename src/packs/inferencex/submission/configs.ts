@@ -33,6 +33,7 @@ export function openConfigs(repository: Repository, masters: Masters): Configs {
 
   return {
     commit: repository.commit,
+    layout: repository.layout,
     keys: [...masters.blocks.keys()],
     problems,
     entry,
@@ -47,6 +48,7 @@ export function openConfigs(repository: Repository, masters: Masters): Configs {
     },
     launchFilesOf: (point) => launchFilesOf(repository, point),
     launchesOf: (point) => launcher.ofPoint(point),
+    evalLaunchesOf: (point) => launcher.ofEvals(point),
     launchesOfLoose: (file) => launcher.ofLooseFile(file),
   };
 }

@@ -1,11 +1,13 @@
 import { type ChangedFile, globMatcher, type SourceFile, splitYaml } from "../../../engine/pack-api.ts";
 import { callersOf, stemOf } from "./callers.ts";
+import { sharedBlocksOf } from "./launch/shared-blocks.ts";
 import { familiesOf, routeOf } from "./launch-files.ts";
 import type { Layout } from "./layout-schema.ts";
 import { launchFileKind } from "./loose-files.ts";
 import { problemFrom } from "./masters.ts";
 import type { Cause, Configs, Entry, Point } from "./model.ts";
 import { fileNameOf, isBelow } from "./paths.ts";
+import { evalRecipeRoute } from "./recipe-route.ts";
 import type { Repository } from "./repository.ts";
 
 /** The two ends of a change. */
@@ -60,9 +62,11 @@ function editedLine({ line, blocks }: Edit, selector: string | null): number | u
 }
 
 /** The entries that could reach a file, found by words of its path so that few are parsed. */
-function entriesNear(configs: Configs, path: string, layout: Layout): Entry[] {
+export function entriesNear(configs: Configs, path: string, layout: Layout): Entry[] {
   const name = fileNameOf(path);
   const kind = launchFileKind(path, layout);
+  const block = layout.recipes["shared-blocks"][path];
+  if (block) return configs.entriesMentioning(block.scenario ?? "");
   if (kind === "script") return configs.entriesMentioning(...stemOf(path));
   if (kind === "recipe") {
     const folder = Object.values(layout.recipes.directories ?? {}).find((each) => isBelow(path, each));
@@ -87,7 +91,8 @@ async function causesThrough(
   const found = await Promise.all(
     [...entries].flatMap(configs.pointsOf).map(async (point): Promise<[Point, Cause][]> => {
       const { recipe, script } = await routeOf(sides.head, point);
-      return callers.some((path) => path === recipe || path === script) ? [[point, cause]] : [];
+      const own = [recipe, script, ...sharedBlocksOf(point, configs.layout)];
+      return callers.some((path) => own.includes(path)) ? [[point, cause]] : [];
     }),
   );
   return found.flat();
@@ -128,9 +133,11 @@ export async function causesInFiles(
     const { mention, recipe, script, scriptsTried } = await routeOf(sides.head, point);
     const recipes = recipe === null ? (mention?.candidates ?? []) : [recipe];
     const used = script === null ? [] : familiesOf(point.entry, layout);
+    const evals = evalRecipeRoute(point, layout);
     const found = await Promise.all([
       ...scriptsTried.map((path) => cause("script", path, null)),
       ...recipes.map((path) => cause("recipe", path, mention?.selector ?? null)),
+      ...(evals?.candidates ?? []).map((path) => cause("recipe", path, evals?.selector ?? null)),
       ...used.flatMap((family) => helpers.get(family) ?? []).map((path) => cause("helper", path, null)),
     ]);
     return [point, found.flat()];

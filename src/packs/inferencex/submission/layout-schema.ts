@@ -40,6 +40,7 @@ const scriptsSchema = z.strictObject({
   places: byNodes(scriptPlaces).optional().describe("Where a row's script is; `off` if rows have none"),
   "always-named": optionalNames.describe("Frameworks whose script always has the framework in its name"),
   roots: optionalNames.describe("Absolute paths at which scripts see the repository"),
+  "root-folder": z.string().optional().describe("The folder that scripts see there, if not the top"),
   environment: z
     .record(z.string(), z.string())
     .default({})
@@ -57,6 +58,29 @@ const scriptsSchema = z.strictObject({
   "config-options": optionalNames.describe("Options that name a YAML file of more settings"),
 });
 
+/** Some kinds of point. What is left out is not restricted. */
+export const pointKindShape = {
+  scenario: z.string().optional().describe("The key under `scenarios`"),
+  multinode: z.boolean().optional(),
+};
+
+const sharedBlockSchema = z.strictObject({
+  ...pointKindShape,
+  field: z.string().optional().describe("A field of the row that must be true"),
+});
+
+const launcherVariablesSchema = z.strictObject({
+  ...pointKindShape,
+  speculative: z.boolean().optional(),
+  client: z.record(z.string(), z.coerce.string()),
+});
+
+const clustersSchema = z.strictObject({
+  file: z.string().describe("It holds `labels`, with each label's runners, and `clusters`"),
+  environment: optionalNames.describe("Dotted keys of a cluster's variables"),
+  preambles: optionalNames.describe("Dotted keys of shell code that runs before every command"),
+});
+
 const recipesSchema = z.strictObject({
   folders: optionalNames.describe("Where recipes are kept"),
   variable: z.string().optional().describe("The row's additional setting that names its recipe"),
@@ -66,6 +90,17 @@ const recipesSchema = z.strictObject({
   arguments: byRole.describe("Dotted keys of each role's arguments; `*` matches within a key"),
   environment: byRole.describe("Dotted keys of each role's environment"),
   "shared-environment": optionalNames.describe("Dotted keys of variables that every server gets"),
+  "role-sections": optionalNames.describe("Dotted keys that must belong to a role that is listed above"),
+  services: z.string().optional().describe("The key of a list of other programs, of which some are servers"),
+  images: byRole.describe("Dotted keys of each role's image"),
+  "shared-blocks": z
+    .record(z.string(), sharedBlockSchema)
+    .default({})
+    .describe("Files that are merged under the recipes of some points, in order"),
+  "launcher-variables": z
+    .array(launcherVariablesSchema)
+    .default([])
+    .describe("Variables that the launcher gives to the client of some points"),
   fit: z
     .record(z.string(), names)
     .default({})
@@ -101,6 +136,8 @@ const layoutSchema = z.strictObject({
   changelog: places.default(["perf-changelog.yaml"]),
   retired: globs.default([]).describe("Paths that hold nothing active"),
   shared: globs.default([]).describe("Files that any launch may read"),
+  "other-inputs": globs.default([]).describe("Paths in which any file of no known kind counts as shared"),
+  clusters: clustersSchema.optional().describe("Where a runner's cluster sets variables for its jobs"),
   launchers: z.string().optional().describe("The path of a runner's launcher, up to the runner's name"),
   "launch-folder": z.string().default("benchmarks").describe("The folder above all scripts and recipes"),
   hardware: optionalNames.describe("Names to look for inside a runner's; the longest wins"),

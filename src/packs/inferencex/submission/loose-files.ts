@@ -9,7 +9,8 @@ const SCRIPT_NAME = /^(?<prefix>[^_]+)_(?<precision>[a-z]+\d+)_(?<rest>.+)\.sh$/
 
 export function launchFileKind(path: string, layout: Layout): LooseFile["kind"] | null {
   if (/\.ya?ml$/.test(path)) {
-    const { folders, directories = {} } = layout.recipes;
+    const { folders, directories = {}, "setup-scripts": setup } = layout.recipes;
+    if (setup.some((folder) => isBelow(path, folder))) return null;
     return [...folders, ...Object.values<string>(directories)].some((folder) => isBelow(path, folder))
       ? "recipe"
       : null;

@@ -1,4 +1,5 @@
 import type { Finding, YamlNode } from "../../../engine/pack-api.ts";
+import type { Layout } from "./layout-schema.ts";
 
 export interface Source {
   path: string;
@@ -48,6 +49,11 @@ export interface Workers {
   tp: number;
   ep: number;
   pp: number;
+  /** Context parallelism for decode, which reuses the GPUs of `tp`, and for prefill, which adds to them. */
+  dcp: number;
+  pcp: number;
+  /** For each worker: as the row states it, or else `tp` × `pp` × `pcp`. */
+  gpus: number;
   dpAttention: boolean;
   line: number;
 }
@@ -75,7 +81,7 @@ export type CauseKind =
   | "row"
   | "script"
   | "recipe"
-  /** A file that a family of launches shares, or a script that its own script or recipe names. */
+  /** A file that many launches share, such as a shared block, or a script that its own script or recipe names. */
   | "helper"
   /** A new changelog entry names its key. */
   | "rerun";
@@ -85,6 +91,11 @@ export interface Cause extends Source {
   kind: CauseKind;
   /** For `entry-field`, which one. */
   field?: string;
+  /**
+   * For a shared block or a cluster, the settings that it adds, changes or drops; the point's recipe may override them.
+   * A check that reads none of them need not read the launch. Absent if the file may have any other effect.
+   */
+  changed?: Setting[];
 }
 
 export interface AffectedPoint extends Point {
@@ -121,7 +132,7 @@ export interface Setting extends Source {
 export interface RecipeUse extends Source {
   /** The override that was merged onto the base; null for a plain recipe or the base alone. */
   selector: string | null;
-  /** After merging. */
+  /** After merging. A value that comes from a shared block has a `path`. */
   value: YamlNode;
 }
 
@@ -160,6 +171,7 @@ export interface Gap extends Source {
 /** The master configs and launch files at one commit. Entries are parsed when they are first asked for. */
 export interface Configs {
   commit: string;
+  layout: Layout;
   /** Every active key. Parses nothing. */
   keys: string[];
   entry(key: string): Entry | null;
@@ -170,6 +182,8 @@ export interface Configs {
   launchFilesOf(point: Point): Promise<string[]>;
   /** Never empty: one launch for each group of concurrencies with the same settings. */
   launchesOf(point: Point): Promise<Launch[]>;
+  /** How its evals are started, if the row has an `eval-srt-recipe`; else empty. */
+  evalLaunchesOf(point: Point): Promise<Launch[]>;
   launchesOfLoose(file: LooseFile): Promise<Launch[]>;
   /** What could not be read so far. */
   problems: Finding[];
@@ -186,8 +200,10 @@ export interface Submission {
   /** Rows at the base that the head no longer has as they were. */
   removedPoints: Point[];
   looseFiles: LooseFile[];
-  /** Changed files that any launch may read, such as the benchmark library and the runners' launchers. */
+  /** Changed files that any launch may read: the launcher, the client, shared blocks, and files of no known kind. */
   sharedFiles: string[];
+  /** For each changed shared block, and the file of clusters: the settings that it adds, changes or drops. */
+  sharedSettings: Map<string, Setting[]>;
   /** Master configs that do not parse, conflict markers, repeated keys. Report these with your findings. */
   problems: Finding[];
 }

@@ -42,12 +42,17 @@ function concurrenciesOf(row: YamlNode): number[] {
 }
 
 function readWorkers(role: ServerRole, fields: YamlNode): Workers {
+  const size = (field: string): number => numberAt(fields, field) ?? 1;
+  const [tp, pp, pcp] = [size("tp"), size("pp"), size("pcp-size")];
   return {
     role,
-    count: numberAt(fields, "num-worker") ?? 1,
-    tp: numberAt(fields, "tp") ?? 1,
-    ep: numberAt(fields, "ep") ?? 1,
-    pp: numberAt(fields, "pp") ?? 1,
+    count: size("num-worker"),
+    tp,
+    ep: size("ep"),
+    pp,
+    dcp: size("dcp-size"),
+    pcp,
+    gpus: numberAt(fields, "gpus-per-worker") ?? numberAt(fields, "gpus") ?? tp * pp * pcp,
     dpAttention: isTrue(textAt(fields, "dp-attn")),
     line: fields.line,
   };

@@ -1,4 +1,5 @@
 import { textAt } from "../../../engine/pack-api.ts";
+import type { Layout } from "./layout-schema.ts";
 import type { Point, Source } from "./model.ts";
 import { fileNameOf, isBelow, joinPath } from "./paths.ts";
 import { fieldOf } from "./points.ts";
@@ -13,6 +14,8 @@ export interface RecipeRoute extends Source {
   /** It may be kept in the orchestrator's own repository instead. */
   mayBeExternal: boolean;
 }
+
+export const RECIPE_FIELD = "srt-recipe";
 
 const COPY = /\bcp +(?:-\w+ +)*"?(?<from>[^\s"]+)"?(?: |\\\n)+"?(?<to>[^\s"]+)/g;
 
@@ -52,13 +55,12 @@ async function routeByVariable(repository: Repository, point: Point): Promise<Re
   return { path: mention.path, line: mention.line, written, selector, candidates, mayBeExternal: staged };
 }
 
-export async function recipeRoute(repository: Repository, point: Point): Promise<RecipeRoute | null> {
-  const { directories } = repository.layout.recipes;
-  const mention = fieldOf(point, "srt-recipe");
+function routeByField(point: Point, field: string, { recipes }: Layout): RecipeRoute | null {
+  const mention = fieldOf(point, field);
   const reference = textAt(mention);
-  if (!directories || !mention || reference === undefined) return routeByVariable(repository, point);
+  if (!recipes.directories || !mention || reference === undefined) return null;
   const { written, selector } = splitSelector(reference);
-  const folder = directories[point.entry.multinode ? "multi-node" : "single-node"];
+  const folder = recipes.directories[point.entry.multinode ? "multi-node" : "single-node"];
   const path = joinPath(folder, textAt(fieldOf(point, "srt-recipe-dir")) ?? "", written);
   return {
     path: point.path,
@@ -68,4 +70,12 @@ export async function recipeRoute(repository: Repository, point: Point): Promise
     candidates: [path],
     mayBeExternal: false,
   };
+}
+
+export async function recipeRoute(repository: Repository, point: Point): Promise<RecipeRoute | null> {
+  return routeByField(point, RECIPE_FIELD, repository.layout) ?? routeByVariable(repository, point);
+}
+
+export function evalRecipeRoute(point: Point, layout: Layout): RecipeRoute | null {
+  return routeByField(point, `eval-${RECIPE_FIELD}`, layout);
 }

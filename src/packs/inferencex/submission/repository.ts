@@ -1,9 +1,12 @@
 import { globMatcher, type Snapshot, type SourceFile } from "../../../engine/pack-api.ts";
 import type { Layout } from "./layout-schema.ts";
 import type { Entry } from "./model.ts";
-import { folderOf } from "./paths.ts";
+import { folderOf, isBelow } from "./paths.ts";
 
-function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
+export type Remembered<Value> = (key: string) => Value;
+
+/** Computes each key's value once. */
+export function remembered<Value>(compute: (key: string) => Value): Remembered<Value> {
   const known = new Map<string, Value>();
   return (key) => {
     const value = known.get(key) ?? compute(key);
@@ -32,6 +35,13 @@ export class Repository {
   launchTree(): Promise<Set<string>> {
     return this.list(this.layout["launch-folder"]);
   }
+
+  /** A file by its path below the folder that scripts see, or by its full path. */
+  readonly readAsScript = (path: string): Promise<SourceFile | null> => {
+    const folder = this.layout.scripts["root-folder"];
+    const isFull = folder === undefined || isBelow(path, folder);
+    return this.read(isFull ? path : `${folder}/${path}`);
+  };
 
   async readAll(paths: Iterable<string>): Promise<SourceFile[]> {
     return (await Promise.all([...paths].map(this.read))).filter((file) => file !== null);

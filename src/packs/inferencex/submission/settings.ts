@@ -13,6 +13,11 @@ export function argumentName(written: string): string {
   return written.replace(/^-+/, "").replaceAll("_", "-").toLowerCase();
 }
 
+/** Equal for settings of which one overrides the other. */
+export function settingId({ role, kind, name }: Setting): string {
+  return `${role} ${kind} ${name}`;
+}
+
 /** A test for names. Few have a pattern's longest plain part, which is far quicker to look for. */
 export function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
   const exact = new Set(patterns.filter((pattern) => !pattern.includes("*")));

@@ -1,6 +1,6 @@
-import { type Finding, listed, oncePerEvaluation, type PullContext } from "../../../engine/pack-api.ts";
+import { code, type Finding, listed, type PullContext } from "../../../engine/pack-api.ts";
 import { type Candidate, candidateOfPoint, candidatesOf } from "./candidates.ts";
-import type { Gap, Launch, Submission } from "./model.ts";
+import type { Gap, Launch, Setting, Submission } from "./model.ts";
 import { isEdit, submissionOf } from "./submission.ts";
 
 /** One launch to judge. */
@@ -26,11 +26,18 @@ export async function subjectsOf(candidates: Candidate[]): Promise<Subject[]> {
   return subjects.flat();
 }
 
-/** Every launch that the change edits, or reaches through a helper. A mere rerun changes none. */
-export const changedSubjects = oncePerEvaluation(async (context: PullContext): Promise<Subject[]> => {
-  const candidates = candidatesOf(await submissionOf(context));
-  return subjectsOf(candidates.filter(({ causes }) => causes.some((kind) => kind !== "rerun")));
-});
+/** Whether a check's result can depend on a setting. */
+export type Reads = (setting: Setting) => boolean;
+
+/**
+ * Every launch that the change edits, or reaches through a helper. A mere rerun changes none.
+ * A shared block lies under hundreds of recipes, so those are read only if the check `reads` what it changes.
+ */
+export async function changedSubjects(context: PullContext, reads: Reads = () => true): Promise<Subject[]> {
+  const isChanged = ({ causes, sharedChanges }: Candidate): boolean =>
+    causes.some((kind) => kind !== "rerun") || sharedChanges.some(reads);
+  return subjectsOf(candidatesOf(await submissionOf(context)).filter(isChanged));
+}
 
 /** Its settings speculate, or it says so and they cannot all be read. */
 export function mayBeSpeculative({ launch, declaresSpeculation }: Subject): boolean {
@@ -73,14 +80,15 @@ function grouped(judged: { subject: Subject; remarks: Remark[] }[]): Finding[] {
 }
 
 /**
- * Judges each changed launch, and gives one finding for what is true of several.
+ * Judges each launch, and gives one finding for what is true of several.
  * A helper serves many owners' points, so of those only what the change brings about is reported.
  */
 export async function judgeLaunches(
   context: PullContext,
+  subjects: Subject[],
   judge: (subject: Subject) => Promise<Remark[]> | Remark[],
 ): Promise<Finding[]> {
-  const [submission, subjects] = await Promise.all([submissionOf(context), changedSubjects(context)]);
+  const submission = await submissionOf(context);
   async function remarksOn(subject: Subject): Promise<Remark[]> {
     const remarks = await judge(subject);
     if (subject.edited || remarks.length === 0) return remarks;
@@ -91,4 +99,11 @@ export async function judgeLaunches(
     subjects.map(async (subject) => ({ subject, remarks: await remarksOn(subject) })),
   );
   return [...submission.problems, ...grouped(judged)];
+}
+
+/** What a passing check covered, such as "all 6 launches of `a` and `b`". */
+export function coverage(subjects: readonly Subject[]): string {
+  const names = [...new Set(subjects.map(({ point, label }) => (point ? code(point.entry.key) : label)))];
+  const launches = subjects.length === 1 ? "the launch" : `all ${subjects.length} launches`;
+  return `${launches} of ${listed(names, { most: 2 })}`;
 }

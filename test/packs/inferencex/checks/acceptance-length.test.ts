@@ -191,7 +191,7 @@ checkTable(
     {
       name: "a fixed-length script measures",
       head: scripted({ flags: `--speculative-config '${drafts()}'` }),
-      status: "pass",
+      status: "not-applicable",
     },
     { name: "no speculation", head: replayed({}), status: "not-applicable" },
     {
@@ -292,7 +292,7 @@ checkTable(
       cause: "judgement",
     },
     { name: "a fixed-length recipe pins", head: drafted(pinned(2.5), {}), status: "fail" },
-    { name: "a fixed-length recipe measures", head: drafted(drafts(), {}), status: "pass" },
+    { name: "a fixed-length recipe measures", head: drafted(drafts(), {}), status: "not-applicable" },
     {
       name: "the recipe is gone",
       head: { ...drafted(drafts()), [TODAY.recipe]: null },

@@ -113,11 +113,17 @@ checkTable(
       head: served({ args, client: { USE_CHAT_TEMPLATE: "true" } }),
       status: "pass",
     },
-    { name: "not set for fixed lengths", head: served({ args }), status: "fail", says: "benchmark.env" },
+    { name: "not set for fixed lengths, where the launcher sets it", head: served({ args }), status: "pass" },
     {
-      name: "set for the server",
-      head: served({ args, env: { USE_CHAT_TEMPLATE: "true" } }),
+      name: "off for fixed lengths",
+      head: served({ args, client: { USE_CHAT_TEMPLATE: "false" } }),
       status: "fail",
+      says: "Remove that setting",
+    },
+    {
+      name: "off for the server, which sends no prompts",
+      head: served({ args, env: { USE_CHAT_TEMPLATE: "false" } }),
+      status: "pass",
     },
     {
       name: "on for replay",
@@ -142,12 +148,12 @@ checkTable(
       cause: "judgement",
     },
     {
-      name: "an override removes it",
+      name: "an override switches it off",
       head: served(
         {
           args,
           client: { USE_CHAT_TEMPLATE: "true" },
-          overrides: { override_raw: { benchmark: { env: { USE_CHAT_TEMPLATE: null } } } },
+          overrides: { override_raw: { benchmark: { env: { USE_CHAT_TEMPLATE: "false" } } } },
         },
         { scenarios: fixed([todayRow({ "srt-recipe": "serve.yaml:override_raw" })]) },
       ),

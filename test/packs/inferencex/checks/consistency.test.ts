@@ -84,7 +84,7 @@ const registry = {
 
 checkTable(
   "consistency",
-  { policy: TODAY.policy, base: { ...today(), [TODAY.recipe]: recipe() } },
+  { policy: TODAY.policy, base: { ...today(), ...withArgs({ "tensor-parallel-size": 8 }) } },
   [
     {
       name: "a recipe that agrees",

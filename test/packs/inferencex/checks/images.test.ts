@@ -73,7 +73,7 @@ checkTable(
     {
       name: "hardware that is not established",
       head: configs({ ...FORK, runner: "rtx6000pro" }),
-      status: "pass",
+      status: "not-applicable",
     },
     {
       name: "a runner of unknown hardware",
@@ -84,7 +84,7 @@ checkTable(
     {
       name: "an engine that the rule leaves alone",
       head: configs({ ...FORK, framework: "trt" }),
-      status: "pass",
+      status: "not-applicable",
     },
     { name: "a fork under a wrapper", head: configs({ ...FORK, framework: "dynamo-vllm" }), status: "warn" },
     {

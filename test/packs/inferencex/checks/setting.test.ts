@@ -99,7 +99,7 @@ const sglangOnRocm = { framework: "sglang", runner: "mi355x" };
 
 checkTable("all-reduce", { ...today, commits: catalogue("heron") }, [
   { name: "a new model quantizes", head: quantized, status: "fail", says: "`0` or `NONE`" },
-  { name: "an exempt model does", head: quantized, commits: catalogue("lynx"), status: "pass" },
+  { name: "an exempt model does", head: quantized, commits: catalogue("lynx"), status: "not-applicable" },
   {
     name: "the baseline cannot be had",
     head: quantized,

@@ -93,14 +93,14 @@ describe("scripts", () => {
   });
 });
 
-test("August's recipes give each role its own settings and the shared variables", async () => {
+test("August's recipes give each role its own settings and the shared variables, which win", async () => {
   const backend = {
-    decode_environment: { A: 2 },
+    decode_environment: { A: 2, B: 3 },
     vllm_config: { prefill: { seed: 1 }, decode: { seed: 2 } },
   };
   const [launch] = await launchesIn(AUGUST.policy, split({ environment: { A: 1 }, backend }));
   expect(launch.settings.map(({ role, name, value }) => `${role} ${name}=${value}`)).toEqual(
-    expect.arrayContaining(["prefill seed=1", "prefill A=1", "decode seed=2", "decode A=2"]),
+    expect.arrayContaining(["prefill seed=1", "prefill A=1", "decode seed=2", "decode A=1", "decode B=3"]),
   );
 });
 

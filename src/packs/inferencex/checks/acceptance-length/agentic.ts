@@ -1,9 +1,17 @@
-import { code, counted, listed, type Snapshot } from "../../../../engine/pack-api.ts";
+import { code, counted, listed } from "../../../../engine/pack-api.ts";
 import type { Source, Speculation } from "../../submission/model.ts";
 import { fileNameOf } from "../../submission/paths.ts";
-import { settingsMatching, unknownPart } from "../../submission/settings.ts";
+import { settingsMatching, settingsNamed, unknownPart } from "../../submission/settings.ts";
 import type { Remark, Subject } from "../../submission/subjects.ts";
-import { type Curve, curvesFor, type Drafting, type Golden, goldenLength } from "./curves.ts";
+import {
+  type Curve,
+  type Curves,
+  type Drafting,
+  type Golden,
+  goldenLength,
+  NOT_THINKING,
+  THINKING,
+} from "./curves.ts";
 import type { AcceptanceOptions } from "./options.ts";
 import { type Pin, pinnedLength, pinsOf, settingsHidingPin, valueFor } from "./pins.ts";
 
@@ -27,8 +35,15 @@ function draftingOf(
   const verify = Object.entries(options.verifiers).find(
     ([, values]) => settingsMatching(subject.launch, values, [speculation.role]).length > 0,
   )?.[0];
+  const [dtype] = settingsNamed(subject.launch, options["draft-kv-dtype"], [speculation.role]);
   return {
     ...speculation,
+    kvDtype: dtype
+      ? (dtype.value
+          ?.toLowerCase()
+          .replace(/_e4m3$/, "")
+          .replace("bfloat", "bf") ?? null)
+      : "auto",
     prefix: subject.prefix ?? "",
     sampling: sampling === "unknown" ? null : sampling,
     verify: verify ?? (byEngine === undefined ? "standard" : null),
@@ -68,7 +83,7 @@ function goldensOf(
 ): Golden[] {
   // The workload thinks; whether a server that is told not to follows the other mode is for a person to say.
   const mayNotThink = settingsMatching(subject.launch, options["thinking-off"]).length > 0;
-  const modes = mayNotThink ? ["thinking_on", "thinking_off"] : ["thinking_on"];
+  const modes = mayNotThink ? [THINKING, NOT_THINKING] : [THINKING];
   return curves.flatMap((curve) => modes.flatMap((mode) => goldenLength(curve, mode, draftLength) ?? []));
 }
 
@@ -93,20 +108,71 @@ function unpinned(
   return remark(isSure ? "fail" : "judgement", message, speculation, fix);
 }
 
+/** Where golden curves are read. */
+export interface Sources {
+  target: Curves;
+  /** The pull request's own, if it changes any that the launcher reads. */
+  own: Curves | null;
+  /** All that the sign-offs say. */
+  signedText: string;
+}
+
+/** Of the methods that the engine's word may mean, the first with a curve counts. */
+async function curvesOf(
+  source: Curves,
+  drafting: Omit<Drafting, "method">,
+  methods: string[],
+): Promise<Curve[]> {
+  const byMethod = await Promise.all(
+    (methods.length > 0 ? methods : [null]).map((method) => source.fitting({ ...drafting, method })),
+  );
+  return byMethod.find((found) => found.length > 0) ?? [];
+}
+
+/** The launcher takes the length from the pull request's checkout, so a changed curve changes what is swept. */
+function judgeOwnCurve(own: Curve[], goldens: Golden[], draftLength: number, signedText: string): Remark[] {
+  return own.flatMap((curve): Remark[] => {
+    const used = goldenLength(curve, THINKING, draftLength);
+    if (!used || goldens.some(({ length }) => Math.abs(length - used.length) < TOLERANCE)) return [];
+    const runs = `it runs at ${used.length}, from this pull request's own ${code(fileNameOf(curve.path))}`;
+    const separately = "merge the curve first, in a pull request of its own";
+    if (goldens.length > 0) {
+      const message = `${runs}, but on the target branch ${describe(goldens, draftLength)}.`;
+      return [
+        withRule(
+          remark("fail", message, used, `Restore the value and sweep again, or ${separately}.`),
+          goldens,
+        ),
+      ];
+    }
+    const message = `${runs}, and the target branch has no golden length for it.`;
+    const isCited = [curve.source, fileNameOf(curve.path)].some(
+      (source) => source && signedText.includes(source),
+    );
+    return [
+      isCited
+        ? remark(
+            "judgement",
+            message,
+            used,
+            "Confirm that the run which the sign-off names measured this value.",
+          )
+        : remark("fail", message, used, `Link the run that measured it in the sign-off, or ${separately}.`),
+    ];
+  });
+}
+
 /** An agentic launch that speculates must run at the golden acceptance length. */
 export async function judgeAgentic(
-  rules: Snapshot,
+  sources: Sources,
   subject: Subject,
   speculation: Speculation,
   options: AcceptanceOptions,
 ): Promise<Remark[]> {
   const { length, methods, role } = speculation;
-  const [method = null, ...others] = methods;
+  const [method = null] = methods;
   const drafting = draftingOf(subject, speculation, options);
-  const byMethod = await Promise.all(
-    [method, ...others].map((each) => curvesFor(rules, { ...drafting, method: each }, options)),
-  );
-  const curves = byMethod.find((found) => found.length > 0) ?? [];
+  const curves = await curvesOf(sources.target, drafting, methods);
   const goldens = length === null ? [] : goldensOf(subject, curves, length, options);
   const isInjected = options.injected && (subject.point === null || subject.declaresSpeculation);
   // A launcher that injects also strips the pins of the rows that it does not pin.
@@ -122,6 +188,30 @@ export async function judgeAgentic(
     return [
       remark("judgement", message, exempt, "Confirm that this point may run without the golden length."),
     ];
+  }
+  if (
+    isInjected &&
+    subject.engine !== null &&
+    options["injected-engines"]?.includes(subject.engine) === false
+  ) {
+    const message = `the policy does not say that the launcher pins the acceptance length of ${code(subject.engine)}.`;
+    return [
+      remark(
+        "judgement",
+        message,
+        speculation,
+        "Confirm in the server's log that it ran at the golden length.",
+      ),
+    ];
+  }
+  if (isInjected && sources.own && length !== null) {
+    const own = judgeOwnCurve(
+      await curvesOf(sources.own, drafting, methods),
+      goldens,
+      length,
+      sources.signedText,
+    );
+    if (own.length > 0) return own;
   }
   if (pins.length === 0 && !isInjected) {
     const expected = length !== null && goldens.length > 0 ? describe(goldens, length) : lacking;

@@ -10,6 +10,7 @@ export const selectionSchema = z.object({
   draft_sample: z.string().optional(),
   draft_family: z.string().optional(),
   verify: z.string().optional(),
+  draft_kv_cache_dtype: z.string().optional(),
 });
 export type Selection = z.infer<typeof selectionSchema>;
 
@@ -29,6 +30,10 @@ export const acceptanceOptions = z.strictObject({
   folder: z.string().describe("Where the golden curves are; `<prefix>_<method>.yaml` needs no entry below"),
   curves: z.record(z.string(), selectionSchema).default({}).describe("Curve files, and the launches of each"),
   identities: z.string().optional().describe("A file in the folder that lists the curves instead"),
+  "reserved-keys": names.default([]).describe("Keys of a curve file that are not a model"),
+  "draft-kv-dtype": names
+    .default([])
+    .describe("The settings that a curve's `draft_kv_cache_dtype` is matched with"),
   pins: z
     .record(z.string(), pinSchema)
     .describe("Settings that pin the length; the first that is set counts"),
@@ -36,6 +41,7 @@ export const acceptanceOptions = z.strictObject({
     .boolean()
     .default(false)
     .describe("The launcher pins the length of rows that declare speculation"),
+  "injected-engines": names.optional().describe("The engines that it can pin; by default, all"),
   "not-injected": valuesSchema.describe("Settings, and the values with which the launcher pins nothing"),
   "sampling-by-engine": z
     .record(z.string(), z.string())

@@ -1,79 +1,95 @@
-import * as z from "zod";
-import { code, type Finding, listed, nodeAt, oneOrMany, textAt } from "../../../../engine/pack-api.ts";
-import type { Launch, Point, ServerRole, Setting, Workers } from "../../submission/model.ts";
-import { isOn, pointLabel, SERVER_ROLES, serverRolesOf, settingsNamed } from "../../submission/settings.ts";
+import { code, type Finding, listed, nodeAt, textAt } from "../../../../engine/pack-api.ts";
+import { engineOf } from "../../submission/entry.ts";
+import { isOfKind, kindOf } from "../../submission/launch/shared-blocks.ts";
+import type { Layout } from "../../submission/layout-schema.ts";
+import type { Launch, Point } from "../../submission/model.ts";
+import { fieldOf } from "../../submission/points.ts";
+import { pointLabel, SERVER_ROLES, settingId, settingsNamed } from "../../submission/settings.ts";
+import type { Agreement } from "./options.ts";
+import { type Stated, statedAt, topologyFindings } from "./topology.ts";
 
-const names = oneOrMany(z.string().min(1)).default([]);
-
-export const agreementSchema = z.strictObject({
-  tp: names.describe("Settings that hold a role's tensor parallelism"),
-  dp: names.describe("Settings that hold its data parallelism, by which a row's `tp` may be multiplied"),
-  ep: names.describe("Settings that hold its expert parallelism"),
-  "dp-attn": names.describe("Settings that switch data-parallel attention"),
-  workers: z
-    .partialRecord(z.enum(SERVER_ROLES), oneOrMany(z.string()))
-    .default({})
-    .describe("Dotted keys of each role's number of workers in a recipe"),
-  "max-length": names.describe("Settings that must be at least ISL + OSL"),
-});
-export type Agreement = z.infer<typeof agreementSchema>;
-
-type Stated = Pick<Setting, "name" | "value" | "path" | "line">;
-
-function workerCount({ recipe }: Launch, keys: string[] = []): Stated | undefined {
-  const [found] = keys.flatMap((name) => {
-    const node = nodeAt(recipe?.value, ...name.split("."));
-    return recipe && node ? [{ name, value: textAt(node) ?? null, path: recipe.path, line: node.line }] : [];
-  });
-  return found;
+function contradiction(point: Point, field: string, { name, value, path, line }: Stated): Finding {
+  return {
+    level: "fail",
+    message: `${pointLabel(point)} has ${code(field)}, but its recipe has ${code(`${name}: ${value}`)}.`,
+    path: point.path,
+    line: point.line,
+    fix: "Make the row and the recipe agree, since results are labelled by the row.",
+    related: [{ path, line }],
+  };
 }
 
-/** Each field of the row that the recipe states otherwise. What a recipe leaves out is not compared. */
-function disagreements(
-  workers: Workers,
-  role: ServerRole,
-  launch: Launch,
-  agreement: Agreement,
-): [string, Stated][] {
-  const [tp, dp, ep, attention] = [agreement.tp, agreement.dp, agreement.ep, agreement["dp-attn"]].map(
-    (each) => settingsNamed(launch, each, [role]).findLast(({ value, certain }) => certain && value !== null),
+/** What a recipe says of the point that it is for: its concurrency, its engine, and whether it speculates. */
+function labelFindings(point: Point, launch: Launch, agreement: Agreement, layout: Layout): Finding[] {
+  const findings = Object.entries(agreement.labels).flatMap(([field, key]) => {
+    const stated = statedAt(launch, [key]);
+    const wanted = field === "conc" ? launch.concurrencies.map(String) : [textAt(fieldOf(point, field))];
+    const other = wanted.find((value) => value !== undefined && value !== stated?.value);
+    return stated && other !== undefined ? [contradiction(point, `${field}: ${other}`, stated)] : [];
+  });
+  const engine = statedAt(launch, agreement.engine);
+  const runs = engineOf(engine?.value ?? "", layout);
+  if (engine && runs !== undefined && runs !== point.entry.engine)
+    findings.push(contradiction(point, `framework: ${point.entry.framework}`, engine));
+  const { speculation } = launch;
+  const [sign] = launch.settings.filter(
+    ({ path, line }) => path === speculation?.path && line === speculation.line,
   );
-  const differs = (stated: Stated | undefined, ...allowed: number[]): boolean =>
-    /^\d+$/.test(stated?.value ?? "") && !allowed.includes(Number(stated?.value));
-  const count = workerCount(launch, agreement.workers[role]);
-  const fields: [string, Stated | undefined, boolean][] = [
-    [`tp: ${workers.tp}`, tp, differs(tp, workers.tp, workers.tp / Number(dp?.value ?? 1))],
-    [`ep: ${workers.ep}`, ep, differs(ep, workers.ep)],
-    [
-      `dp-attn: ${workers.dpAttention}`,
-      attention,
-      attention !== undefined && isOn(attention) !== workers.dpAttention,
-    ],
-    [`num-worker: ${workers.count}`, count, differs(count, workers.count)],
-  ];
-  return fields.flatMap(([field, stated, wrong]) => (stated && wrong ? [[field, stated]] : []));
+  if (sign?.certain && point.speculation === "none")
+    findings.push(contradiction(point, "spec-decoding: none", { ...sign, value: sign.value || "…" }));
+  return findings;
 }
 
-function topologyFindings(point: Point, launch: Launch, agreement: Agreement): Finding[] {
-  const roles = serverRolesOf(launch);
-  return point.workers.flatMap((workers): Finding[] => {
-    // A row without decode workers describes one aggregated role under the name `prefill`.
-    const role = workers.role === "prefill" && !roles.includes("prefill") ? "aggregate" : workers.role;
-    const found = workers.count > 0 ? disagreements(workers, role, launch, agreement) : [];
-    if (found.length === 0) return [];
-    const said = listed(found.map(([field]) => code(field)));
-    const run = listed(found.map(([, { name, value }]) => code(`${name}: ${value}`)));
-    return [
-      {
-        level: "fail",
-        message: `${pointLabel(point)} gives its ${workers.role} workers ${said}, but the recipe has ${run}.`,
-        path: point.path,
-        line: workers.line,
-        fix: "Make the row and the recipe agree, since results are labelled by the row.",
-        related: found.map(([, { path, line }]) => ({ path, line })),
-      },
-    ];
-  });
+/** The launcher refuses a recipe that sets one of its own keys, even to the same value. */
+function reservedFindings(point: Point, { recipe }: Launch, agreement: Agreement): Finding[] {
+  return agreement["launcher-sets"]
+    .filter((rule) => isOfKind(kindOf(point), rule))
+    .flatMap(({ under, keys }) => keys.map((key) => (under === undefined ? key : `${under}.${key}`)))
+    .flatMap((key): Finding[] => {
+      const node = nodeAt(recipe?.value, ...key.split("."));
+      if (!node || node.path !== undefined) return [];
+      const message = `The recipe sets ${code(key)}, which the launcher sets itself and refuses in a recipe.`;
+      return [
+        { level: "fail", message, fix: "Remove it from the recipe.", path: recipe?.path, line: node.line },
+      ];
+    });
+}
+
+/** Evals vouch for the throughput run only if they serve the model in the same way. */
+export function evalFindings(
+  point: Point,
+  launches: Launch[],
+  evals: Launch,
+  agreement: Agreement,
+): Finding[] {
+  const valuesIn = (launch: Launch): Map<string, Stated> =>
+    new Map(
+      settingsNamed(launch, agreement["same-in-evals"], SERVER_ROLES).map((setting) => [
+        settingId(setting),
+        setting,
+      ]),
+    );
+  const own = valuesIn(evals);
+  const differing = launches
+    .filter(({ recipe }) => recipe && evals.recipe)
+    .map(valuesIn)
+    .flatMap((swept) =>
+      [...own, ...swept]
+        .filter(([id]) => own.get(id)?.value !== swept.get(id)?.value)
+        .map(([, setting]) => setting),
+    );
+  const [first] = differing;
+  if (!first) return [];
+  const names = listed([...new Set(differing.map(({ name }) => code(name)))]);
+  return [
+    {
+      level: "judgement",
+      message: `The evals of ${pointLabel(point)} and its throughput run differ in ${names}.`,
+      fix: "Confirm that the evals still cover what is benchmarked.",
+      path: first.path,
+      line: first.line,
+    },
+  ];
 }
 
 function lengthFindings(point: Point, launch: Launch, agreement: Agreement): Finding[] {
@@ -99,7 +115,16 @@ function gapFindings({ gaps }: Launch): Finding[] {
 }
 
 /** A row's recipe must resolve, and must run what the row says. */
-export function agreementFindings(point: Point, launch: Launch, agreement: Agreement): Finding[] {
-  const topology = launch.recipe ? topologyFindings(point, launch, agreement) : [];
-  return [...gapFindings(launch), ...topology, ...lengthFindings(point, launch, agreement)];
+export function agreementFindings(
+  point: Point,
+  launch: Launch,
+  agreement: Agreement,
+  layout: Layout,
+): Finding[] {
+  const ofRecipe = launch.recipe && [
+    ...topologyFindings(point, launch, agreement),
+    ...labelFindings(point, launch, agreement, layout),
+    ...reservedFindings(point, launch, agreement),
+  ];
+  return [...gapFindings(launch), ...(ofRecipe ?? []), ...lengthFindings(point, launch, agreement)];
 }

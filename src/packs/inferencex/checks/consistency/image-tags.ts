@@ -8,7 +8,13 @@ import {
 import { parseImage } from "../../image-name.ts";
 import type { Submission } from "../../submission/model.ts";
 import { editedPoints } from "../../submission/submission.ts";
-import { byImage, isNewImage, masterImages, recipeImages, type UsedImage } from "../images/used-images.ts";
+import {
+  byImage,
+  isNewImage,
+  masterImages,
+  submittedRecipeImages,
+  type UsedImage,
+} from "../images/used-images.ts";
 
 export const MAX_IMAGE_LOOKUPS = 40;
 
@@ -48,12 +54,18 @@ async function lookUp(context: PullContext, { image, path, line }: UsedImage): P
 /** Every image that the change brings in must be in its registry now. */
 export async function imageTagFindings(context: PullContext, submission: Submission): Promise<Finding[]> {
   const points = editedPoints(submission);
-  const inRecipes = (await Promise.all(points.map((point) => recipeImages(submission.head, point)))).flat();
+  const inRecipes = await submittedRecipeImages(submission);
   const uses = byImage([
     ...points.flatMap(masterImages),
     ...inRecipes.filter(({ path }) => context.paths.includes(path)),
   ]);
-  const images = uses.filter(({ image }) => isNewImage(submission.base, image));
+  // A recipe's image that stood in the file before is not new, though no entry names it.
+  const wasThere = await Promise.all(
+    uses.map(async ({ image, entry, path }) =>
+      path === entry.path ? false : (await context.base.read(path))?.text.split(/[\s"']+/).includes(image),
+    ),
+  );
+  const images = uses.filter(({ image }, index) => !wasThere[index] && isNewImage(submission.base, image));
   const findings = await Promise.all(images.slice(0, MAX_IMAGE_LOOKUPS).map((use) => lookUp(context, use)));
   const rest = images.length - MAX_IMAGE_LOOKUPS;
   if (rest <= 0) return findings.flat();

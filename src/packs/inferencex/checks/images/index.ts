@@ -2,7 +2,6 @@ import * as z from "zod";
 import {
   code,
   conclude,
-  counted,
   defineCheck,
   type Finding,
   listed,
@@ -13,7 +12,7 @@ import { allowingException, exceptionOption } from "../../claimed-exception.ts";
 import { DOCKER_HUB, parseImage } from "../../image-name.ts";
 import type { Submission } from "../../submission/model.ts";
 import { editedPoints, submissionOf } from "../../submission/submission.ts";
-import { byImage, isNewImage, masterImages, recipeImages, type UsedImage } from "./used-images.ts";
+import { byImage, isNewImage, masterImages, submittedRecipeImages, type UsedImage } from "./used-images.ts";
 
 const optionsSchema = z.strictObject({
   hardware: oneOrMany(z.string()).describe("The established hardware, on which the rule binds"),
@@ -35,9 +34,10 @@ const optionsSchema = z.strictObject({
 type Options = z.infer<typeof optionsSchema>;
 
 /** `fork`: a plain engine on established hardware. The others are forks that the rule does not clearly cover. */
-type Provenance = "upstream" | "exempt" | "fork" | "other-repository" | "wrapped-fork" | "unknown-hardware";
+type Provenance =
+  "upstream" | "exempt" | "fork" | "other-repository" | "wrapped-fork" | "beside-engine" | "unknown-hardware";
 
-function provenanceOf({ image, entry }: UsedImage, options: Options): Provenance {
+function provenanceOf({ image, entry, serves }: UsedImage, options: Options): Provenance {
   const repositories = Object.hasOwn(options.upstream, entry.engine)
     ? options.upstream[entry.engine]
     : undefined;
@@ -48,6 +48,7 @@ function provenanceOf({ image, entry }: UsedImage, options: Options): Provenance
   if (repositories.includes(name)) return "upstream";
   if (repositories.some((repository) => repository.split("/")[0] === name.split("/")[0]))
     return "other-repository";
+  if (!serves) return "beside-engine";
   if (entry.framework !== entry.engine) return "wrapped-fork";
   return entry.hardware === null ? "unknown-hardware" : "fork";
 }
@@ -63,6 +64,7 @@ function report(uses: UsedImage[], provenance: Provenance, options: Options): Fi
       fork: `${runs}, and ${code(entry.framework)} on ${entry.hardware?.toUpperCase()} must run an upstream image.`,
       "other-repository": `${runs}, which is from the upstream organisation but not one of its usual repositories.`,
       "wrapped-fork": `${runs}, which is not an upstream image of ${code(entry.engine)}; the rule does not name ${code(entry.framework)}.`,
+      "beside-engine": `${runs} beside its servers, which is not an upstream image of ${code(entry.engine)}.`,
       "unknown-hardware": `${runs}, which is not an upstream image, and the runner ${code(entry.runner)} names no known hardware.`,
     };
     const message =
@@ -89,10 +91,8 @@ function report(uses: UsedImage[], provenance: Provenance, options: Options): Fi
 
 async function submittedImages(submission: Submission, options: Options): Promise<UsedImage[]> {
   const edited = editedPoints(submission);
-  if (options["launch-changes"]) {
-    const inRecipes = await Promise.all(edited.map((point) => recipeImages(submission.head, point)));
-    return [...edited.flatMap(masterImages), ...inRecipes.flat()];
-  }
+  if (options["launch-changes"])
+    return [...edited.flatMap(masterImages), ...(await submittedRecipeImages(submission))];
   return edited
     .filter(({ causes, path }) => causes.some((cause) => cause.path === path))
     .flatMap(masterImages);
@@ -103,9 +103,16 @@ export const images = defineCheck({
   options: optionsSchema,
   async run(context, options) {
     const submission = await submissionOf(context);
-    const uses = await submittedImages(submission, options);
-    if (uses.length === 0)
-      return { ...notApplicable("The change submits no image."), findings: submission.problems };
+    const submitted = await submittedImages(submission, options);
+    const uses = submitted.filter((use) => provenanceOf(use, options) !== "exempt");
+    if (uses.length === 0) {
+      const engines = listed(
+        Object.keys(options.upstream).map((engine) => code(engine)),
+        { joiner: "or" },
+      );
+      const reason = `The change submits no image${submitted.length > 0 ? ` of ${engines} on established hardware` : ""}.`;
+      return { ...notApplicable(reason), findings: submission.problems };
+    }
     const having = (provenance: Provenance): UsedImage[] =>
       uses.filter((use) => provenanceOf(use, options) === provenance);
     const fresh = (provenance: Provenance): UsedImage[] => {
@@ -120,16 +127,14 @@ export const images = defineCheck({
           added.has(image) || (provenance !== "upstream" && !submission.base.entry(entry.key)),
       );
     };
-    const doubtful: Provenance[] = ["other-repository", "wrapped-fork", "unknown-hardware"];
+    const doubtful: Provenance[] = ["other-repository", "wrapped-fork", "beside-engine", "unknown-hardware"];
     if (options["main-branch"]) doubtful.push("upstream");
     const findings = [
       ...allowingException(context, options.exception, report(having("fork"), "fork", options)),
       ...doubtful.flatMap((provenance) => report(fresh(provenance), provenance, options)),
       ...submission.problems,
     ];
-    return conclude(
-      findings,
-      `Of ${counted(byImage(uses).length, "image")} submitted, none breaks the rule on upstream images.`,
-    );
+    const names = byImage(uses).map(({ image }) => code(image));
+    return conclude(findings, `The rule on upstream images holds for ${listed(names, { most: 2 })}.`);
   },
 });

@@ -1,6 +1,12 @@
 import { code, type Level, listed } from "../../../../engine/pack-api.ts";
 import type { Launch, Setting, Source } from "../../submission/model.ts";
-import { serverRolesOf, settingsHiding, settingsNamed, unknownPart } from "../../submission/settings.ts";
+import {
+  isNamed,
+  serverRolesOf,
+  settingsHiding,
+  settingsNamed,
+  unknownPart,
+} from "../../submission/settings.ts";
 import type { Requirement } from "./rule-schema.ts";
 
 export interface Breach extends Source {
@@ -97,6 +103,12 @@ function hidden(launch: Launch, requirement: Requirement): Breach[] {
     path: setting.path,
     line: setting.line,
   }));
+}
+
+/** Whether a launch may break the requirement by gaining or losing this setting. */
+export function mayBreach(setting: Setting, requirement: Requirement): boolean {
+  if (!isNamed(requirement.setting)(setting)) return false;
+  return requirement.is === "present" || breachesBy(setting, requirement).length > 0;
 }
 
 /** How a launch falls short of one requirement. `fallback` is the place to name where no setting has one. */

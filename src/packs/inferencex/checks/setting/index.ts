@@ -2,7 +2,6 @@ import {
   type CheckContext,
   code,
   conclude,
-  counted,
   defineCheck,
   EvidenceError,
   type Finding,
@@ -13,10 +12,13 @@ import {
   snapshotAt,
 } from "../../../../engine/pack-api.ts";
 import { cataloguePrefixes } from "../../catalogue/read.ts";
-import { candidatesOf } from "../../submission/candidates.ts";
-import { type Subject, subjectsOf } from "../../submission/subjects.ts";
+import { type Candidate, candidatesOf } from "../../submission/candidates.ts";
+import { speculationSettings } from "../../submission/launch/speculation.ts";
+import type { Setting, Submission } from "../../submission/model.ts";
+import { isNamed } from "../../submission/settings.ts";
+import { coverage, type Subject, subjectsOf } from "../../submission/subjects.ts";
 import { submissionOf } from "../../submission/submission.ts";
-import { type Breach, breachesOf } from "./breaches.ts";
+import { type Breach, breachesOf, mayBreach } from "./breaches.ts";
 import { fits, mayFit } from "./conditions.ts";
 import { type Rule, ruleSchema } from "./rule-schema.ts";
 
@@ -53,30 +55,51 @@ function report(charges: Charge[]): Finding[] {
   }));
 }
 
-async function exemptPrefixes(
-  { evidence }: CheckContext,
-  { catalogue, commit }: NonNullable<Rule["except-models-in"]>,
-): Promise<string[]> {
-  const file = await snapshotAt(evidence, commit).readFirst(catalogue);
-  if (!file) throw new EvidenceError("unreadable", `It has no ${code(catalogue.join(", "))}.`);
-  return cataloguePrefixes(file);
+/** The models that the rule spares, or why they could not be read. */
+interface Exemption {
+  prefixes: string[];
+  doubt?: Finding;
 }
 
-async function findingsFor(context: CheckContext, rule: Rule, charges: Charge[]): Promise<Finding[]> {
+async function exemptionOf({ evidence }: CheckContext, rule: Rule): Promise<Exemption> {
   const baseline = rule["except-models-in"];
-  if (!baseline || charges.length === 0) return report(charges);
+  if (!baseline) return { prefixes: [] };
   try {
-    const exempt = await exemptPrefixes(context, baseline);
-    return report(charges.filter(({ subject }) => !exempt.includes(subject.prefix ?? "")));
+    const file = await snapshotAt(evidence, baseline.commit).readFirst(baseline.catalogue);
+    if (!file) throw new EvidenceError("unreadable", `It has no ${code(baseline.catalogue.join(", "))}.`);
+    return { prefixes: cataloguePrefixes(file) };
   } catch (error) {
     const { level, message } = findingFromError(error);
-    const doubt = `Whether the model is exempt cannot be read at ${shortCommit(baseline.commit)}. ${message}`;
-    return report(charges).map((finding) => ({
-      ...finding,
-      level: finding.level === "fail" ? level : finding.level,
-      message: `${finding.message} ${doubt}`,
-    }));
+    const doubt = `Could not check at ${shortCommit(baseline.commit)} whether the model is exempt. ${message}`;
+    return { prefixes: [], doubt: { level, message: doubt } };
   }
+}
+
+function withDoubt(finding: Finding, doubt: Finding | undefined): Finding {
+  if (!doubt) return finding;
+  const level = finding.level === "fail" ? doubt.level : finding.level;
+  return { ...finding, level, message: `${finding.message} ${doubt.message}` };
+}
+
+/** Of the points under a changed shared block or cluster, only those are read that it can make break the rule. */
+function candidatesFor(submission: Submission, rule: Rule): Candidate[] {
+  const conditions = [rule.when, ...rule.require.map(({ when }) => when)];
+  const decidesScope = conditions.some(({ speculative }) => speculative !== undefined)
+    ? isNamed(speculationSettings(submission.head.layout))
+    : () => false;
+  const matters = (changed: Setting): boolean =>
+    decidesScope(changed) || rule.require.some((requirement) => mayBreach(changed, requirement));
+  return candidatesOf(submission)
+    .filter(
+      ({ causes, sharedChanges }) =>
+        causes.some((kind) => rule["shared-helpers"] || kind !== "helper") || sharedChanges.some(matters),
+    )
+    .filter((candidate) => mayFit(candidate, rule.when));
+}
+
+function passingSummary({ passes, require }: Rule, subjects: Subject[]): string {
+  const names = listed([...new Set(require.flatMap(({ setting }) => setting))].map((name) => code(name)));
+  return `${passes ?? `The rule on ${names} holds`} in ${coverage(subjects)}.`;
 }
 
 export const setting = defineCheck({
@@ -84,23 +107,24 @@ export const setting = defineCheck({
   options: ruleSchema,
   async run(context, rule) {
     const submission = await submissionOf(context);
-    const candidates = candidatesOf(submission)
-      .filter(({ causes }) => rule["shared-helpers"] || causes.some((kind) => kind !== "helper"))
-      .filter((candidate) => mayFit(candidate, rule.when));
-    const subjects = (await subjectsOf(candidates)).filter((subject) => fits(subject, rule.when));
-    const findings = [
-      ...submission.problems,
-      ...(await findingsFor(
-        context,
-        rule,
-        subjects.flatMap((subject) => chargesAgainst(subject, rule)),
-      )),
-    ];
-    if (subjects.length + findings.length === 0)
-      return notApplicable("The change affects no point that this rule is about.");
+    const candidates = candidatesFor(submission, rule);
+    const { prefixes, doubt }: Exemption =
+      candidates.length > 0 ? await exemptionOf(context, rule) : { prefixes: [] };
+    const bound = candidates.filter(({ prefix }) => !prefixes.includes(prefix?.toLowerCase() ?? ""));
+    const subjects = (await subjectsOf(bound)).filter((subject) => fits(subject, rule.when));
+    const breaches = report(subjects.flatMap((subject) => chargesAgainst(subject, rule)));
+    const findings = [...submission.problems, ...breaches.map((finding) => withDoubt(finding, doubt))];
+    if (subjects.length === 0) {
+      const exempt = [...new Set(candidates.map(({ prefix }) => code(prefix ?? "")))];
+      const reason =
+        bound.length < candidates.length
+          ? `The rule exempts ${listed(exempt)}.`
+          : "The change affects no point that this rule is about.";
+      return { ...notApplicable(reason), findings };
+    }
     const rest = rule["left-to-a-person"];
-    if (rest && subjects.length > 0 && findings.every(({ level }) => level !== "fail"))
+    if (rest && findings.every(({ level }) => level !== "fail"))
       findings.push({ level: "judgement", message: rest });
-    return conclude(findings, `It holds for ${counted(subjects.length, "launch", "launches")}.`);
+    return conclude(findings, passingSummary(rule, subjects));
   },
 });

@@ -61,6 +61,7 @@ export const ruleSchema = z.strictObject({
     })
     .optional()
     .describe("Exempts the models that the catalogue listed at a commit"),
+  passes: z.string().optional().describe("What a pass shows, such as `The stream interval is at most 60`"),
   "left-to-a-person": z.string().optional().describe("The part of the rule that settings cannot show"),
 });
 export type Rule = z.infer<typeof ruleSchema>;

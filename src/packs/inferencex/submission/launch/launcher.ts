@@ -2,7 +2,7 @@ import { code } from "../../../../engine/pack-api.ts";
 import { type Route, routeOf } from "../launch-files.ts";
 import { problemFrom } from "../masters.ts";
 import type { Launch, LooseFile, Point, Source } from "../model.ts";
-import type { RecipeRoute } from "../recipe-route.ts";
+import { evalRecipeRoute, type RecipeRoute } from "../recipe-route.ts";
 import type { Repository } from "../repository.ts";
 import { withInjection } from "./injection.ts";
 import { type Plan, unknownPlan } from "./plan.ts";
@@ -50,8 +50,20 @@ export class Launcher {
   }
 
   ofPoint(point: Point): Promise<Launch[]> {
-    // An affected point is a copy, but shares its workers with the original.
+    // An affected point is a copy, but shares its workers and variables with the original.
     return this.#once(point.workers, point.concurrencies, point, () => this.#planPoint(point));
+  }
+
+  async ofEvals(point: Point): Promise<Launch[]> {
+    const mention = evalRecipeRoute(point, this.#repository.layout);
+    if (!mention) return [];
+    return this.#once(point.variables, point.concurrencies, point, async () => {
+      const tree = await this.#repository.launchTree();
+      const path = mention.candidates.find((each) => tree.has(each));
+      return path === undefined
+        ? [withoutRecipe(point, mention)]
+        : this.#recipes.ofPoint(point, mention, path, null);
+    });
   }
 
   ofLooseFile(file: LooseFile): Promise<Launch[]> {
@@ -74,8 +86,12 @@ export class Launcher {
 
   async #planPoint(point: Point): Promise<Plan[]> {
     const route = await routeOf(this.#repository, point);
-    const [recipe = null, script = null] = await Promise.all(
-      [route.recipe, route.script].map((path) => (path === null ? null : this.#repository.read(path))),
+    const { recipe } = route;
+    // The recipe is asked for now, so that it shares the script's round trip.
+    const [script = null] = await Promise.all(
+      [route.script, route.script && recipe].map((path) =>
+        path === null ? null : this.#repository.read(path),
+      ),
     );
     if (!route.mention) return script ? this.#scripts.ofPoint(point, script) : [withoutScript(point, route)];
     const plans = recipe
@@ -87,8 +103,8 @@ export class Launcher {
   async #planLoose(loose: LooseFile): Promise<Plan[]> {
     const file = await this.#repository.read(loose.path);
     if (!file) return [];
+    if (loose.kind === "recipe") return this.#recipes.ofLooseFile(loose, file);
     const environment = looseEnvironment(loose, this.#repository.layout);
-    if (loose.kind === "recipe") return this.#recipes.ofFile(file, environment);
     return [await this.#scripts.ofScript(file, { environment }, false)];
   }
 }

@@ -49,7 +49,10 @@ function settingsOfNode(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
 
 /** A setting for each key of a YAML map, at any depth and inside JSON strings. */
 export function settingsOfMap(stem: Omit<Stem, "line" | "name">, map: YamlNode): Setting[] {
-  return childSettings({ ...stem, name: "", line: map.line }, map, ({ line }) => ({ path: stem.path, line }));
+  return childSettings({ ...stem, name: "", line: map.line }, map, ({ path = stem.path, line }) => ({
+    path,
+    line,
+  }));
 }
 
 function offsetsOfLines({ text }: Text): number[] {

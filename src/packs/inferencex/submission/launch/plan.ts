@@ -1,4 +1,5 @@
-import type { Gap, Launch, Setting, Source } from "../model.ts";
+import type { Gap, Launch, Source } from "../model.ts";
+import { settingId } from "../settings.ts";
 
 /** A launch while it is being put together. */
 export type Plan = Omit<Launch, "speculation">;
@@ -11,11 +12,11 @@ export function unknownPlan(concurrencies: number[], kind: Gap["kind"], message:
 
 /** Adds to a plan. The settings that it already has stand. */
 export function withMore(plan: Plan, { settings = [], files = [], gaps = [] }: PlanPart): Plan {
-  const id = ({ role, kind, name }: Setting): string => `${role} ${kind} ${name}`;
-  const known = new Set(plan.settings.map(id));
+  const known = new Set(settings.length > 0 ? plan.settings.map(settingId) : []);
+  const added = settings.filter((setting) => !known.has(settingId(setting)));
   return {
     ...plan,
-    settings: [...plan.settings, ...settings.filter((setting) => !known.has(id(setting)))],
+    settings: added.length > 0 ? [...plan.settings, ...added] : plan.settings,
     files: [...new Set([...plan.files, ...files])],
     gaps: [...plan.gaps, ...gaps],
   };

@@ -1,20 +1,48 @@
-import { code, listed, type SourceFile, suggestName, textAt } from "../../../../engine/pack-api.ts";
+import {
+  code,
+  listed,
+  type SourceFile,
+  suggestName,
+  textAt,
+  type YamlNode,
+} from "../../../../engine/pack-api.ts";
 import { literal, type Text } from "../../shell/text.ts";
-import type { Layout } from "../layout-schema.ts";
-import type { Gap, Point, RecipeUse } from "../model.ts";
-import { joinPath } from "../paths.ts";
+import type { Gap, LooseFile, Point, Role, Setting } from "../model.ts";
+import { isBelow, joinPath } from "../paths.ts";
 import type { RecipeRoute } from "../recipe-route.ts";
-import type { Repository } from "../repository.ts";
-import { settingsNamed } from "../settings.ts";
+import { type Repository, remembered } from "../repository.ts";
+import { serverRolesOf, settingsNamed } from "../settings.ts";
+import { type Clusters, readClusters } from "./clusters.ts";
 import { type Plan, unknownPlan, withMore } from "./plan.ts";
 import { fitVariants } from "./recipe-fit.ts";
-import { describesServer, recipeSettings } from "./recipe-settings.ts";
-import { selectorsIn, variantsOf } from "./recipe-variants.ts";
+import { CLIENT_COMMAND, recipeGaps, recipeSettings } from "./recipe-settings.ts";
+import { merge, selectorsIn, variantsOf } from "./recipe-variants.ts";
 import type { ScriptPlanner } from "./script-plans.ts";
-import { type Environment, pointEnvironment } from "./workflow-environment.ts";
+import {
+  isOfKind,
+  kindOf,
+  type PointKind,
+  readSharedBlock,
+  sharedBlocksFor,
+  sharedBlocksOf,
+} from "./shared-blocks.ts";
+import { speculationOf } from "./speculation.ts";
+import {
+  type Environment,
+  looseEnvironment,
+  looseScenario,
+  pointEnvironment,
+  variablesOf,
+} from "./workflow-environment.ts";
+
+/** Shared blocks, merged in their order. */
+interface Blocks {
+  paths: string[];
+  value: YamlNode | undefined;
+}
 
 function clientCommand(plan: Plan): Text | undefined {
-  const [command] = settingsNamed(plan, "command", ["client"]);
+  const [command] = settingsNamed(plan, CLIENT_COMMAND, ["client"]);
   if (!command?.value) return undefined;
   // The text of a block scalar starts on the line after its key.
   return literal(command.value, {
@@ -23,25 +51,13 @@ function clientCommand(plan: Plan): Text | undefined {
   });
 }
 
-function clientEnvironment({ settings }: Plan): Environment {
-  const variables = settings.filter(({ role, kind }) => role === "client" && kind === "environment");
-  return Object.fromEntries(
-    variables.map((setting) => [setting.name, literal(setting.value ?? "", setting)]),
-  );
-}
-
-function gapsIn(recipe: RecipeUse, layout: Layout): Gap[] {
-  if (describesServer(recipe, layout)) return [];
-  const { path, line } = recipe;
-  return [
-    { kind: "unresolved", message: `No server's settings could be found in ${code(path)}.`, path, line },
-  ];
-}
-
+/** Puts a recipe together as the launcher does: shared blocks, the recipe, its override, and the job's variables. */
 export class RecipePlanner {
   readonly #repository: Repository;
   readonly #scripts: ScriptPlanner;
   readonly #known = new Map<string, Plan[]>();
+  readonly #blocks = remembered((paths) => this.#readBlocks(paths.split("\n").filter(Boolean)));
+  #clusters: Promise<Clusters> | undefined;
 
   constructor(repository: Repository, scripts: ScriptPlanner) {
     this.#repository = repository;
@@ -52,14 +68,20 @@ export class RecipePlanner {
   async ofPoint(
     point: Point,
     mention: RecipeRoute,
-    file: SourceFile,
+    path: string,
     script: SourceFile | null,
   ): Promise<Plan[]> {
     const { layout } = this.#repository;
-    const variants = this.#variants(file, mention.selector);
+    this.#clusters ??= readClusters(this.#repository);
+    const [file, blocks, clusters] = await Promise.all([
+      this.#repository.read(path),
+      this.#blocks(sharedBlocksOf(point, layout).join("\n")),
+      this.#clusters,
+    ]);
+    const variants = file ? this.#variants(file, mention.selector, blocks) : [];
     if (variants.length === 0) {
       const selector = mention.selector ?? "";
-      const message = `${code(file.path)} has no ${code(selector)}. ${suggestName(selector, selectorsIn(file))}`;
+      const message = `${code(path)} has no ${code(selector)}. ${suggestName(selector, file ? selectorsIn(file) : [])}`;
       return [unknownPlan(point.concurrencies, "missing", message.trim(), mention)];
     }
     const mustFit =
@@ -71,30 +93,102 @@ export class RecipePlanner {
           unfitted: [],
         };
     const plans = await Promise.all(
-      fitted.map((plan) => this.#complete(plan, pointEnvironment(point, plan.concurrencies, layout), script)),
+      fitted.map((plan) => {
+        const whole = this.#withJob(this.#withLauncher(plan, kindOf(point)), point, clusters);
+        return this.#withScripts(whole, () => pointEnvironment(point, plan.concurrencies, layout), script);
+      }),
     );
     if (unfitted.length === 0) return plans;
-    const message = `No override in ${code(file.path)} fits this row at concurrency ${listed(unfitted.map(String))}.`;
+    const message = `No override in ${code(path)} fits this row at concurrency ${listed(unfitted.map(String))}.`;
     return [...plans, unknownPlan(unfitted, "missing", message, mention)];
   }
 
-  ofFile(file: SourceFile, environment: Environment): Promise<Plan[]> {
-    return Promise.all(this.#variants(file, null).map((plan) => this.#complete(plan, environment, null)));
+  async ofLooseFile(loose: LooseFile, file: SourceFile): Promise<Plan[]> {
+    const { layout } = this.#repository;
+    const folder = layout.recipes.directories?.["multi-node"];
+    const kind = { scenario: looseScenario(loose, layout), multinode: isBelow(file.path, folder ?? "") };
+    const blocks = await this.#blocks(sharedBlocksFor(kind, layout).join("\n"));
+    const plans = this.#variants(file, null, blocks).map((plan) =>
+      this.#withScripts(this.#withLauncher(plan, kind), () => looseEnvironment(loose, layout), null),
+    );
+    return Promise.all(plans);
   }
 
-  #variants(file: SourceFile, selector: string | null): Plan[] {
-    const key = `${file.path}:${selector}`;
+  async #readBlocks(paths: string[]): Promise<Blocks> {
+    const blocks = await Promise.all(paths.map((path) => readSharedBlock(this.#repository, path)));
+    return {
+      paths: paths.filter((_, index) => blocks[index]),
+      value: blocks.reduce<YamlNode | undefined>(
+        (under, block) => (block ? merge(under, block) : under),
+        undefined,
+      ),
+    };
+  }
+
+  #variants(file: SourceFile, selector: string | null, blocks: Blocks): Plan[] {
+    const { layout } = this.#repository;
+    const key = [file.path, selector, ...blocks.paths].join("\n");
     const plans =
       this.#known.get(key) ??
-      variantsOf(file, selector).map((recipe) => ({
+      variantsOf(file, selector, blocks.value).map((recipe) => ({
         concurrencies: [],
-        settings: recipeSettings(recipe, this.#repository.layout),
-        files: [recipe.path],
+        settings: recipeSettings(recipe, layout),
+        files: [recipe.path, ...blocks.paths],
         recipe,
-        gaps: gapsIn(recipe, this.#repository.layout),
+        gaps: recipeGaps(recipe, layout),
       }));
     this.#known.set(key, plans);
     return plans;
+  }
+
+  /** The client's variables that the launcher sets. They are placed at the recipe, which decides them. */
+  #withLauncher(plan: Plan, kind: PointKind): Plan {
+    const { layout } = this.#repository;
+    const { path = "", line = 1 } = plan.recipe ?? {};
+    const settings = layout.recipes["launcher-variables"]
+      .filter((rule) => isOfKind(kind, rule))
+      .filter(
+        ({ speculative }) =>
+          speculative === undefined || speculative === (speculationOf(plan, layout) !== null),
+      )
+      .flatMap(({ client }) => Object.entries(client))
+      .map(
+        ([name, value]): Setting => ({
+          role: "client",
+          kind: "environment",
+          name,
+          value,
+          certain: true,
+          path,
+          line,
+        }),
+      );
+    return withMore(plan, { settings });
+  }
+
+  /** Every program inherits the job's variables: the cluster's, and over them the row's. The recipe's own win. */
+  #withJob(plan: Plan, point: Point, clusters: Clusters): Plan {
+    const { layout } = this.#repository;
+    if (!layout.clusters) return plan;
+    const ofCluster = clusters
+      .variablesOf(point.entry.runner)
+      .filter(({ name }) => !point.variables.has(name));
+    const ofRow = [...point.variables].map(([name, variable]) => ({ ...variable, name, certain: true }));
+    const roles: Role[] = [...serverRolesOf(plan), "client"];
+    const settings = roles.flatMap((role) =>
+      [...ofCluster, ...ofRow].map((variable): Setting => ({ ...variable, role, kind: "environment" })),
+    );
+    const files = ofCluster.map(({ path }) => path);
+    return withMore(plan, { settings, files, gaps: this.#scenarioGaps(point) });
+  }
+
+  #scenarioGaps({ scenario, path }: Point): Gap[] {
+    const known = Object.values(this.#repository.layout.recipes["shared-blocks"]).flatMap(
+      (block) => block.scenario ?? [],
+    );
+    if (known.length === 0 || known.includes(scenario.type)) return [];
+    const message = `The policy does not know the scenario ${code(scenario.type)}, or the shared block under its recipes.`;
+    return [{ kind: "unresolved", message, path, line: scenario.line }];
   }
 
   async #setupScript({ recipe }: Plan): Promise<SourceFile | null> {
@@ -106,10 +200,10 @@ export class RecipePlanner {
     return path === undefined ? null : this.#repository.read(path);
   }
 
-  async #complete(plan: Plan, workflow: Environment, script: SourceFile | null): Promise<Plan> {
+  async #withScripts(plan: Plan, workflow: () => Environment, script: SourceFile | null): Promise<Plan> {
     const hasClient = plan.settings.some(({ role }) => role === "client");
     const scripts = [await this.#setupScript(plan), clientCommand(plan) ?? (hasClient ? null : script)];
-    const environment = { ...workflow, ...clientEnvironment(plan) };
+    const environment = (): Environment => ({ ...workflow(), ...variablesOf(plan, ["client"]) });
     const parts = await Promise.all(
       scripts.map((each) => (each ? this.#scripts.besideRecipe(each, environment) : {})),
     );

@@ -1,9 +1,11 @@
 import {
   entriesAt,
   fitsWildcard,
+  itemsAt,
   parseYaml,
   type SourceFile,
   splitYaml,
+  textAt,
   type YamlNode,
 } from "../../../../engine/pack-api.ts";
 import type { RecipeUse } from "../model.ts";
@@ -11,15 +13,28 @@ import type { RecipeUse } from "../model.ts";
 const OVERRIDE = /^(?<zip>zip_)?override_/;
 const SELECTOR = /^(?<key>[^[]*)(?:\[(?<index>\d+)\])?$/;
 
-/** Maps merge, other values replace, and null removes. */
-function merge(base: YamlNode | undefined, override: YamlNode): YamlNode {
+/** Maps merge, other values replace, and null removes. `byName` lets lists of named items merge too. */
+export function merge(base: YamlNode | undefined, override: YamlNode, byName = false): YamlNode {
+  if (byName && base?.kind === "list" && override.kind === "list") return mergeItems(base, override);
   if (base?.kind !== "map" || override.kind !== "map") return override;
   const entries = new Map(base.entries);
   for (const [key, value] of override.entries) {
     if (value.kind === "scalar" && value.value === null) entries.delete(key);
-    else entries.set(key, merge(entries.get(key), value));
+    else entries.set(key, merge(entries.get(key), value, byName));
   }
   return { ...override, entries };
+}
+
+/** A recipe's service completes the shared block's service of that name. */
+function mergeItems(base: YamlNode, override: YamlNode & { kind: "list" }): YamlNode {
+  const items = override.items.map((item) => {
+    const name = textAt(item, "name");
+    return merge(
+      name === undefined ? undefined : itemsAt(base).find((each) => textAt(each, "name") === name),
+      item,
+    );
+  });
+  return { ...override, items };
 }
 
 function zipLength(node: YamlNode): number {
@@ -48,12 +63,14 @@ export function selectorsIn(file: SourceFile): string[] {
   return keys.filter((key) => key === "base" || OVERRIDE.test(key));
 }
 
-/** What a selector picks from a recipe file, merged onto the base. Without one, every override. */
-export function variantsOf(file: SourceFile, selector: string | null): RecipeUse[] {
+/** What a selector picks from a recipe file, merged onto the base and the shared blocks. Without one, every override. */
+export function variantsOf(file: SourceFile, selector: string | null, shared?: YamlNode): RecipeUse[] {
   const { path } = file;
   const blocks = /^["']?base["']?:/m.test(file.text) ? splitYaml(file).blocks : [];
-  const base = blocks.find(({ key }) => key === "base")?.value();
-  if (!base) return selector === null ? [{ path, line: 1, selector, value: parseYaml(file) }] : [];
+  const own = blocks.find(({ key }) => key === "base")?.value();
+  if (!own && selector !== null) return [];
+  const base = merge(shared, own ?? parseYaml(file), true);
+  if (!own) return [{ path, line: 1, selector, value: base }];
   const overrides = blocks.filter(({ key }) => OVERRIDE.test(key ?? ""));
   if (selector === "base" || (selector === null && overrides.length === 0)) {
     return [{ path, line: base.line, selector: null, value: base }];

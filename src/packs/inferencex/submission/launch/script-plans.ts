@@ -1,7 +1,8 @@
 import { code, globMatcher, type SourceFile } from "../../../../engine/pack-api.ts";
-import type { Text } from "../../shell/text.ts";
+import { isKnown, type Text } from "../../shell/text.ts";
 import type { Trace, TraceOptions } from "../../shell/trace.ts";
 import { createTracer, type Tracer } from "../../shell/tracer.ts";
+import { problemFrom } from "../masters.ts";
 import type { Point } from "../model.ts";
 import type { Repository } from "../repository.ts";
 import { serverRolesOf } from "../settings.ts";
@@ -18,13 +19,14 @@ export class ScriptPlanner {
   readonly #tracer: Tracer;
   readonly #options: TraceOptions;
   readonly #firstTraces = new Map<string, Promise<unknown>>();
+  readonly #idle = new Map<string, Promise<PlanPart | null>>();
   readonly #shared = settingPool();
 
   constructor(repository: Repository) {
     const { scripts } = repository.layout;
     const isSetByRunner = globMatcher(scripts["set-by-runner"]);
     this.#repository = repository;
-    this.#tracer = createTracer(repository.read);
+    this.#tracer = createTracer(repository.readAsScript);
     this.#options = {
       roots: scripts.roots,
       isOpaque: globMatcher(scripts.opaque),
@@ -58,9 +60,30 @@ export class ScriptPlanner {
   }
 
   /** What a script that runs beside a recipe adds: its client, and its edits to the model. */
-  async besideRecipe(script: SourceFile | Text, environment: Environment): Promise<PlanPart> {
-    const { settings, files } = await this.#follow(script, { environment }, true);
+  async besideRecipe(script: SourceFile | Text, environment: () => Environment): Promise<PlanPart> {
+    const idle = this.#idle.get(script.text) ?? this.#ifIdle(script);
+    this.#idle.set(script.text, idle);
+    const known = await idle;
+    if (known) return known;
+    const { settings, files } = await this.#follow(script, { environment: environment() }, true);
     return { settings: settings.filter(({ role }) => role === "client" || role === "model"), files };
+  }
+
+  /** The files of a script that adds nothing whatever its variables are, so that one trace serves thousands of launches. */
+  async #ifIdle(script: SourceFile | Text): Promise<PlanPart | null> {
+    const options = { ...this.#options, isUnset: undefined };
+    const take = (trace: Trace): PlanPart | null => {
+      const { settings, files } = this.#planOf(trace, true);
+      const isPlain =
+        trace.unfollowed.every(({ target }) => isKnown(target)) &&
+        trace.commands.every(({ words }) => !words[0] || isKnown(words[0]));
+      return settings.length === 0 && isPlain ? { files } : null;
+    };
+    return this.#tracer.distil(script, options, take).catch((error: unknown) => {
+      // With its variables known, it may stay within the limits.
+      problemFrom(error);
+      return null;
+    });
   }
 
   /** A trace starts again for each file that it lacks, so one goes ahead and reads for the rest. */

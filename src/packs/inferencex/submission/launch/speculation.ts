@@ -54,3 +54,10 @@ export function speculationOf(plan: Plan, layout: Layout): Speculation | null {
   const { path, line, certain } = sign;
   return { role, path, line, certain, methods, length, sampling, draftModels };
 }
+
+/** The settings that decide whether and how a launch speculates. */
+export function speculationSettings({ speculation }: Layout): string[] {
+  const { signs, method, length, sampling } = speculation;
+  const byMethod = Object.values(speculation["length-by-method"]).map(({ setting }) => setting);
+  return [...signs, ...method, ...length, ...byMethod, ...sampling, ...speculation["draft-model"]];
+}

@@ -1,7 +1,7 @@
 import { textAt } from "../../../../engine/pack-api.ts";
 import { concat, literal, type Text, unknown } from "../../shell/text.ts";
 import type { Layout } from "../layout-schema.ts";
-import type { LooseFile, Point, Source } from "../model.ts";
+import type { Launch, LooseFile, Point, Role, Source } from "../model.ts";
 import { fileNameOf } from "../paths.ts";
 import { fieldOf } from "../points.ts";
 
@@ -48,6 +48,18 @@ export function pointEnvironment(point: Point, concurrencies: number[], layout: 
   return filled;
 }
 
+/** The variables that a launch gives to some of its roles. */
+export function variablesOf({ settings }: Pick<Launch, "settings">, roles: readonly Role[]): Environment {
+  const variables = settings.filter(({ role, kind }) => kind === "environment" && roles.includes(role));
+  return Object.fromEntries(
+    variables.map((setting) => [setting.name, literal(setting.value ?? "", setting)]),
+  );
+}
+
+export function looseScenario({ agentic }: LooseFile, layout: Layout): string {
+  return (agentic && layout["agentic-scenarios"][0]) || "fixed-seq-len";
+}
+
 /** For a script that no row reaches, only what its name tells is known. */
 export function looseEnvironment(file: LooseFile, layout: Layout): Environment {
   const origin = { path: file.path, line: 1 };
@@ -55,7 +67,7 @@ export function looseEnvironment(file: LooseFile, layout: Layout): Environment {
     ["model-prefix", file.prefix],
     ["precision", file.precision],
     ["agentic", file.agentic ? "1" : "0"],
-    ["scenario", file.agentic ? (layout["agentic-scenarios"][0] ?? null) : "fixed-seq-len"],
+    ["scenario", looseScenario(file, layout)],
     ["spec-decoding", file.speculation],
   ]);
   return fill(layout, origin, (field) => {
