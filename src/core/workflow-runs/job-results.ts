@@ -21,8 +21,14 @@ export function newestFirst(runs: readonly Run[]): Run[] {
   return runs.toSorted((one, other) => byAge(other, one));
 }
 
+/** A re-run of an old run may execute after a newer run did. */
+function byStart({ job: one }: JobResult, { job: other }: JobResult): number {
+  return one.startedAt && other.startedAt ? Date.parse(one.startedAt) - Date.parse(other.startedAt) : 0;
+}
+
 function compare(one: JobResult, other: JobResult): number {
-  return weight(one) - weight(other) || byAge(one.run, other.run) || one.job.attempt - other.job.attempt;
+  const acrossRuns = one.run.id === other.run.id ? 0 : byStart(one, other);
+  return weight(one) - weight(other) || acrossRuns || byAge(one.run, other.run) || one.job.attempt - other.job.attempt;
 }
 
 function newestOfEach(results: JobResult[], keyOf: (result: JobResult) => string): JobResult[] {

@@ -3,9 +3,10 @@ import type { ChangedFile, FileBlob } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { globMatcher } from "../../text/globs.ts";
 import { code } from "../../text/phrases.ts";
-import { normalizeText, type SourceFile } from "../../text/source-file.ts";
+import { normalizeText } from "../../text/source-file.ts";
 import { mapVersions, sameEdits, type Versions } from "../../text/text-edits.ts";
-import { differingListEntries, differingYamlKeys, type KeyDifference } from "./yaml-edits.ts";
+import { sameEntryBytes, sameKeyBytes } from "./yaml-bytes.ts";
+import { differingListEntries, differingYamlKeys, isSettled, type KeyDifference } from "./yaml-edits.ts";
 
 export interface Difference {
   /** A clause, such as "`run.sh` is edited differently". */
@@ -26,43 +27,62 @@ interface Pair {
   present?: ChangedFile;
 }
 
-function compareYaml(
-  context: PullContext,
-  path: string,
-  blobs: Versions<FileBlob | null>,
-): KeyDifference[] | null {
-  const files = mapVersions(
-    blobs,
-    (blob): SourceFile | null =>
-      blob && { commit: "", path, blob: blob.id, text: normalizeText(blob.text ?? "") },
-  );
+/** Null where the file is not YAML of the expected shape. */
+function compareYaml(context: PullContext, path: string, texts: Versions<string | null>): KeyDifference[] | null {
+  const files = mapVersions(texts, (text) => (text === null ? null : { path, text: normalizeText(text) }));
+  const raw = mapVersions(texts, (text) => text ?? "");
   const { "append-only-lists": lists, "filled-in": filledIn } = context.policy.freshness;
   try {
-    if (globMatcher(lists)(path)) return differingListEntries(files, filledIn);
-    const keys = differingYamlKeys(files);
-    // On one base, two different files are two different changes, even where only the layout differs.
-    return keys?.length === 0 && blobs.signedBase?.id === blobs.base?.id ? [{ keys: [] }] : keys;
+    const isList = globMatcher(lists)(path);
+    const keys = isList ? differingListEntries(files, filledIn) : differingYamlKeys(files);
+    if (keys?.length !== 0) return keys;
+    // Equal values are not enough: another reader may tell `3.10` from `3.1`, or know a tag.
+    return (isList ? sameEntryBytes(raw, filledIn) : sameKeyBytes(raw)) ? [] : [{ keys: [] }];
   } catch (error) {
     if (error instanceof EvidenceError) return null;
     throw error;
   }
 }
 
+/** Bytes that are not UTF-8 all decode to U+FFFD, so such a text does not show whether they changed. */
+function isExactText(blob: FileBlob | null): boolean {
+  return blob === null || (blob.text !== null && !blob.text.includes("\uFFFD"));
+}
+
 function compareBlobs(context: PullContext, path: string, blobs: Versions<FileBlob | null>): Difference[] {
-  const { signedBase, signedHead, base, head } = mapVersions(blobs, (blob) => blob?.id);
-  if (signedHead === head && (signedBase === base || base === head)) return [];
-  const edited = [{ what: `${code(path)} is edited differently`, path }];
-  if (!head || !signedHead || Object.values(blobs).some((blob) => blob?.text === null)) return edited;
-  const keys = /\.ya?ml$/.test(path) ? compareYaml(context, path, blobs) : null;
-  if (!keys) return sameEdits(mapVersions(blobs, (blob) => blob?.text?.split("\n") ?? [])) ? [] : edited;
-  return keys.map(({ keys: names, line }) => ({
-    what:
-      names.length > 0
-        ? `${code(names.join("."))} differs in ${code(path)}`
-        : `${code(path)} is edited differently`,
-    path,
-    line,
-  }));
+  const ids = mapVersions(blobs, (blob) => blob?.id);
+  if (isSettled(ids)) return [];
+  const edited = { what: `${code(path)} is edited differently`, path };
+  if (!ids.head || !ids.signedHead || !Object.values(blobs).every(isExactText)) return [edited];
+  const texts = mapVersions(blobs, (blob) => blob?.text ?? null);
+  const keys = /\.ya?ml$/.test(path) ? compareYaml(context, path, texts) : null;
+  if (!keys) return sameEdits(mapVersions(texts, (text) => text?.split("\n") ?? [])) ? [] : [edited];
+  return keys.map(({ keys: names, line }) =>
+    names.length > 0 ? { what: `${code(names.join("."))} differs in ${code(path)}`, path, line } : { ...edited, line },
+  );
+}
+
+const MODE_NAMES: Record<string, string> = {
+  100644: "not executable",
+  100755: "executable",
+  120000: "a symbolic link",
+  160000: "a submodule",
+};
+
+/** The run bit and the kind of a file are not part of its blob. */
+async function compareModes({ evidence }: PullContext, commits: Versions<string>, pairs: Pair[]): Promise<Difference[]> {
+  const paths = pairs.map(({ path }) => path);
+  const [signedBase, signedHead, base, head] = await Promise.all([
+    evidence.modes(commits.signedBase, pairs.map(({ path, signed }) => signed?.previousPath ?? path)),
+    evidence.modes(commits.signedHead, paths),
+    evidence.modes(commits.base, pairs.map(({ path, present }) => present?.previousPath ?? path)),
+    evidence.modes(commits.head, paths),
+  ]);
+  return paths.flatMap((path, index) => {
+    const modes = mapVersions({ signedBase, signedHead, base, head }, (all) => all[index]);
+    const now = MODE_NAMES[modes.head ?? ""] ?? "of another kind";
+    return isSettled(modes) ? [] : [{ what: `${code(path)} is now ${now}`, path }];
+  });
 }
 
 async function comparePair(
@@ -96,14 +116,16 @@ async function comparePair(
 }
 
 /** Compares the change as it was at an earlier head with the change now, each against its own merge base. */
-export async function differencesFrom(context: PullContext, signedHead: string): Promise<Difference[]> {
-  const earlier = await context.evidence.change(signedHead);
+export async function differencesFrom(context: PullContext, signedHead: string, target?: string): Promise<Difference[]> {
+  const { evidence } = context;
+  const earlier = await (target ? evidence.change(signedHead, target) : evidence.change(signedHead));
   const commits = {
     signedBase: earlier.mergeBase,
     signedHead,
     base: context.base.commit,
     head: context.head.commit,
   };
+  if (commits.signedBase === commits.base && signedHead === commits.head) return [];
   const pairs = new Map<string, Pair>(
     earlier.files.map((signed) => [signed.path, { path: signed.path, signed }]),
   );
@@ -118,5 +140,5 @@ export async function differencesFrom(context: PullContext, signedHead: string):
     );
     differences.push(...compared.flat());
   }
-  return differences;
+  return differences.length > 0 ? differences : compareModes(context, commits, [...pairs.values()]);
 }

@@ -9,9 +9,9 @@ export type { Difference };
 
 const comparisons = oncePerEvaluation((_context: PullContext) => new Map<string, Promise<Difference[]>>());
 
-async function compareWith(context: PullContext, commit: string): Promise<Difference[]> {
+async function compareWith(context: PullContext, commit: string, base?: string): Promise<Difference[]> {
   try {
-    return await differencesFrom(context, commit);
+    return await differencesFrom(context, commit, base);
   } catch (error) {
     if (!(error instanceof EvidenceError) || error.kind === "awaited") throw error;
     return [{ what: `the change at ${shortCommit(commit)} can no longer be read` }];
@@ -19,16 +19,18 @@ async function compareWith(context: PullContext, commit: string): Promise<Differ
 }
 
 /** How the change differs now from the one that a post was written against; empty if it is the same. */
-export async function changeSince(context: PullContext, { commit, createdAt }: Post): Promise<Difference[]> {
+export async function changeSince(context: PullContext, { commit, base, createdAt }: Post): Promise<Difference[]> {
   const { head, retargetedAt } = context.pull;
   if (retargetedAt && Date.parse(createdAt) <= Date.parse(retargetedAt)) {
     return [{ what: "the pull request now targets another branch" }];
   }
   if (commit === null)
-    return [{ what: "it cannot be told which commit it was written against", unbound: true }];
-  if (commit === head) return [];
-  const comparison = comparisons(context).get(commit) ?? compareWith(context, commit);
-  comparisons(context).set(commit, comparison);
+    return [{ what: "the commit that it was written against is not known", unbound: true }];
+  if (base === null) return [{ what: "the target branch was rewritten" }];
+  if (commit === head && base === undefined) return [];
+  const key = `${base}...${commit}`;
+  const comparison = comparisons(context).get(key) ?? compareWith(context, commit, base);
+  comparisons(context).set(key, comparison);
   return comparison;
 }
 

@@ -1,4 +1,4 @@
-import type { SourceFile } from "../../text/source-file.ts";
+import type { YamlSource } from "../../text/yaml-parse.ts";
 import { mapVersions, sameEdits, type Versions } from "../../text/text-edits.ts";
 import { entriesAt, fingerprint, itemsAt, nodeAt, textAt, type YamlNode } from "../../text/yaml-node.ts";
 import { differingBlocks, splitYaml, type YamlBlock } from "../../text/yaml-split.ts";
@@ -9,13 +9,14 @@ export interface KeyDifference {
 }
 
 type Nodes = Versions<YamlNode | undefined>;
-type Files = Versions<SourceFile | null>;
+type Files = Versions<YamlSource | null>;
 
 function keysOf(nodes: Nodes): string[] {
   return [...new Set(Object.values(nodes).flatMap((node) => entriesAt(node).map(([key]) => key)))];
 }
 
-function isSettled({ signedBase, signedHead, base, head }: Versions<string | undefined>): boolean {
+/** Neither change touches the value, or both make the same of it, or the target branch now has what was signed. */
+export function isSettled({ signedBase, signedHead, base, head }: Versions<unknown>): boolean {
   const untouched = signedBase === signedHead && base === head;
   return untouched || (signedHead === head && (signedBase === base || base === head));
 }
@@ -46,24 +47,15 @@ function differingKeys(nodes: Nodes, keys: string[]): KeyDifference[] {
   );
 }
 
-function blocksOf(file: SourceFile | null): YamlBlock[] {
+function blocksOf(file: YamlSource | null): YamlBlock[] {
   return file ? splitYaml(file).blocks : [];
-}
-
-function commentsOf(file: SourceFile | null): string[] {
-  return file?.text.match(/(?<=^|\s)#.*$/gm) ?? [];
-}
-
-function addedComments(before: SourceFile | null, after: SourceFile | null): Set<string> {
-  const known = new Set(commentsOf(before));
-  return new Set(commentsOf(after).filter((comment) => !known.has(comment)));
 }
 
 /** The keys of a YAML map at which the two changes differ; null if the file is no map. */
 export function differingYamlKeys(files: Files): KeyDifference[] | null {
   if (Object.values(files).some((file) => file && splitYaml(file).kind !== "map")) return null;
   const maps = mapVersions(files, (file) => new Map(blocksOf(file).map((block) => [block.key ?? "", block])));
-  const differences = [...new Set(Object.values(maps).flatMap((map) => [...map.keys()]))].flatMap((key) => {
+  return [...new Set(Object.values(maps).flatMap((map) => [...map.keys()]))].flatMap((key) => {
     const blocks = mapVersions(maps, (map) => map.get(key));
     if (isSettled(mapVersions(blocks, (block) => block?.text))) return [];
     return differingKeys(
@@ -71,11 +63,6 @@ export function differingYamlKeys(files: Files): KeyDifference[] | null {
       [key],
     );
   });
-  if (differences.length > 0) return differences;
-  const signedComments = addedComments(files.signedBase, files.signedHead);
-  return [...addedComments(files.base, files.head)].every((comment) => signedComments.has(comment))
-    ? []
-    : [{ keys: [] }];
 }
 
 /** Compares the entries that each change adds to and removes from a list, wherever they stand. */
