@@ -80,12 +80,42 @@ export interface ItemReport {
   answers?: ItemAnswer[];
 }
 
+/** What a person should know about something that did not count. */
+export interface Hint {
+  /**
+   * A checklist was withdrawn (`dismissed`, `edited`, `deleted`, `changes-requested`), was `replaced` by a newer
+   * one, is a `near-miss`, or is `not-allowed` from that person. The rest are not about a checklist.
+   */
+  kind:
+    | "dismissed"
+    | "edited"
+    | "deleted"
+    | "changes-requested"
+    | "replaced"
+    | "near-miss"
+    | "not-allowed"
+    | "no-signer"
+    | "override"
+    | "exemption";
+  message: string;
+  /** Whose post it is. */
+  login?: string;
+  /** The policy's id of the checklist. */
+  checklist?: string;
+  post?: { id: string; url: string | null; at: string; commit: string | null };
+  /** Who withdrew it and when, where that is known. */
+  by?: string;
+  at?: string;
+}
+
 export interface SignoffSearch {
   signoffs: Signoff[];
-  /** The newest checklists of others who may sign. They attest nothing, but an item that they decline blocks. */
+  /** Other checklists of people who may sign. They attest nothing, but what they decline blocks. */
   objections: Signoff[];
-  /** What a person should know about a post that did not count. */
-  hints: string[];
+  /** Why what someone said is not known. These hold the verdict. */
+  unknowns: Finding[];
+  hints: Hint[];
+  items: ItemReport[];
   /** The day on which the template in force was committed. */
   templateDate: string | null;
 }

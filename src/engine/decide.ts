@@ -1,6 +1,5 @@
 import { code, counted, listed } from "../text/phrases.ts";
-import type { CheckResult, Evaluation } from "./evaluation.ts";
-import type { Override } from "./overrides.ts";
+import type { CheckResult, Evaluation, Override } from "./evaluation.ts";
 
 export type Decision = Pick<Evaluation, "verdict" | "summary">;
 

@@ -1,7 +1,6 @@
 import type { Finding, Notice } from "../core/outcome.ts";
 import type { Mode } from "../core/policy-schema.ts";
-import type { ItemReport } from "../core/signoff.ts";
-import type { Override } from "./overrides.ts";
+import type { Hint, ItemReport } from "../core/signoff.ts";
 
 export const VERDICTS = ["APPROVED", "REJECTED", "PENDING", "NOT REQUIRED"] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -11,7 +10,16 @@ export type Status = (typeof STATUSES)[number];
 
 export type Cause = "judgement" | "awaited" | "unreadable";
 
-export type { Override };
+/** A maintainer's acceptance of a check, or of the whole gate. */
+export interface Override {
+  /** A check's id, or `all`. */
+  check: string;
+  by: string;
+  reason: string;
+  at: string;
+  postId: string;
+  url: string | null;
+}
 
 export interface CheckResult {
   id: string;
@@ -67,6 +75,8 @@ export interface Evaluation {
   overrides: Override[];
   /** What people should know about posts that did not count. */
   hints: string[];
+  /** The same as data, and also the sign-offs that a newer one replaced. Records of 0.1.0 lack it. */
+  hintDetails?: Hint[];
   /** When to evaluate again even if no event arrives. */
   recheckAt: string | null;
 }

@@ -39,7 +39,7 @@ export async function renderGuide(source: Evidence, packs: PackSet): Promise<str
   const policy = await readPolicy(evidence, packs);
   if (!policy?.guide) return null;
   const context = await openContext(evidence, policy);
-  if (exemptionOfPull(context) ?? (await exemptionOfPaths(context))) return null;
+  if ((await exemptionOfPull(context)) ?? (await exemptionOfPaths(context))) return null;
   const { welcome, label } = policy.guide;
   const [signers, results] = await Promise.all([whoCanSign(context), latestResults(context, policy.guide)]);
   return [

@@ -6,15 +6,15 @@ import type { PolicyError } from "../policy/policy-error.ts";
 import { findSignoffs } from "../signoff/find/find-signoffs.ts";
 import { applyOverrides, type Decision, decide } from "./decide.ts";
 import type { CheckResult, Evaluation, SignoffSummary } from "./evaluation.ts";
-import { findOverrides } from "./overrides.ts";
+import { awaitOverrides, findOverrides, type OverrideSearch } from "./overrides.ts";
 import { reviewPolicyEdits } from "./policy-edits.ts";
-import { exemptionOfPaths, exemptionOfPull } from "./requirement.ts";
+import { exemptionOfPaths, exemptionOfPull, lostExemption } from "./requirement.ts";
 import { weigh } from "./run-check.ts";
 import { runChecks } from "./run-checks.ts";
 
 type Judged = Decision & Partial<Evaluation>;
 
-const NO_SIGNOFFS: SignoffSearch = { signoffs: [], objections: [], hints: [], templateDate: null };
+const NO_SIGNOFFS: SignoffSearch = { signoffs: [], objections: [], unknowns: [], hints: [], templateDate: null };
 
 /** A result for something that the engine itself could not read. */
 function obstacle(id: string, title: string, findings: Finding[]): CheckResult {
@@ -34,11 +34,15 @@ async function settle(
 ): Promise<Judged> {
   const { signoffs, templateDate } = search;
   const ids = [...context.policy.checks, ...results].map(({ id }) => id);
-  const { overrides, hints } = await findOverrides(context, [...new Set(ids)]).catch((error: unknown) => ({
+  const found = await findOverrides(context, [...new Set(ids)]).catch((error: unknown): OverrideSearch => ({
     overrides: [],
-    hints: [`Overrides could not be read. ${findingFromError(error).message}`],
+    awaited: [],
+    hints: [{ kind: "override", message: `Overrides could not be read. ${findingFromError(error).message}` }],
   }));
-  const checks = applyOverrides(results, overrides);
+  const { overrides } = found;
+  const exemption = partial ? null : await lostExemption(context);
+  const hints = [...(exemption ? [exemption] : []), ...search.hints, ...found.hints];
+  const checks = awaitOverrides(applyOverrides(results, overrides), found);
   const unsigned = Object.entries(context.policy.checklists)
     .filter(
       ([id, { paths }]) => touches(context, paths) && !signoffs.some(({ checklist }) => checklist === id),
@@ -51,7 +55,8 @@ async function settle(
     checks,
     templateDate,
     overrides,
-    hints: [...search.hints, ...hints],
+    hints: [...new Set(hints.filter(({ kind }) => kind !== "replaced").map(({ message }) => message))],
+    hintDetails: hints,
   };
 }
 
@@ -60,14 +65,11 @@ export async function judge(context: PullContext, packs: PackSet, only?: readonl
   const policyEdits = only ? [] : await reviewPolicyEdits(context, packs);
   const exemption = only
     ? null
-    : (exemptionOfPull(context) ?? (await exemptionOfPaths(context).catch(() => null)));
+    : ((await exemptionOfPull(context)) ?? (await exemptionOfPaths(context).catch(() => null)));
   if (exemption) return { verdict: "NOT REQUIRED", summary: exemption, checks: policyEdits };
 
-  const obstacles: CheckResult[] = [];
-  const search = await findSignoffs(context).catch((error: unknown) => {
-    obstacles.push(obstacle("sign-off", "Sign-off", [findingFromError(error)]));
-    return NO_SIGNOFFS;
-  });
+  const search = await findSignoffs(context).catch((error: unknown) => ({ ...NO_SIGNOFFS, unknowns: [findingFromError(error)] }));
+  const obstacles = search.unknowns.length > 0 ? [obstacle("sign-off", "Sign-off", search.unknowns)] : [];
   const { results: ran, items } = await runChecks(context, search, only);
   const [recheckAt = null] = ran
     .flatMap((result) => result.recheckAt ?? [])
@@ -86,7 +88,7 @@ export async function judgeUnreadChange(
   error: unknown,
   partial: boolean,
 ): Promise<Judged> {
-  const exemption = partial ? null : exemptionOfPull(context);
+  const exemption = partial ? null : (await exemptionOfPull(context));
   if (exemption) return { verdict: "NOT REQUIRED", summary: exemption };
   const result = obstacle("change", "Changed files", [findingFromError(error)]);
   const search = await findSignoffs(context).catch(() => NO_SIGNOFFS);

@@ -1,28 +1,23 @@
 import type { PullContext } from "../core/check.ts";
 import type { Post } from "../core/evidence/facts.ts";
+import { findingFromError } from "../core/outcome.ts";
+import type { Hint } from "../core/signoff.ts";
 import { isOwnWords, parseCommands } from "../signoff/commands.ts";
 import { changeSince, describeDifferences } from "../signoff/freshness/same-change.ts";
 import { suggestName } from "../text/nearest.ts";
 import { code, listed, sameLogin } from "../text/phrases.ts";
-
-export interface Override {
-  /** A check's id, or `all`. */
-  check: string;
-  by: string;
-  reason: string;
-  at: string;
-  postId: string;
-  url: string | null;
-}
+import type { CheckResult, Override } from "./evaluation.ts";
 
 export interface OverrideSearch {
   overrides: Override[];
+  /** The checks whose override may count, once GitHub answers. */
+  awaited: string[];
   /** Why the others do not count. */
-  hints: string[];
+  hints: Hint[];
 }
 
-/** Bounds the look-ups that comments can cause: the newest from each person, for each check. */
-const MAX_OVERRIDES = 100;
+/** A crowd must not fill the verdict. The newest are shown. */
+const MAX_HINTS = 10;
 
 interface Request {
   post: Post;
@@ -68,16 +63,47 @@ export async function findOverrides(context: PullContext, checkIds: string[]): P
   const newest = new Map(
     written.map((request) => [`${request.override.by} ${request.override.check}`, request]),
   );
-  const requests = [...newest.values()].slice(-MAX_OVERRIDES);
-  const refusals = await Promise.all(requests.map((request) => refusalOf(context, request, checkIds)));
-  const overrides = requests.filter((_, index) => refusals[index] === null).map(({ override }) => override);
-  const hints = requests.flatMap(({ override: { by, check, at } }, index) => {
-    const mended = overrides.some(
+  const judged = await Promise.all(
+    [...newest.values()].map(async (request) => {
+      try {
+        return { ...request, refusal: await refusalOf(context, request, checkIds), isAwaited: false };
+      } catch (error) {
+        const { level, message } = findingFromError(error);
+        return { ...request, refusal: `it could not be checked. ${message}`, isAwaited: level === "awaited" };
+      }
+    }),
+  );
+  const overrides = judged.filter(({ refusal }) => refusal === null).map(({ override }) => override);
+  const hints = new Map<string, Hint>();
+  for (const {
+    post,
+    override: { by, check, at },
+    refusal,
+  } of judged) {
+    const isReplaced = overrides.some(
       (accepted) => accepted.at > at && (accepted.by === by || accepted.check === check),
     );
-    return refusals[index] && !mended
-      ? [`The override by ${code(by)} does not count: ${refusals[index]}`]
-      : [];
-  });
-  return { overrides, hints };
+    if (!refusal || isReplaced) continue;
+    const message = `The override by ${code(by)} does not count: ${refusal}`;
+    hints.set(message, {
+      kind: "override",
+      message,
+      login: by,
+      post: { id: post.id, url: post.url, at, commit: post.commit },
+    });
+  }
+  return {
+    overrides,
+    awaited: judged.filter(({ isAwaited }) => isAwaited).map(({ override }) => override.check),
+    hints: [...hints.values()].slice(-MAX_HINTS),
+  };
+}
+
+/** A check waits, and does not block, while an override of it cannot be checked. */
+export function awaitOverrides(checks: CheckResult[], { awaited }: OverrideSearch): CheckResult[] {
+  return checks.map((check) =>
+    check.blocks && (awaited.includes(check.id) || awaited.includes("all"))
+      ? { ...check, blocks: false, awaited: true }
+      : check,
+  );
 }

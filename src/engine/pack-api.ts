@@ -54,6 +54,7 @@ export {
   linkFindings,
   linkRuleShape,
   type RunSearch,
+  withLinkedRuns,
 } from "../core/workflow-runs/linked-runs.ts";
 export { runFailure, runOn } from "../core/workflow-runs/run-failure.ts";
 export { workflowFile } from "../core/workflow-runs/workflow-file.ts";

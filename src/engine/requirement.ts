@@ -1,7 +1,9 @@
 import { type PullContext, touches } from "../core/check.ts";
 import { readCodeowners } from "../core/evidence/codeowners.ts";
+import { findingFromError } from "../core/outcome.ts";
+import type { Hint } from "../core/signoff.ts";
 import { globMatcher } from "../text/globs.ts";
-import { code, sameLogin } from "../text/phrases.ts";
+import { code, listed, sameLogin } from "../text/phrases.ts";
 
 async function hasOtherOwners(context: PullContext): Promise<boolean> {
   const core = context.policy.required["owners-beyond"];
@@ -9,18 +11,44 @@ async function hasOtherOwners(context: PullContext): Promise<boolean> {
   const codeowners = await readCodeowners(context.rules);
   const isCore = (owner: string): boolean => core.some((name) => sameLogin(name, owner));
   // Without the file, nothing shows that a path is the core team's alone.
-  return (
-    !codeowners || context.paths.some((path) => codeowners.ruleFor(path)?.owners.every(isCore) === false)
+  if (!codeowners) return true;
+  return context.paths.some(
+    (path) =>
+      codeowners.ruleFor(path)?.owners.every(isCore) === false || codeowners.skippedLinesFor(path).length > 0,
   );
 }
 
+function exemptLogin({ policy }: PullContext, login: string | null): string | undefined {
+  return policy.required["exempt-authors"].find((name) => sameLogin(name.replace(/^@/, ""), login));
+}
+
+/** Why the pull request of an exempt author needs a sign-off all the same; null if it does not, or has another author. */
+export async function lostExemption(context: PullContext): Promise<Hint | null> {
+  const author = exemptLogin(context, context.pull.author);
+  if (!author) return null;
+  const lead = `Pull requests by ${code(author)} need no sign-off, but`;
+  try {
+    const others = (await context.evidence.pushers()).filter((login) => !exemptLogin(context, login));
+    if (others.length === 0) return null;
+    const message = `${lead} ${listed(others.map((login) => code(login)))} pushed to this one.`;
+    return { kind: "exemption", message, by: others[0] };
+  } catch (error) {
+    return {
+      kind: "exemption",
+      message: `${lead} who pushed to this one is not known. ${findingFromError(error).message}`,
+    };
+  }
+}
+
 /** Why the target branch or the author needs no sign-off; null if they do. */
-export function exemptionOfPull({ policy, pull }: PullContext): string | null {
-  const { branches, "exempt-authors": authors } = policy.required;
-  if (pull.baseRef && !globMatcher(branches)(pull.baseRef))
+export async function exemptionOfPull(context: PullContext): Promise<string | null> {
+  const { policy, pull } = context;
+  if (pull.baseRef && !globMatcher(policy.required.branches)(pull.baseRef))
     return `The policy does not guard the branch ${code(pull.baseRef)}.`;
-  const author = authors.find((login) => sameLogin(login.replace(/^@/, ""), pull.author));
-  return author ? `The policy asks no sign-off for pull requests by ${code(author)}.` : null;
+  const author = exemptLogin(context, pull.author);
+  return author && !(await lostExemption(context))
+    ? `The policy asks no sign-off for pull requests by ${code(author)}.`
+    : null;
 }
 
 /** Why the changed paths need no sign-off; null if they do. */

@@ -20,7 +20,8 @@ export interface LocalChange {
 }
 
 function offline(what: string): () => Promise<never> {
-  return () => Promise.reject(new EvidenceError("awaited", `A local run cannot look up ${what}.`));
+  return () =>
+    Promise.reject(new EvidenceError("awaited", `A local run cannot look up ${what}.`, { offline: true }));
 }
 
 /** The branch that a ref names; null for a commit id or an expression, and then the branch counts as guarded. */

@@ -1,11 +1,7 @@
 import { version } from "../../package.json";
 import type { Evidence, Question } from "../core/evidence/evidence.ts";
-import type { Post } from "../core/evidence/facts.ts";
 import type { Exchange } from "../core/evidence/recorded.ts";
 import type { Evaluation, SignoffSummary } from "../engine/evaluation.ts";
-import { boxInSource } from "../signoff/checklist/box.ts";
-import { withdrawal } from "../signoff/find/withdrawal.ts";
-import { code } from "../text/phrases.ts";
 import type { Archive } from "./archive.ts";
 import type { BlobReader } from "./blobs.ts";
 import { Chain, type RecordedPull } from "./chain.ts";
@@ -49,14 +45,12 @@ function outcomeOf({ at: _at, ...said }: Evaluation): string {
 }
 
 /** The checklists that the hints say were withdrawn. One may be so before any evaluation has counted it. */
-function withdrawnSignoffs({ hints }: Evaluation, posts: readonly Post[]): SignoffSummary[] {
-  return posts.flatMap((post) => {
-    const { id: postId, author: signer, url, createdAt: at, commit, body } = post;
-    const why = withdrawal(post, posts);
-    if (!signer || !why || !body.split(/[\r\n]+/).some(boxInSource)) return [];
-    const hinted = hints.some((hint) => hint.includes(code(signer)) && hint.includes(why));
-    return hinted ? [{ checklist: "", signer, postId, url, at, commit }] : [];
-  });
+function withdrawnSignoffs({ hintDetails = [] }: Evaluation): SignoffSummary[] {
+  return hintDetails.flatMap(({ kind, checklist = "", login: signer, post }) =>
+    ["dismissed", "edited", "changes-requested"].includes(kind) && signer && post
+      ? [{ checklist, signer, postId: post.id, url: post.url, at: post.at, commit: post.commit }]
+      : [],
+  );
 }
 
 /** Decides what a pull request's chain must be told. Each method may be repeated, and is atomic. */
@@ -80,7 +74,7 @@ export class Ledger {
   ): VerdictRecord {
     const state = this.#state();
     const posts = answerTo(exchanges, "posts");
-    const signoffs = [...evaluation.signoffs, ...withdrawnSignoffs(evaluation, posts ?? [])];
+    const signoffs = [...evaluation.signoffs, ...withdrawnSignoffs(evaluation)];
     const seen = posts && { evaluation: { ...evaluation, signoffs }, posts, earlier };
     const noted = seen ? noteSignoffs(this.#chain, state.signoffs, seen) : [];
     for (const { action, at } of noted) {

@@ -10,20 +10,25 @@ export type Command =
   | { name: "override"; check: string; reason: string }
   | { name: "unknown"; word: string };
 
-function parseLine(line: string): Command[] {
-  const [prefix, typed = "help", check = "", ...reason] = line.split(/\s+/);
-  if (prefix?.toLowerCase() !== "/signoff") return [];
+function parseCommand([line = "", ...following]: string[]): Command {
+  const [, typed = "help", check = "", ...words] = line.split(/\s+/);
   const word = typed.toLowerCase().replace(/[.!]$/, "");
   if (word === "override") {
-    return [{ name: word, check: check.toLowerCase().replace(/[`:,]/g, ""), reason: reason.join(" ") }];
+    const reason = [words.join(" "), ...following].join("\n").trim();
+    return { name: word, check: check.toLowerCase().replace(/[`:,]/g, ""), reason };
   }
   const name = PLAIN_COMMANDS.find((command) => command === word);
-  return [name ? { name } : { name: "unknown", word }];
+  return name ? { name } : { name: "unknown", word };
 }
 
-/** The `/signoff` commands of a post. Each starts a line of its own. */
+/** The `/signoff` commands of a post. Each starts a line of its own, and runs on to the next. */
 export function parseCommands(body: string): Command[] {
-  return /\/signoff/i.test(body) ? spokenLines(body).flatMap(parseLine) : [];
+  const commands: string[][] = [];
+  for (const line of /\/signoff/i.test(body) ? spokenLines(body) : []) {
+    if (/^\/signoff(?:\s|$)/i.test(line)) commands.push([line]);
+    else commands.at(-1)?.push(line);
+  }
+  return commands.map(parseCommand);
 }
 
 /** Any writer can edit anyone's comment, so a post speaks for its author only if nobody else has. */

@@ -8,6 +8,8 @@ interface Details {
   commit?: string;
   /** The earliest time worth trying again, as a rate limit sets it. */
   retryAt?: string;
+  /** It was asked of a local clone, which can never know. */
+  offline?: boolean;
 }
 
 const BRAND: unique symbol = Symbol.for("signoff-bot.EvidenceError");

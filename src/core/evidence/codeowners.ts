@@ -27,6 +27,8 @@ export interface Codeowners {
   skippedLines: number[];
   /** The last line that matches. */
   ruleFor(path: string): OwnerRule | null;
+  /** The skipped lines that would have decided who owns a path. */
+  skippedLinesFor(path: string): number[];
 }
 
 function fieldsOf(line: string): string[] {
@@ -37,13 +39,13 @@ function fieldsOf(line: string): string[] {
 
 export function parseCodeowners({ path, text }: Pick<SourceFile, "path" | "text">): Codeowners {
   const rules: { pattern: PathPattern; rule: OwnerRule }[] = [];
-  const skippedLines: number[] = [];
+  const skipped: { pattern: PathPattern; line: number }[] = [];
   for (const [index, content] of text.split("\n").entries()) {
     const [source, ...owners] = fieldsOf(content);
     if (source === undefined) continue;
     const line = index + 1;
     if (UNSUPPORTED_PATTERN.test(source) || !owners.every((owner) => OWNER.test(owner))) {
-      skippedLines.push(line);
+      skipped.push({ pattern: compilePattern(source.replace(/^!/, "").replace(/\*{3,}/g, "**")), line });
     } else {
       rules.push({
         pattern: compilePattern(source),
@@ -51,14 +53,22 @@ export function parseCodeowners({ path, text }: Pick<SourceFile, "path" | "text"
       });
     }
   }
+  function ruleFor(changed: string): OwnerRule | null {
+    const names = changed.split("/");
+    return rules.findLast(({ pattern }) => matchesPath(pattern, names))?.rule ?? null;
+  }
   return {
     path,
     owners: [...new Set(rules.flatMap(({ rule }) => rule.owners))],
-    skippedLines,
-    ruleFor(changed): OwnerRule | null {
-      const names = changed.split("/");
-      return rules.findLast(({ pattern }) => matchesPath(pattern, names))?.rule ?? null;
-    },
+    skippedLines: skipped.map(({ line }) => line),
+    ruleFor,
+    skippedLinesFor: (changed) =>
+      skipped
+        .filter(
+          ({ pattern, line }) =>
+            matchesPath(pattern, changed.split("/")) && line > (ruleFor(changed)?.line ?? 0),
+        )
+        .map(({ line }) => line),
   };
 }
 

@@ -27,6 +27,7 @@ export interface CommitRunResult {
   /** The run to show a reader. */
   run: Run;
   results: JobResult[];
+  /** Empty in the state `failed` if `run` did not start. */
   failed: JobResult[];
   missing: ExpectedJob[];
 }
@@ -40,40 +41,74 @@ function weighJobs(jobs: JobResult[], rules: JobRules, newest: Run): CommitRunRe
   return { commit: newest.commit, state, run: shown?.run ?? newest, results, failed, missing };
 }
 
-/** Reads a commit's runs from the newest back, and stops as soon as they are green or one is still going. */
+/** Conclusions of a run that show no fault by themselves. */
+const NO_FAULT = ["success", "cancelled", "skipped"];
+
+async function resultsOf(evidence: Evidence, run: Run): Promise<JobResult[]> {
+  return (await evidence.jobs(run.id)).map((job) => ({ job, run }));
+}
+
+/** The run failed, and no job of it shows why, as when its workflow file is not valid. */
+function failedToStart({ conclusion, attempt }: Run, results: JobResult[]): boolean {
+  const explains = ({ job }: JobResult): boolean =>
+    job.attempt === attempt && !NO_FAULT.includes(job.conclusion ?? "");
+  return !NO_FAULT.includes(conclusion ?? "") && !results.some(explains);
+}
+
+/** Green runs may have skipped a job, or a leg of its matrix, that an older run executed. That result stands. */
+async function withOlderRuns(
+  evidence: Evidence,
+  green: CommitRunResult,
+  { jobs, older }: { jobs: JobResult[]; older: Run[] },
+  rules: JobRules,
+): Promise<CommitRunResult> {
+  const rerun = older.find(({ completed, attempt }) => !completed && attempt > 1);
+  if (rerun) return { ...green, state: "running", run: rerun };
+  const earlier = (await Promise.all(older.map((run) => resultsOf(evidence, run)))).flat();
+  // A job that was cancelled there may never have got its final name.
+  const executed = earlier.filter(({ job }) => job.conclusion !== "cancelled");
+  const all = weighJobs([...jobs, ...executed], rules, green.run);
+  if (all.failed.length === 0) return green;
+  return all.failed.some(({ job }) => job.completed) ? all : { ...all, state: "running" };
+}
+
+/** Reads a commit's runs from the newest back, until they are green or one is still going or did not start. */
 async function tryCommit(
   evidence: Evidence,
   runs: [Run, ...Run[]],
   rules: JobRules,
 ): Promise<CommitRunResult> {
   const [newest] = runs;
+  const started = runs.filter(({ conclusion }) => conclusion !== "skipped");
   let jobs: JobResult[] = [];
-  let trial = weighJobs(jobs, rules, newest);
-  for (const run of runs) {
-    if (!run.completed) return { ...trial, state: "running", run };
-    if (run.conclusion === "skipped") continue;
-    jobs = jobs.concat((await evidence.jobs(run.id)).map((job) => ({ job, run })));
-    trial = weighJobs(jobs, rules, newest);
-    if (trial.state === "green") break;
+  let result = weighJobs(jobs, rules, newest);
+  for (const [index, run] of started.entries()) {
+    if (!run.completed) return { ...result, state: "running", run };
+    const own = await resultsOf(evidence, run);
+    jobs = jobs.concat(own);
+    result = weighJobs(jobs, rules, newest);
+    if (result.state === "green")
+      return withOlderRuns(evidence, result, { jobs, older: started.slice(index + 1) }, rules);
+    if (result.failed.length === 0 && failedToStart(run, own)) return { ...result, state: "failed", run };
   }
-  return trial;
+  return result;
 }
 
-/** A trial for each commit, the most recently run first, up to and including the first green one. */
+/** A result for each commit, the most recently run first, up to and including the first green one. */
 export async function commitRunsUntilGreen(
   evidence: Evidence,
   runs: Run[],
   rules: JobRules,
 ): Promise<CommitRunResult[]> {
-  const trials: CommitRunResult[] = [];
+  const outcomes: CommitRunResult[] = [];
   let read = 0;
   for (const onCommit of groupBy(newestFirst(runs), ({ commit }) => commit)) {
     read += onCommit.filter((run) => run.conclusion !== "skipped").length;
     if (read > MAX_RUNS_READ)
       throw new EvidenceError("unreadable", `The search for a green run stopped at ${MAX_RUNS_READ} runs.`);
-    const trial = await tryCommit(evidence, onCommit, rules);
-    trials.push(trial);
-    if (trial.state === "green") break;
+    const outcome = await tryCommit(evidence, onCommit, rules);
+    outcomes.push(outcome);
+    if (outcome.state === "green") break;
   }
-  return trials;
+  return outcomes;
 }

@@ -35,7 +35,7 @@ async function whyForeign(context: CheckContext, search: RunSearch, id: string):
   return `ran on ${shortCommit(run.commit)}, which is not ${inPull ? "the head" : "in this pull request"}`;
 }
 
-/** Why a linked run is no evidence; null if it is part of a green trial. */
+/** Why a linked run is no evidence; null if it is one of the runs that make its commit green. */
 export async function linkFault(
   context: CheckContext,
   search: RunSearch,
@@ -46,15 +46,36 @@ export async function linkFault(
   const run = search.runs.find((each) => each.id === id);
   if (!run) return search.setAside?.get(id) ?? whyForeign(context, search, id);
   const onCommit = search.runs.filter(({ commit }) => commit === run.commit);
-  const [trial] = await commitRunsUntilGreen(context.evidence, onCommit, search.rules);
-  if (trial?.state === "running") return "is on a commit whose run is still going";
-  if (!trial?.results.some((result) => result.run.id === id))
-    return trial?.state === "green" ? "is not the run that decides" : "executed none of the expected jobs";
-  return trial.state === "green" ? null : "is not green in every expected job";
+  const [outcome] = await commitRunsUntilGreen(context.evidence, onCommit, search.rules);
+  if (outcome?.state === "running") return "is on a commit whose run is still going";
+  if (!outcome?.results.some((result) => result.run.id === id))
+    return outcome?.state === "green" ? "is not the run that decides" : "executed none of the expected jobs";
+  return outcome.state === "green" ? null : "is not green in every expected job";
 }
 
 function linksOf(context: CheckContext, rule: LinkRule): RunLink[] {
   return runLinks(context.signoffs, context.pull.serverUrl, rule["link-parameters"]);
+}
+
+/** Adds the linked runs of a workflow on these commits, since GitHub's list comes from an index that can lag. */
+export async function withLinkedRuns(
+  context: CheckContext,
+  { workflow, runs, commits }: { workflow: string; runs: Run[]; commits: readonly string[] },
+  rule: LinkRule,
+): Promise<Run[]> {
+  const isOurs = ({ repository }: RunLink): boolean =>
+    repository === null || sameLogin(repository, context.pull.repository);
+  const ids = new Set(
+    linksOf(context, rule)
+      .slice(0, MAX_LINKED_RUNS)
+      .filter(isOurs)
+      .map(({ id }) => id),
+  );
+  for (const { id } of runs) ids.delete(id);
+  const linked = await Promise.all([...ids].map((id) => context.evidence.run(id)));
+  const counts = (run: Run | null): run is Run =>
+    run?.workflowPath === `.github/workflows/${workflow}` && commits.includes(run.commit);
+  return [...runs, ...linked.filter(counts)];
 }
 
 /** A sentence on why no linked run counts ("" if none is linked); null if one does. */

@@ -18,6 +18,7 @@ import {
   runFailure,
   runOn,
   shortCommit,
+  withLinkedRuns,
   workflowFile,
 } from "../../engine/pack-api.ts";
 
@@ -82,8 +83,10 @@ export const workflowRun = defineCheck({
   options: optionsSchema,
   async run(context, options) {
     const commits = options.commit === "head" ? [context.pull.head] : await pullCommits(context);
-    const runs = await context.evidence.runsOn(options.workflow, commits);
-    const search = { workflow: options.workflow, runs, rules: jobRules(options.jobs) };
+    const { workflow } = options;
+    const listed = await context.evidence.runsOn(workflow, commits);
+    const runs = await withLinkedRuns(context, { workflow, runs: listed, commits }, options);
+    const search = { workflow, runs, rules: jobRules(options.jobs) };
     const trials = await commitRunsUntilGreen(context.evidence, runs, search.rules);
     const green = trials.find(({ state }) => state === "green");
     if (!green) return conclude([runFailure(trials) ?? (await nothingRan(context, options, search))], "");

@@ -8,8 +8,11 @@ import { hasOpener, mentions, startsALine } from "../checklist/opener.ts";
 import { matchPost, parsePost } from "../reading/parse-post.ts";
 import { currentVersion, type RequiredChecklist } from "../required-checklists.ts";
 
-/** A sign-off; or nothing of the kind; or a near miss, with a clause that says why it is none. */
-export type Recognition = "signoff" | "unrelated" | { nearMiss: string };
+/**
+ * A sign-off; or nothing of the kind; or a copy with no tick; or a near miss, with a clause that says why it is
+ * none. `isCopy` says that its boxes are the person's own, and not quoted.
+ */
+export type Recognition = "signoff" | "unrelated" | "blank" | { nearMiss: string; isCopy: boolean };
 
 /** How many of a template's items mark a post as a copy of it. */
 function itemsToRecognize(form: RequiredChecklist): number {
@@ -55,11 +58,13 @@ function recognizeParsed(post: Post, filled: Checklist, form: RequiredChecklist)
     // A remark may name the phrase beside a list of its own, as our verdicts do.
     if (isCopy || (filled.items.length > 0 && startsALine(post.body, opener))) return "signoff";
   }
-  if (!hasTick || answers.length < itemsToRecognize(form)) return "unrelated";
-  if (!isCopy) return { nearMiss: "its boxes are inside a quote. To sign, post them without the `>` marks" };
+  if (!hasTick) return isCopy && filled.items.length > 0 ? "blank" : "unrelated";
+  if (answers.length < itemsToRecognize(form)) return "unrelated";
+  if (!isCopy)
+    return { nearMiss: "its boxes are inside a quote. To sign, post them without the `>` marks", isCopy };
   // One that is wholly in a fence is judged, so that its signer learns why it counts for nothing.
   if (opener === undefined || (filled.items.length === 0 && mentions(post.body, opener))) return "signoff";
-  return { nearMiss: `it lacks the opening phrase ${code(opener)}. Add that as its first line` };
+  return { nearMiss: `it lacks the opening phrase ${code(opener)}. Add that as its first line`, isCopy };
 }
 
 /** Whether a post that passed `mayBeSignoff` fills in `form`, one of the `forms` that the change needs. */

@@ -28,7 +28,11 @@ interface Pair {
 }
 
 /** Null where the file is not YAML of the expected shape. */
-function compareYaml(context: PullContext, path: string, texts: Versions<string | null>): KeyDifference[] | null {
+function compareYaml(
+  context: PullContext,
+  path: string,
+  texts: Versions<string | null>,
+): KeyDifference[] | null {
   const files = mapVersions(texts, (text) => (text === null ? null : { path, text: normalizeText(text) }));
   const raw = mapVersions(texts, (text) => text ?? "");
   const { "append-only-lists": lists, "filled-in": filledIn } = context.policy.freshness;
@@ -58,7 +62,9 @@ function compareBlobs(context: PullContext, path: string, blobs: Versions<FileBl
   const keys = /\.ya?ml$/.test(path) ? compareYaml(context, path, texts) : null;
   if (!keys) return sameEdits(mapVersions(texts, (text) => text?.split("\n") ?? [])) ? [] : [edited];
   return keys.map(({ keys: names, line }) =>
-    names.length > 0 ? { what: `${code(names.join("."))} differs in ${code(path)}`, path, line } : { ...edited, line },
+    names.length > 0
+      ? { what: `${code(names.join("."))} differs in ${code(path)}`, path, line }
+      : { ...edited, line },
   );
 }
 
@@ -70,12 +76,22 @@ const MODE_NAMES: Record<string, string> = {
 };
 
 /** The run bit and the kind of a file are not part of its blob. */
-async function compareModes({ evidence }: PullContext, commits: Versions<string>, pairs: Pair[]): Promise<Difference[]> {
+async function compareModes(
+  { evidence }: PullContext,
+  commits: Versions<string>,
+  pairs: Pair[],
+): Promise<Difference[]> {
   const paths = pairs.map(({ path }) => path);
   const [signedBase, signedHead, base, head] = await Promise.all([
-    evidence.modes(commits.signedBase, pairs.map(({ path, signed }) => signed?.previousPath ?? path)),
+    evidence.modes(
+      commits.signedBase,
+      pairs.map(({ path, signed }) => signed?.previousPath ?? path),
+    ),
     evidence.modes(commits.signedHead, paths),
-    evidence.modes(commits.base, pairs.map(({ path, present }) => present?.previousPath ?? path)),
+    evidence.modes(
+      commits.base,
+      pairs.map(({ path, present }) => present?.previousPath ?? path),
+    ),
     evidence.modes(commits.head, paths),
   ]);
   return paths.flatMap((path, index) => {
@@ -116,7 +132,11 @@ async function comparePair(
 }
 
 /** Compares the change as it was at an earlier head with the change now, each against its own merge base. */
-export async function differencesFrom(context: PullContext, signedHead: string, target?: string): Promise<Difference[]> {
+export async function differencesFrom(
+  context: PullContext,
+  signedHead: string,
+  target?: string,
+): Promise<Difference[]> {
   const { evidence } = context;
   const earlier = await (target ? evidence.change(signedHead, target) : evidence.change(signedHead));
   const commits = {

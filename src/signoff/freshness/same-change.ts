@@ -19,7 +19,10 @@ async function compareWith(context: PullContext, commit: string, base?: string):
 }
 
 /** How the change differs now from the one that a post was written against; empty if it is the same. */
-export async function changeSince(context: PullContext, { commit, base, createdAt }: Post): Promise<Difference[]> {
+export async function changeSince(
+  context: PullContext,
+  { commit, base, createdAt }: Post,
+): Promise<Difference[]> {
   const { head, retargetedAt } = context.pull;
   if (retargetedAt && Date.parse(createdAt) <= Date.parse(retargetedAt)) {
     return [{ what: "the pull request now targets another branch" }];

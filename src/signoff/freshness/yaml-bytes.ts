@@ -38,7 +38,9 @@ export function sameKeyBytes(texts: Versions<string>): boolean {
   const keyOf = ({ start }: Entry): string => start.split(/:(?:\s|$)/, 1)[0] ?? "";
   const lists = mapVersions(texts, (text) => entriesOf(text, /^[^\s-]/));
   const maps = mapVersions(lists, (entries) => new Map(entries.map((entry) => [keyOf(entry), entry.lines])));
-  const repeatsKeys = Object.values(lists).some((entries) => new Set(entries.map(keyOf)).size < entries.length);
+  const repeatsKeys = Object.values(lists).some(
+    (entries) => new Set(entries.map(keyOf)).size < entries.length,
+  );
   const order = mapVersions(lists, (entries) =>
     entries.map(keyOf).filter((key) => maps.signedHead.has(key) && maps.head.has(key)),
   );
@@ -52,15 +54,24 @@ export function sameKeyBytes(texts: Versions<string>): boolean {
 /** An entry of a list without the blank lines above it, which merges add and drop, and without some fields. */
 function entryText(lines: string[], ignored: readonly string[] = []): string {
   const first = lines.findIndex((line) => line.trim() !== "");
-  const isIgnored = (line: string): boolean => ignored.includes(/^[- ] (?<key>[^\s:]+):/.exec(line)?.groups?.key ?? "");
-  return first < 0 ? "" : lines.slice(first).filter((line) => !isIgnored(line)).join("\n");
+  const isIgnored = (line: string): boolean =>
+    ignored.includes(/^[- ] (?<key>[^\s:]+):/.exec(line)?.groups?.key ?? "");
+  return first < 0
+    ? ""
+    : lines
+        .slice(first)
+        .filter((line) => !isIgnored(line))
+        .join("\n");
 }
 
 /** Whether both changes add and remove the same bytes in a list. New entries may move, and have fields filled in. */
 export function sameEntryBytes(texts: Versions<string>, filledIn: readonly string[]): boolean {
   const lists = mapVersions(texts, (text) => entriesOf(text, /^-(?:\s|$)/));
   function editsOf(before: Entry[], after: Entry[]): string | undefined {
-    const [old, now] = [before.map(({ lines }) => entryText(lines)), after.map(({ lines }) => entryText(lines))];
+    const [old, now] = [
+      before.map(({ lines }) => entryText(lines)),
+      after.map(({ lines }) => entryText(lines)),
+    ];
     const parts = diffArrays(old, now, { maxEditLength: MAX_EDITED_ENTRIES });
     const removed = parts?.flatMap((part) => (part.removed ? part.value : []));
     const added = parts?.flatMap((part) => (part.added ? part.value : []));

@@ -1,6 +1,6 @@
-import type { YamlSource } from "../../text/yaml-parse.ts";
 import { mapVersions, sameEdits, type Versions } from "../../text/text-edits.ts";
 import { entriesAt, fingerprint, itemsAt, nodeAt, textAt, type YamlNode } from "../../text/yaml-node.ts";
+import type { YamlSource } from "../../text/yaml-parse.ts";
 import { differingBlocks, splitYaml, type YamlBlock } from "../../text/yaml-split.ts";
 
 export interface KeyDifference {

@@ -2,10 +2,10 @@ import type { PullContext } from "../../core/check.ts";
 import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
 import { atLeast, type Post } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
-import { code, sameLogin } from "../../text/phrases.ts";
-import { hasGroups, type Requirement } from "./requirements.ts";
+import { code, listed, sameLogin } from "../../text/phrases.ts";
+import { describeSigners, hasGroups, isOpenToWriters, type Requirement } from "./requirements.ts";
 
-/** Whether someone meets a requirement, or the reason why that cannot be told. */
+/** Whether someone meets a requirement, or the reason why that could not be checked. */
 export type Authorization = boolean | EvidenceError;
 
 function orUnknown(answer: Promise<boolean>): Promise<Authorization> {
@@ -15,12 +15,10 @@ function orUnknown(answer: Promise<boolean>): Promise<Authorization> {
   });
 }
 
-/** One yes is enough. Of the unknowns, one that may mend itself comes first. */
-function anyOf(standings: readonly Authorization[]): Authorization {
-  const unknowns = standings.filter((standing) => standing instanceof EvidenceError);
-  return (
-    standings.includes(true) || (unknowns.find(({ kind }) => kind === "awaited") ?? unknowns[0] ?? false)
-  );
+/** One yes is enough. Of the unknowns, one that may pass by itself comes first. */
+export function anyOf(answers: readonly Authorization[]): Authorization {
+  const unknowns = answers.filter((answer) => answer instanceof EvidenceError);
+  return answers.includes(true) || (unknowns.find(({ kind }) => kind === "awaited") ?? unknowns[0] ?? false);
 }
 
 async function isWithin({ evidence }: PullContext, name: string, login: string): Promise<boolean> {
@@ -35,34 +33,86 @@ async function isWithin({ evidence }: PullContext, name: string, login: string):
   return membership === "member";
 }
 
-export function isNamedOutright({ names }: Requirement, login: string): boolean {
-  return names.some((name) => sameLogin(name, `@${login}`));
-}
-
-export async function standingOf(
+export async function authorizationOf(
   context: PullContext,
-  requirement: Requirement,
+  { names, writeAccess }: Requirement,
   login: string,
 ): Promise<Authorization> {
-  const { names, writeAccess } = requirement;
-  const canWrite = (): Promise<Authorization> =>
-    orUnknown(context.evidence.role(login).then((role) => atLeast(role, "write")));
   const named =
-    isNamedOutright(requirement, login) ||
+    names.some((name) => sameLogin(name, `@${login}`)) ||
     anyOf(await Promise.all(names.map((name) => orUnknown(isWithin(context, name, login)))));
-  if (writeAccess === "enough") return named === true || canWrite();
-  return writeAccess === "needed" && named === true ? canWrite() : named;
+  if (!writeAccess || (writeAccess === "enough" && named === true)) return named;
+  if (writeAccess === "needed" && named === false) return false;
+  const canWrite = await orUnknown(context.evidence.role(login).then((role) => atLeast(role, "write")));
+  // Only GitHub knows who has access. Whoever runs the command on a clone vouches for an owner's.
+  if (canWrite instanceof EvidenceError && canWrite.details.offline && named === true) return true;
+  if (writeAccess !== "needed" || canWrite === false) return canWrite;
+  return canWrite === true ? named : anyOf([canWrite, named !== true && named]);
+}
+
+/** Whether this is the pull request's author, where the author may not sign. */
+export function isBarredAuthor(
+  { pull }: PullContext,
+  checklist: ChecklistPolicy,
+  login: string | null,
+): boolean {
+  const authorMaySign =
+    checklist["author-may-sign"] || (checklist["in-description"] && !hasGroups(checklist));
+  return !authorMaySign && sameLogin(login, pull.author);
+}
+
+/** The requirement without the author, where the author may not sign. */
+export function withoutAuthor(
+  context: PullContext,
+  checklist: ChecklistPolicy,
+  requirement: Requirement,
+): Requirement {
+  const names = requirement.names.filter((name) => !isBarredAuthor(context, checklist, name.slice(1)));
+  return { ...requirement, names };
+}
+
+/** What to do where only the author could meet a requirement; null if someone else can. */
+export function wayOut(
+  context: PullContext,
+  checklist: ChecklistPolicy,
+  requirement: Requirement,
+): string | null {
+  const { names, count, group, paths } = withoutAuthor(context, checklist, requirement);
+  const othersCan =
+    isOpenToWriters(requirement) || names.length >= count || names.some((name) => name.includes("/"));
+  if (othersCan || names.length === requirement.names.length) return null;
+  const [subject, place] =
+    group === undefined
+      ? [
+          `The only owner of ${listed(
+            (paths ?? []).map((path) => code(path)),
+            { most: 2 },
+          )} is the author`,
+          "CODEOWNERS on the target branch",
+        ]
+      : [`The group ${code(group)} is too small without the author`, "the group"];
+  return `${subject}, who may not sign. Add someone to ${place}, set \`author-may-sign: true\` in the policy, or ask a maintainer for \`/signoff override all REASON\`.`;
+}
+
+/** The next step for a requirement that is not met. */
+export function askToSign(
+  context: PullContext,
+  checklist: ChecklistPolicy,
+  requirement: Requirement,
+): string {
+  return (
+    wayOut(context, checklist, requirement) ??
+    `Ask ${describeSigners(withoutAuthor(context, checklist, requirement))} to sign.`
+  );
 }
 
 /** A checklist's rule that a post breaks, whoever its signer is: a clause that says so, and the way out. */
 export function ineligibility(
-  { pull }: PullContext,
+  context: PullContext,
   checklist: ChecklistPolicy,
   post: Post,
 ): { reason: string; fix: string } | null {
-  const authorMaySign =
-    checklist["author-may-sign"] || (checklist["in-description"] && !hasGroups(checklist));
-  if (!authorMaySign && sameLogin(post.author, pull.author))
+  if (isBarredAuthor(context, checklist, post.author))
     return { reason: "the author of a pull request may not sign it", fix: "Ask someone else to sign." };
   if (checklist["approving-review"] && post.reviewState !== "approved")
     return {

@@ -13,7 +13,7 @@ export const ownershipSchema = z.strictObject({
     .enum(["its-owners", "any-owner"])
     .default("its-owners")
     .describe("Who may sign for a path that only the `*` rule matches"),
-  "write-access": z.boolean().default(false).describe("An owner must also have write access"),
+  "write-access": z.boolean().default(true).describe("An owner must have write access, as on GitHub"),
 });
 export type Ownership = z.infer<typeof ownershipSchema>;
 
@@ -22,8 +22,8 @@ export interface Requirement {
   /** `@login`, `@org/team` or an e-mail address. */
   names: string[];
   count: number;
-  /** Write access may be enough without being named, or be needed besides. */
-  writeAccess?: "enough" | "needed";
+  /** Write access may be `enough` without being named, be `needed` besides, or count `alone`. */
+  writeAccess?: "enough" | "needed" | "alone";
   /** The policy's name for a group of signers. */
   group?: string;
   /** For code owners: the changed paths, and the rule that assigns them. */
@@ -32,6 +32,10 @@ export interface Requirement {
 }
 
 const ANY_WRITER: Requirement = { names: [], count: 1, writeAccess: "enough" };
+
+export function isOpenToWriters({ writeAccess }: Requirement): boolean {
+  return writeAccess === "enough" || writeAccess === "alone";
+}
 
 export function hasGroups({ signers }: ChecklistPolicy): boolean {
   return Object.keys(signers).length > 0;
@@ -61,10 +65,10 @@ function requirementFor(
   const rule = codeowners.ruleFor(path);
   const writeAccess = options["write-access"] ? "needed" : undefined;
   // As on GitHub, any writer may approve a path that nobody owns.
-  if (!rule || rule.owners.length === 0)
-    return writeAccess
-      ? ANY_WRITER
-      : { ...ANY_WRITER, names: codeowners.owners.filter((name) => /^@[^/]+$/.test(name)) };
+  if (!rule || rule.owners.length === 0) {
+    const names = codeowners.owners.filter((name) => /^@[^/]+$/.test(name));
+    return { names, count: 1, writeAccess: writeAccess ? "alone" : "enough" };
+  }
   const names = rule.isCatchAll && options["catch-all"] === "any-owner" ? codeowners.owners : rule.owners;
   return { names, count: 1, writeAccess, rule: { path: codeowners.path, line: rule.line, commit } };
 }
@@ -114,11 +118,10 @@ export async function requirementsOf(
 }
 
 /** "`@a` or `@b`". As code, so that nobody is notified. */
-export function describeSigners({ names, writeAccess }: Requirement): string {
-  if (writeAccess === "enough") return "anyone with write access";
-  const named = listed(
-    names.map((name) => code(name)),
+export function describeSigners(requirement: Requirement): string {
+  if (isOpenToWriters(requirement)) return "anyone with write access";
+  return listed(
+    requirement.names.map((name) => code(name)),
     { most: 12, joiner: "or" },
   );
-  return writeAccess === "needed" ? `${named}, with write access` : named;
 }

@@ -2,22 +2,21 @@ import * as z from "zod";
 import type { CheckContext } from "../../core/check.ts";
 import { defineCheck } from "../../core/check.ts";
 import { conclude, type Finding } from "../../core/outcome.ts";
-import type { Signoff } from "../../core/signoff.ts";
 import { code, counted, listed } from "../../text/phrases.ts";
-import { describeSigners, type Requirement, signerRequirements } from "./requirements.ts";
-import { signedChecklists } from "./signed-checklists.ts";
-import { unmet } from "./unmet.ts";
+import { askToSign } from "./authorization.ts";
+import { type Requirement, signerRequirements } from "./requirements.ts";
+import { type SignedChecklist, signedChecklists, unmetRequirement } from "./signed-checklists.ts";
 
 async function judge(
   context: CheckContext,
   requirement: Requirement,
-  signoffs: Signoff[],
+  { checklist, signoffs }: SignedChecklist,
 ): Promise<Finding[]> {
-  const unmetRequirement = await unmet(context, requirement, signoffs);
+  const unmetRequirement = await unmetRequirement(context, requirement, signoffs);
   if (!unmetRequirement) return [];
   if (unmetRequirement.doubt) return [unmetRequirement.doubt];
   const { group, count } = requirement;
-  const fix = `Ask ${describeSigners(requirement)} to sign.`;
+  const fix = askToSign(context, checklist, requirement);
   if (group !== undefined) {
     const message = `The group ${code(group)} has given ${unmetRequirement.signed} of ${counted(count, "sign-off")}.`;
     return [{ level: "awaited", message, fix }];
@@ -34,11 +33,11 @@ export const signers = defineCheck({
   options: z.strictObject({}),
   async run(context) {
     const findings = await Promise.all(
-      signedChecklists(context).map(async ({ checklist, signoffs, findings: broken }) => {
-        const requirements = signerRequirements(context, checklist);
+      signedChecklists(context).map(async (signed) => {
+        const requirements = signerRequirements(context, signed.checklist);
         return [
-          ...broken,
-          ...(await Promise.all(requirements.map((each) => judge(context, each, signoffs)))).flat(),
+          ...signed.findings,
+          ...(await Promise.all(requirements.map((each) => judge(context, each, signed)))).flat(),
         ];
       }),
     );
