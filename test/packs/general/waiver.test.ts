@@ -141,3 +141,20 @@ checkTable(
   ],
   "the sign-off's link",
 );
+
+checkTable(
+  "waiver",
+  smallGate({
+    base: policyWith("  waiver:\n    with: { changed: vendor/**, file: 'waivers/{number}.md' }\n"),
+  }),
+  [
+    { name: "any text", head: waived("It is needed.\n"), status: "pass" },
+    ...["", " \n\n", "<!-- Say why. -->\n"].map((text) => ({
+      name: JSON.stringify(text),
+      head: waived(text),
+      status: "fail" as const,
+      says: "is empty",
+    })),
+  ],
+  "a waiver with no topics",
+);

@@ -85,6 +85,51 @@ checkTable("tests", shared, [
     ...given(green, fakeRun(101, ran("cancelled", "cancelled"))),
     status: "pass",
   },
+  ...["neutral", "action_required", "stale"].map((conclusion) => ({
+    name: `a job is ${conclusion}`,
+    ...given(fakeRun(100, ran(conclusion))),
+    status: "fail" as const,
+    says: conclusion,
+  })),
+  {
+    name: "a later run skipped the leg that failed",
+    ...given(fakeRun(99, [job("unit (2)", "failure")]), fakeRun(100, [job("unit (1)"), job("e2e a")])),
+    status: "fail",
+    says: "`unit (2)` (failure)",
+  },
+  {
+    name: "an earlier run was cancelled before its matrix had names",
+    ...given(fakeRun(99, [job("unit (matrix.node)", "cancelled")], { conclusion: "cancelled" }), green),
+    status: "pass",
+  },
+  {
+    name: "a later run failed to start",
+    ...given(green, fakeRun(101, [], { conclusion: "startup_failure" })),
+    status: "fail",
+    says: "Run 101 on ccccccc failed to start",
+  },
+  {
+    name: "an earlier run failed to start",
+    ...given(fakeRun(99, [], { conclusion: "failure" }), green),
+    status: "pass",
+  },
+  {
+    name: "a re-run of an earlier run failed last",
+    ...given(
+      fakeRun(99, [{ ...job("unit", "failure", 2), startedAt: "2026-12-01T05:00:00Z" }]),
+      fakeRun(
+        100,
+        green.jobs.map((each) => ({ ...each, startedAt: "2026-12-01T02:00:00Z" })),
+      ),
+    ),
+    status: "fail",
+  },
+  {
+    name: "a re-run of an earlier run is still going",
+    ...given(fakeRun(99, [], { completed: false, attempt: 2 }), green),
+    status: "unverified",
+    cause: "awaited",
+  },
   { name: "the only run was cancelled", ...given(fakeRun(100, ran("cancelled"))), status: "fail" },
   {
     name: "still going",
@@ -162,6 +207,18 @@ checkTable(
       "https://www.GitHub.com/Example/Bench/actions/runs/100",
       "https://dashboard.example/results?run=100",
     ].map((url) => ({ name: url, ...linking(url), status: "pass" as const })),
+    {
+      name: "a run that GitHub does not list yet",
+      ...linking(runUrl(100)),
+      evidence: { ...given(green).evidence, runsOn: async () => [] },
+      status: "pass",
+    },
+    {
+      name: "such a run on another commit",
+      ...linking(runUrl(100)),
+      evidence: { ...given(fakeRun(100, green.jobs, { commit: EARLIER })).evidence, runsOn: async () => [] },
+      status: "fail",
+    },
     { name: "none", status: "fail", says: runUrl(100) },
     { name: "none, where it is only expected", policy: policy("link: expected"), status: "warn" },
     { name: "none, before a sign-off", signoff: undefined, status: "pass" },
@@ -187,7 +244,7 @@ checkTable(
   "the link",
 );
 
-test("older runs are not read once a newer one decides", async () => {
+test("the runs of earlier commits are not read once a later commit is green", async () => {
   const { evidence } = given(
     fakeRun(98, ran("failure"), { commit: EARLIER }),
     fakeRun(99, ran("failure")),
@@ -201,5 +258,5 @@ test("older runs are not read once a newer one decides", async () => {
   await evaluateScenario({ ...shared, policy: policy("commit: any"), evidence: { ...evidence, jobs } }, [
     "tests",
   ]);
-  expect(read).toEqual(["100"]);
+  expect(read).toEqual(["100", "99"]);
 });
