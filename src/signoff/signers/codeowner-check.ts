@@ -18,9 +18,9 @@ async function judge(
   requirement: Requirement,
   { checklist, signoffs }: SignedChecklist,
 ): Promise<Finding[]> {
-  const unmetRequirement = await unmetRequirement(context, requirement, signoffs);
-  if (!unmetRequirement) return [];
-  if (unmetRequirement.doubt) return [unmetRequirement.doubt];
+  const unmet = await unmetRequirement(context, requirement, signoffs);
+  if (!unmet) return [];
+  if (unmet.doubt) return [unmet.doubt];
   const paths = listed(requirement.paths?.map((path) => code(path)) ?? ["this change"]);
   const message = requirement.rule
     ? `No code owner of ${paths} has signed; only ${signersOf(signoffs)} did.`

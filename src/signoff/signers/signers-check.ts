@@ -12,13 +12,13 @@ async function judge(
   requirement: Requirement,
   { checklist, signoffs }: SignedChecklist,
 ): Promise<Finding[]> {
-  const unmetRequirement = await unmetRequirement(context, requirement, signoffs);
-  if (!unmetRequirement) return [];
-  if (unmetRequirement.doubt) return [unmetRequirement.doubt];
+  const unmet = await unmetRequirement(context, requirement, signoffs);
+  if (!unmet) return [];
+  if (unmet.doubt) return [unmet.doubt];
   const { group, count } = requirement;
   const fix = askToSign(context, checklist, requirement);
   if (group !== undefined) {
-    const message = `The group ${code(group)} has given ${unmetRequirement.signed} of ${counted(count, "sign-off")}.`;
+    const message = `The group ${code(group)} has given ${unmet.signed} of ${counted(count, "sign-off")}.`;
     return [{ level: "awaited", message, fix }];
   }
   return signoffs.map(({ signer }) => ({
