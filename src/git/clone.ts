@@ -14,8 +14,8 @@ import {
 import { modesByFolder } from "../core/evidence/snapshot.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { code, shortCommit } from "../text/phrases.ts";
-import { ObjectReader } from "./object-reader.ts";
-import { listsFile, modesIn, TreeReader } from "./tree-reader.ts";
+import { type GitObject, ObjectReader } from "./object-reader.ts";
+import { childId, listsFile, modesIn, TreeReader } from "./tree-reader.ts";
 
 // A partial clone would otherwise fetch what it lacks, and a local run uses no network.
 const ENV = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
@@ -79,8 +79,17 @@ export class Clone {
     return object.id;
   }
 
+  /** Git reads requests line by line, so a name with a line break is looked up in its folder. */
+  async #objectAt(commit: string, path: string): Promise<GitObject | null> {
+    if (!/[\n\r]/.test(path)) return this.#objects.read(`${commit}:${path}`);
+    const cut = path.lastIndexOf("/");
+    const folder = await this.#objectAt(commit, path.slice(0, Math.max(cut, 0)));
+    const id = folder?.type === "tree" && childId(folder, path.slice(cut + 1));
+    return id ? this.#objects.read(id) : null;
+  }
+
   async file(commit: string, path: string): Promise<FileBlob | null> {
-    const object = leavesTheTree(path) ? null : await this.#objects.read(`${commit}:${path}`);
+    const object = leavesTheTree(path) ? null : await this.#objectAt(commit, path);
     if (!object) await this.#confirmAbsent(commit, path);
     if (object?.type !== "blob") return null;
     const isText = object.content.length <= MAX_FILE_BYTES && !object.content.subarray(0, 8000).includes(0);
@@ -95,8 +104,7 @@ export class Clone {
   /** Git says "missing" too of a commit that it lacks, and of a file that a partial clone left out. */
   async #confirmAbsent(commit: string, path: string): Promise<void> {
     const cut = path.lastIndexOf("/");
-    const name = `${commit}:${path.slice(0, Math.max(cut, 0))}`;
-    const folder = leavesTheTree(path) ? null : await this.#objects.read(name);
+    const folder = leavesTheTree(path) ? null : await this.#objectAt(commit, path.slice(0, Math.max(cut, 0)));
     if (!folder) await this.resolve(commit);
     else if (folder.type === "tree" && listsFile(folder, path.slice(cut + 1)))
       throw new EvidenceError("unreadable", `The clone lacks the content of ${code(path)}. Is it partial?`);
@@ -105,7 +113,7 @@ export class Clone {
   async tree(commit: string, folder: string): Promise<TreeEntry[]> {
     const path = folder.replace(/\/$/, "");
     const id = await this.resolve(commit);
-    const object = path && leavesTheTree(path) ? null : await this.#objects.read(`${id}:${path}`);
+    const object = path && leavesTheTree(path) ? null : await this.#objectAt(id, path);
     return object?.type === "tree" ? [...(await this.#trees.files(object.id, path && `${path}/`))] : [];
   }
 
@@ -113,7 +121,7 @@ export class Clone {
   async modes(commit: string, paths: readonly string[]): Promise<(string | null)[]> {
     const id = await this.resolve(commit);
     return modesByFolder(paths, async (folder) => {
-      const object = await this.#objects.read(`${id}:${folder}`);
+      const object = await this.#objectAt(id, folder);
       return object?.type === "tree" ? modesIn(object) : new Map();
     });
   }

@@ -25,6 +25,10 @@ export function modesIn(tree: GitObject): Map<string, string> {
   return new Map(files.map(({ name, mode }) => [name, mode]));
 }
 
+export function childId(tree: GitObject, child: string): string | undefined {
+  return [...childrenOf(tree)].find(({ name }) => name === child)?.id;
+}
+
 export function listsFile(tree: GitObject, file: string): boolean {
   if (!tree.content.includes(` ${file}\0`)) return false;
   return [...childrenOf(tree)].some(({ mode, name }) => name === file && mode !== MODES.submodule);

@@ -61,3 +61,18 @@ test("a read after closing starts no process that would keep the command alive",
   clone.close();
   await expect(clone.file(first, "top.txt")).rejects.toThrow("closed");
 });
+
+test("a path with a line break is read, with its mode", async () => {
+  const paths = ["a\nb/c\r", "a\nb/missing\n"];
+  const repository = temporaryRepository({ [paths[0]]: "text", "a\nb/c": "other" });
+  repository.git("update-index", "--chmod=+x", paths[0]);
+  repository.git("commit", "--message", "Make it executable");
+  const clone = new Clone(repository.directory);
+  const read = [
+    await clone.file("main", paths[0]),
+    await clone.file("main", paths[1]),
+    await clone.modes("main", paths),
+  ];
+  clone.close();
+  expect(read).toMatchObject([{ text: "text" }, null, ["100755", null]]);
+});
