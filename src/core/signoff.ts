@@ -115,7 +115,6 @@ export interface SignoffSearch {
   /** Why what someone said is not known. These hold the verdict. */
   unknowns: Finding[];
   hints: Hint[];
-  items: ItemReport[];
   /** The day on which the template in force was committed. */
   templateDate: string | null;
 }

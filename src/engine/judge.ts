@@ -14,7 +14,13 @@ import { runChecks } from "./run-checks.ts";
 
 type Judged = Decision & Partial<Evaluation>;
 
-const NO_SIGNOFFS: SignoffSearch = { signoffs: [], objections: [], unknowns: [], hints: [], templateDate: null };
+const NO_SIGNOFFS: SignoffSearch = {
+  signoffs: [],
+  objections: [],
+  unknowns: [],
+  hints: [],
+  templateDate: null,
+};
 
 /** A result for something that the engine itself could not read. */
 function obstacle(id: string, title: string, findings: Finding[]): CheckResult {
@@ -34,11 +40,15 @@ async function settle(
 ): Promise<Judged> {
   const { signoffs, templateDate } = search;
   const ids = [...context.policy.checks, ...results].map(({ id }) => id);
-  const found = await findOverrides(context, [...new Set(ids)]).catch((error: unknown): OverrideSearch => ({
-    overrides: [],
-    awaited: [],
-    hints: [{ kind: "override", message: `Overrides could not be read. ${findingFromError(error).message}` }],
-  }));
+  const found = await findOverrides(context, [...new Set(ids)]).catch(
+    (error: unknown): OverrideSearch => ({
+      overrides: [],
+      awaited: [],
+      hints: [
+        { kind: "override", message: `Overrides could not be read. ${findingFromError(error).message}` },
+      ],
+    }),
+  );
   const { overrides } = found;
   const exemption = partial ? null : await lostExemption(context);
   const hints = [...(exemption ? [exemption] : []), ...search.hints, ...found.hints];
@@ -68,7 +78,10 @@ export async function judge(context: PullContext, packs: PackSet, only?: readonl
     : ((await exemptionOfPull(context)) ?? (await exemptionOfPaths(context).catch(() => null)));
   if (exemption) return { verdict: "NOT REQUIRED", summary: exemption, checks: policyEdits };
 
-  const search = await findSignoffs(context).catch((error: unknown) => ({ ...NO_SIGNOFFS, unknowns: [findingFromError(error)] }));
+  const search = await findSignoffs(context).catch((error: unknown) => ({
+    ...NO_SIGNOFFS,
+    unknowns: [findingFromError(error)],
+  }));
   const obstacles = search.unknowns.length > 0 ? [obstacle("sign-off", "Sign-off", search.unknowns)] : [];
   const { results: ran, items } = await runChecks(context, search, only);
   const [recheckAt = null] = ran
@@ -88,7 +101,7 @@ export async function judgeUnreadChange(
   error: unknown,
   partial: boolean,
 ): Promise<Judged> {
-  const exemption = partial ? null : (await exemptionOfPull(context));
+  const exemption = partial ? null : await exemptionOfPull(context);
   if (exemption) return { verdict: "NOT REQUIRED", summary: exemption };
   const result = obstacle("change", "Changed files", [findingFromError(error)]);
   const search = await findSignoffs(context).catch(() => NO_SIGNOFFS);

@@ -13,7 +13,9 @@ export async function findSignoffs(context: PullContext): Promise<SignoffSearch>
     // Here it only dates the template, so a failure to read it holds nothing up.
     first ? templateHistory(context, first[1]).catch(() => []) : [],
   ]);
-  const found = await Promise.all(forms.map((required) => searchChecklist({ context, required, all: forms, posts })));
+  const found = await Promise.all(
+    forms.map((required) => searchChecklist({ context, required, all: forms, posts })),
+  );
   const signoffs = found.flatMap((each) => each.signoffs);
   const signedAt = Date.parse(signoffs[0]?.post.createdAt ?? context.now);
   const inForce = history.find(({ committedAt }) => Date.parse(committedAt) <= signedAt) ?? history.at(-1);
