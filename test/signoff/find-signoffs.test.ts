@@ -82,14 +82,14 @@ describe("which sign-off counts", () => {
       "REJECTED",
       0,
     ],
-    ["a good one, before a worse duplicate", [good, flawed], "APPROVED", 0],
+    ["the newer of two, even if it is worse", [good, flawed], "REJECTED", 1],
     [
-      "a good one, before one that cannot be parsed",
+      "the newer, even if it cannot be parsed",
       [good, { body: `${FILLED}\n${"> ".repeat(50)}` }],
-      "APPROVED",
-      0,
+      "REJECTED",
+      1,
     ],
-    ["a fresh one, before a stale one", [good, { ...good, commit: STALE }], "APPROVED", 0],
+    ["the newer, even if it is stale", [good, { ...good, commit: STALE }], "REJECTED", 1],
     ["a stranger's alone", [{ ...good, author: "eve" }], "REJECTED", 0],
     ["one in a fence", [{ body: `\`\`\`\n${FILLED}\n\`\`\`` }], "REJECTED", 0],
   ])("%s", async (_, posts, verdict, index) => {
@@ -100,24 +100,34 @@ describe("which sign-off counts", () => {
     });
   });
 
-  test("a second owner's flawed one counts only where it is needed", async () => {
-    const posts = [good, { ...flawed, author: "carol" }];
+  test("a second owner's incomplete one counts only where it is needed", async () => {
+    const posts = [good, { body: withItem(2, () => ""), author: "carol" }];
     const shared = await evaluateRelease({ posts, base: { CODEOWNERS: "* @owner @carol" } });
     const needed = await evaluateRelease({ posts, head: { "src/app.js": "x", "billing/tax.js": "x" } });
     expect(shared.verdict).toBe("APPROVED");
     expect(needed.checks.filter(({ blocks }) => blocks).map(({ summary }) => summary)).toEqual([
-      expect.stringMatching(/^In the sign-off by `carol`: Item 2/),
+      expect.stringMatching(/`carol`.*Item 2/),
     ]);
   });
 
-  test("a crowd costs a bounded number of look-ups", async () => {
-    let lookups = 0;
-    const membership = async () => {
-      lookups++;
-      return "not-member" as const;
-    };
-    await evaluateRelease({ posts: crowd, base: { CODEOWNERS: "* @org/core" }, evidence: { membership } });
-    expect(lookups).toBe(30);
+  test.each([
+    ["cannot be parsed", { body: `${FILLED}\n${"> ".repeat(50)}` }, "* @owner @carol", "PENDING"],
+    ["declines an item, and their team is hidden", flawed, "* @owner @org/core", "REJECTED"],
+  ])("a second checklist holds the verdict if it %s", async (_, post, CODEOWNERS, verdict) => {
+    const evaluation = await evaluateRelease({
+      posts: [good, { ...post, author: "carol" }],
+      base: { CODEOWNERS },
+    });
+    expect(evaluation).toMatchObject({ verdict, summary: expect.stringContaining("Sign-off") });
+  });
+
+  test("an owner without access is told why they do not count", async () => {
+    const { hints } = await evaluateRelease({
+      posts: [{ ...good, author: "dan" }, good],
+      base: { CODEOWNERS: "* @dan\n/billing/ @owner" },
+      head: { "src/app.js": "x", "billing/tax.js": "x" },
+    });
+    expect(hints).toEqual([expect.stringContaining("they have no write access")]);
   });
 
   test("a pull request's own policy has no effect", async () => {

@@ -62,6 +62,7 @@ export const REPOSITORY: Scenario = {
   policy: policy(),
   base: { "RELEASE.md": templateFile(), CODEOWNERS: "* @owner\n/billing/ @carol\n" },
   head: { "src/app.js": "changed" },
+  roles: { carol: "write" },
 };
 
 export const evaluateRelease = (scenario: Scenario) =>

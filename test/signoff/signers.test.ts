@@ -4,7 +4,9 @@ import { FILLED, filled, ITEMS, policy, REPOSITORY } from "./sample-checklist.ts
 
 const by = (...authors: string[]) => authors.map((author) => ({ author, body: filled(ITEMS, author) }));
 const GROUPS = 'signers: { qa: { members: "@org/qa", count: 2 }, security: { members: ["@sam"] } }';
-const offline = { role: () => Promise.reject(new EvidenceError("awaited", "No network.")) };
+const offline = {
+  role: () => Promise.reject(new EvidenceError("awaited", "No network.", { offline: true })),
+};
 
 checkTable(
   "signers",

@@ -3,7 +3,7 @@ import type { Post } from "../../core/evidence/facts.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { Hint, Signoff, SignoffSearch } from "../../core/signoff.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
-import { code } from "../../text/phrases.ts";
+import { code, sameLogin } from "../../text/phrases.ts";
 import { changeSinceSigned } from "../freshness/same-change.ts";
 import { isComplete, mayDecline, readSignoff } from "../reading/read-signoff.ts";
 import type { RequiredChecklist } from "../required-checklists.ts";
@@ -85,11 +85,17 @@ function withinAllowance(strangers: readonly Candidate[]): Candidate[] {
 }
 
 /** Why a checklist that was not withdrawn counts for nothing. */
-function refusalOf({ context, required }: Search, { signoff, authorizations }: Contender): Hint[] {
+function refusalOf(
+  { context, required }: Search,
+  { signoff, authorizations }: Contender,
+  requirements: readonly Requirement[],
+): Hint[] {
   const isStranger = authorizations.every((each) => each === false);
-  const why =
-    ineligibility(context, required.checklist, signoff.post)?.reason ??
-    (isStranger ? "they are not among those who can sign" : null);
+  const isNamed = requirements.some(({ names }) =>
+    names.some((name) => sameLogin(name, `@${signoff.signer}`)),
+  );
+  const lack = isNamed ? "they have no write access" : "they are not among those who can sign";
+  const why = ineligibility(context, required.checklist, signoff.post)?.reason ?? (isStranger ? lack : null);
   return why ? [hintAbout(signoff.post, signoff.signer, required.id, { kind: "not-allowed", why })] : [];
 }
 
@@ -141,7 +147,13 @@ export async function searchChecklist(
   const chosen = chooseSignoffs(contenders, requirements);
   const speakers = heard.map(({ contender, objections, ...speaker }) => {
     const unused = contender && !chosen.includes(contender) ? [contender.signoff] : [];
-    return { ...speaker, objections: [...unused, ...objections].filter(mayDecline) };
+    const others = [...unused, ...objections];
+    const isUnread = others.some(({ templateFindings }) =>
+      templateFindings.some(({ level }) => level === "unreadable"),
+    );
+    const lost =
+      speaker.lost ?? (isUnread ? "their checklist is too long or too deeply nested to read" : undefined);
+    return { ...speaker, lost, objections: others.filter(mayDecline) };
   });
   const deadEnds = requirements.flatMap((each) => wayOut(context, required.checklist, each) ?? []);
   return {
@@ -150,7 +162,9 @@ export async function searchChecklist(
     unknowns: speakers.flatMap(unknownsOf),
     hints: [
       ...heard.flatMap(({ hints }) => hints),
-      ...contenders.filter((each) => !chosen.includes(each)).flatMap((each) => refusalOf(search, each)),
+      ...contenders
+        .filter((each) => !chosen.includes(each))
+        .flatMap((each) => refusalOf(search, each, requirements)),
       // With a sign-off, the checks say it.
       ...(chosen.length > 0 ? [] : deadEnds).map((message): Hint => ({ kind: "no-signer", message })),
     ],

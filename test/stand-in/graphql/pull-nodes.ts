@@ -58,7 +58,7 @@ function eventNode(
     afterCommit: after && commitNode(repository, after),
     review: post && postNode(post),
     deletedCommentAuthor: actorNode(post?.author),
-    pullRequestCommit: pushed && { id: `commit-${pushed}` },
+    pullRequestCommit: pushed ? { id: `commit-${pushed}` } : null,
   };
 }
 
