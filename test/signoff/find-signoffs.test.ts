@@ -101,7 +101,7 @@ describe("which sign-off counts", () => {
   });
 
   test("a second owner's incomplete one counts only where it is needed", async () => {
-    const posts = [good, { body: withItem(2, () => ""), author: "carol" }];
+    const posts = [good, { ...flawed, author: "carol" }];
     const shared = await evaluateRelease({ posts, base: { CODEOWNERS: "* @owner @carol" } });
     const needed = await evaluateRelease({ posts, head: { "src/app.js": "x", "billing/tax.js": "x" } });
     expect(shared.verdict).toBe("APPROVED");
@@ -112,7 +112,7 @@ describe("which sign-off counts", () => {
 
   test.each([
     ["cannot be parsed", { body: `${FILLED}\n${"> ".repeat(50)}` }, "* @owner @carol", "PENDING"],
-    ["declines an item, and their team is hidden", flawed, "* @owner @org/core", "REJECTED"],
+    ["declines an item, and their team is hidden", { body: unticked([2]) }, "* @owner @org/core", "REJECTED"],
   ])("a second checklist holds the verdict if it %s", async (_, post, CODEOWNERS, verdict) => {
     const evaluation = await evaluateRelease({
       posts: [good, { ...post, author: "carol" }],

@@ -4,9 +4,9 @@ import { FILLED, filled, ITEMS, policy, REPOSITORY } from "./sample-checklist.ts
 
 const by = (...authors: string[]) => authors.map((author) => ({ author, body: filled(ITEMS, author) }));
 const GROUPS = 'signers: { qa: { members: "@org/qa", count: 2 }, security: { members: ["@sam"] } }';
-const offline = {
-  role: () => Promise.reject(new EvidenceError("awaited", "No network.", { offline: true })),
-};
+const noRole = (offline: boolean) => ({
+  role: () => Promise.reject(new EvidenceError("awaited", "No answer.", { offline })),
+});
 
 checkTable(
   "signers",
@@ -54,14 +54,14 @@ checkTable(
     {
       name: "an unknown role",
       posts: by("owner"),
-      evidence: offline,
+      evidence: noRole(false),
       status: "unverified",
       cause: "awaited",
     },
     {
       name: "a local run",
       signoff: FILLED,
-      evidence: offline,
+      evidence: noRole(true),
       status: "unverified",
       cause: "judgement",
       blocks: false,

@@ -28,7 +28,12 @@ function byStart({ job: one }: JobResult, { job: other }: JobResult): number {
 
 function compare(one: JobResult, other: JobResult): number {
   const acrossRuns = one.run.id === other.run.id ? 0 : byStart(one, other);
-  return weight(one) - weight(other) || acrossRuns || byAge(one.run, other.run) || one.job.attempt - other.job.attempt;
+  return (
+    weight(one) - weight(other) ||
+    acrossRuns ||
+    byAge(one.run, other.run) ||
+    one.job.attempt - other.job.attempt
+  );
 }
 
 function newestOfEach(results: JobResult[], keyOf: (result: JobResult) => string): JobResult[] {
