@@ -1,9 +1,10 @@
 import type { ArithmeticBinary, ArithmeticExpression, ArithmeticUnary, ArithmeticWord } from "unbash";
-import { readVariable } from "./parameters.ts";
 import type { Shell } from "./shell.ts";
 import { isVariableName } from "./store.ts";
+import { substitute } from "./streams.ts";
 import type { Text } from "./text.ts";
-import { expandText, substitute } from "./words.ts";
+import { readVariable } from "./variables.ts";
+import { expandText } from "./words.ts";
 
 /** Undefined if it is unknown. */
 type Integer = number | undefined;

@@ -4,7 +4,6 @@ import { agreed, branch, land, subshell } from "./branches.ts";
 import { baseName, repositoryPaths, resolvePath } from "./paths.ts";
 import { parseFile, parseSource, type Script, textSource } from "./script.ts";
 import type { Frame, Shell, Status } from "./shell.ts";
-import { runList } from "./statements.ts";
 import { ARGUMENTS, isVariableName } from "./store.ts";
 import { readWritten } from "./streams.ts";
 import { alternatives, isKnown, type Text } from "./text.ts";
@@ -53,7 +52,7 @@ function parseText(shell: Shell, text: Text): Script {
 export function runCode(shell: Shell, name: string, code: Text): Status {
   const run = (each: Text) => (): Status => {
     const { source, tree } = parseText(shell, each);
-    return shell.within({ source, calls: shell.callsThrough(name) }, () => runList(shell, tree));
+    return shell.within({ source, calls: shell.callsThrough(name) }, () => shell.run(tree));
   };
   // Undecided flags inside a long command line are better kept together than tried one by one.
   const choices = code.text.trim().length === 1 ? alternatives(code) : [code];
@@ -75,7 +74,7 @@ function runOneFile(shell: Shell, name: string, path: Text): Status {
   const { source, tree } = parseFile(file);
   const frame: Partial<Frame> = { source, file: file.path, calls: shell.callsThrough(name) };
   if (name !== "source") frame.program = file.path;
-  return shell.within(frame, () => land(shell, ["return"], () => runList(shell, tree)));
+  return shell.within(frame, () => land(shell, ["return"], () => shell.run(tree)));
 }
 
 function runFile(shell: Shell, name: string, path: Text): Status {

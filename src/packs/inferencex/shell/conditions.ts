@@ -2,12 +2,12 @@ import type { TestBinaryExpression, TestExpression, Word } from "unbash";
 import { calculate, evaluateInteger, isZeroPadded } from "./arithmetic.ts";
 import { agreed, negated } from "./branches.ts";
 import { scriptExists } from "./child-scripts.ts";
-import { isEmpty, readVariable } from "./parameters.ts";
 import { matchesGlob, matchRegex } from "./patterns.ts";
 import type { Shell, Status } from "./shell.ts";
 import { isVariableName } from "./store.ts";
 import { alternatives, isKnown, type Text } from "./text.ts";
 import { optional } from "./values.ts";
+import { isEmpty, readVariable } from "./variables.ts";
 import { expandPattern, expandText } from "./words.ts";
 
 const COMPARISONS = new Map(

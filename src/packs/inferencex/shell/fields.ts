@@ -1,16 +1,6 @@
-import type { Shell } from "./shell.ts";
+import type { Piece, Shell } from "./shell.ts";
 import { concat, type Fragment, fromFragments, slice, type Text } from "./text.ts";
 import { optional, scalarOf } from "./values.ts";
-
-/** Part of a word after expansion. */
-export interface Piece {
-  text: Text;
-  quoted: boolean;
-  /** The source text, if it was written in the word itself. Such text is never split. */
-  written?: string;
-  /** It is an array's second or later element. */
-  startsField?: boolean;
-}
 
 const DEFAULT_SEPARATORS = " \t\n";
 

@@ -3,14 +3,13 @@ import { evaluateArithmetic } from "./arithmetic.ts";
 import { branch, choose, earlyLeavers, land, negated } from "./branches.ts";
 import { MAX_LOOP_ROUNDS } from "./limits.ts";
 import type { Shell, Status } from "./shell.ts";
-import { runList } from "./statements.ts";
 import { ARGUMENTS, isVariableName } from "./store.ts";
 import { isKnown, oneOf, type Text } from "./text.ts";
 import { itemsOf, required } from "./values.ts";
 import { expandItems } from "./words.ts";
 
 function runRound(shell: Shell, body: CompoundList): Status {
-  return land(shell, ["continue"], () => runList(shell, body));
+  return land(shell, ["continue"], () => shell.run(body));
 }
 
 /** Stands for any number of rounds: a number that the round changes may go on changing. */
@@ -46,7 +45,7 @@ function repeat(shell: Shell, test: () => Status, round: () => Status): Status {
 }
 
 export function runWhileLoop(shell: Shell, { kind, clause, body }: While): Status {
-  const test = (): Status => (kind === "while" ? runList(shell, clause) : negated(runList(shell, clause)));
+  const test = (): Status => (kind === "while" ? shell.run(clause) : negated(shell.run(clause)));
   return repeat(shell, test, () => runRound(shell, body));
 }
 

@@ -1,56 +1,23 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, SimpleExpansionPart } from "unbash";
 import { evaluateInteger } from "./arithmetic.ts";
-import { agreed } from "./branches.ts";
-import { type Piece, separatorsOf } from "./fields.ts";
-import type { Shell, Status } from "./shell.ts";
+import { separatorsOf } from "./fields.ts";
+import type { Piece, Quoting, Shell } from "./shell.ts";
 import { ARGUMENTS, isVariableName } from "./store.ts";
 import { editText } from "./string-edits.ts";
 import { alternatives, concat, EMPTY, isKnown, oneOf, type Text, UNKNOWN } from "./text.ts";
-import { itemsOf, optional, orEmpty, required, scalarOf } from "./values.ts";
-import { expandPieces, expandText, joinPieces, type Quoting } from "./words.ts";
+import { itemsOf, optional, orEmpty, required } from "./values.ts";
+import { countOf, isEmpty, itemAt, readVariable, UNKNOWN_AT_RUN_TIME } from "./variables.ts";
+import { expandText, joinPieces } from "./words.ts";
 
-const UNKNOWN_AT_RUN_TIME = new Set(["$", "!", "-", "RANDOM", "SECONDS", "LINENO", "BASHPID", "PIPESTATUS"]);
-
-export function isEmpty(text: Text): Status {
-  return agreed(
-    alternatives(text).map((each) => (/[^\uE000]/.test(each.text) ? false : !each.text || undefined)),
-  );
-}
-
-function itemAt(
-  shell: Shell,
-  items: readonly Text[],
-  index: number | undefined,
-  label: string,
-): Text | undefined {
-  const before = index === undefined || index < 0 ? items : items.slice(0, index + 1);
-  if (index !== undefined && !before.some((item) => item.optional)) return items.at(index);
-  return optional(shell.unknown(label, items));
-}
-
-/** Undefined if it is unset. */
-export function readVariable(shell: Shell, name: string, index?: Text): Text | undefined {
-  const { store, frame, origin } = shell;
-  if (name === "0" || name === "BASH_SOURCE")
-    return shell.literal(
-      `${shell.roots[0]}/${name === "0" || index?.text === "1" ? frame.program : frame.file}`,
-    );
-  if (name === "?") return shell.status ? shell.literal("0") : shell.unknown("$?");
-  if (name === "#") return countOf(shell, itemsOf(store.get(ARGUMENTS, origin)));
-  if (/^\d+$/.test(name))
-    return itemAt(shell, itemsOf(store.get(ARGUMENTS, origin)), Number(name) - 1, `$${name}`);
-  if (UNKNOWN_AT_RUN_TIME.has(name)) return shell.unknown(`$${name}`);
-  const value = store.get(name, origin);
-  if (!index) return scalarOf(value);
+/** `${name[index]}`; undefined if it is unset. */
+function readElement(shell: Shell, name: string, index: Text): Text | undefined {
+  if (name === "BASH_SOURCE") return readVariable(shell, index.text === "1" ? "0" : name);
+  if (!isVariableName(name) || UNKNOWN_AT_RUN_TIME.has(name)) return readVariable(shell, name);
+  const value = shell.store.get(name, shell.origin);
   if (value.kind !== "map")
     return itemAt(shell, itemsOf(value), evaluateInteger(shell, index), `$${name}[…]`);
   if (isKnown(index) && !value.entries.has(UNKNOWN)) return value.entries.get(index.text);
   return optional(shell.unknown(`$${name}[…]`, itemsOf(value)));
-}
-
-function countOf(shell: Shell, items: readonly Text[]): Text {
-  const least = items.filter((item) => !item.optional).length;
-  return least === items.length ? shell.literal(`${least}`) : shell.unknown("$#");
 }
 
 /** `${name:-word}` and its kin. */
@@ -67,7 +34,7 @@ function applyDefault(
   if (operator.endsWith("?")) return [{ text: value ? required(value) : shell.unknown(`$${name}`), quoted }];
   const whenSet = operator.endsWith("+");
   if (missing === whenSet) return [{ text: whenSet ? EMPTY : (value ?? EMPTY), quoted }];
-  let pieces = expandPieces(shell, operand, quoting).map((piece) => ({ ...piece, written: undefined }));
+  let pieces = shell.expand(operand, quoting).map((piece) => ({ ...piece, written: undefined }));
   if (missing === undefined) {
     const kept =
       whenSet || !value ? [EMPTY] : alternatives(required(value)).filter((each) => each.text !== "");
@@ -118,7 +85,7 @@ function expandList(
   if (prefix === "#") return [{ text: countOf(shell, items), quoted }];
   if (operation?.type === "Default") {
     const whenSet = operation.operator.endsWith("+");
-    if (whenSet === items.length > 0) return expandPieces(shell, operation.operand, quoting);
+    if (whenSet === items.length > 0) return shell.expand(operation.operand, quoting);
   }
   const pieces = items.map((text, index) => ({ text, quoted, startsField: index > 0 }));
   if (!starred || !quoted) return pieces;
@@ -140,7 +107,9 @@ export function expandParameter(
     return expandList(shell, details, ARGUMENTS, parameter === "*", quoting);
   if (index?.text === "@" || index?.text === "*")
     return expandList(shell, details, parameter, index.text === "*", quoting);
-  let value = readVariable(shell, parameter, index && expandText(shell, index));
+  let value = index
+    ? readElement(shell, parameter, expandText(shell, index))
+    : readVariable(shell, parameter);
   if (prefix === "!")
     value =
       value && isVariableName(value.text)

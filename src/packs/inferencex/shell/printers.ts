@@ -3,8 +3,7 @@ import { MAX_LOOP_ROUNDS } from "./limits.ts";
 import { resolvePath } from "./paths.ts";
 import type { Shell } from "./shell.ts";
 import { readWritten, writeFile } from "./streams.ts";
-import { mapKnown } from "./string-edits.ts";
-import { alternatives, concat, EMPTY, isKnown, oneOf, slice, type Text, UNKNOWN } from "./text.ts";
+import { alternatives, concat, EMPTY, isKnown, mapKnown, oneOf, slice, type Text, UNKNOWN } from "./text.ts";
 import { joinPieces } from "./words.ts";
 
 /** What a command prints, or undefined if that cannot be told. */

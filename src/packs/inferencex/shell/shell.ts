@@ -1,4 +1,4 @@
-import type { Function as FunctionNode } from "unbash";
+import type { AndOr, CompoundList, Function as FunctionNode, PipelineNode, Statement, Word } from "unbash";
 import type { SourceFile } from "../../../engine/pack-api.ts";
 import { MAX_CALL_DEPTH, MAX_STEPS, unreadable } from "./limits.ts";
 import type { Source } from "./script.ts";
@@ -37,6 +37,27 @@ export interface Frame {
 /** The first of these files that is there and has been read. `sourced`: what follows depends on it. */
 export type FileLookup = (paths: readonly string[], sourced: boolean) => SourceFile | undefined;
 
+/** Part of a word after expansion. */
+export interface Piece {
+  text: Text;
+  quoted: boolean;
+  /** The source text, if it was written in the word itself. Such text is never split. */
+  written?: string;
+  /** It is an array's second or later element. */
+  startsField?: boolean;
+}
+
+export type Quoting = "none" | "double" | "document";
+export type Expandable = Pick<Word, "pos" | "end" | "text" | "parts">;
+export type Node = PipelineNode | AndOr | CompoundList;
+
+/** Statements hold words, and words hold statements. They reach each other through this, and not by imports. */
+export interface Interpreter {
+  runList(shell: Shell, list: { commands: readonly Statement[] }): Status;
+  runNode(shell: Shell, node: Node): Status;
+  expandPieces(shell: Shell, word: Expandable, quoting: Quoting): Piece[];
+}
+
 const DEFAULT_ROOT = "/repository";
 
 /** The state of one symbolic run. */
@@ -64,8 +85,10 @@ export class Shell {
   /** The present path has jumped away, so nothing runs until it lands. */
   jumped = false;
   #steps = 0;
+  readonly #interpreter: Interpreter;
 
-  constructor(source: Source, lookUp: FileLookup, options: TraceOptions) {
+  constructor(interpreter: Interpreter, source: Source, lookUp: FileLookup, options: TraceOptions) {
+    this.#interpreter = interpreter;
     this.options = options;
     this.lookUp = lookUp;
     this.roots = options.roots?.length ? options.roots : [DEFAULT_ROOT];
@@ -75,6 +98,18 @@ export class Shell {
     this.entry = path;
     const streams = { capturing: false, input: undefined, redirections: [] };
     this.frame = { source, file: path, program: path, calls: [], hidden: undefined, ...streams };
+  }
+
+  run(list: { commands: readonly Statement[] }): Status {
+    return this.#interpreter.runList(this, list);
+  }
+
+  runNode(node: Node): Status {
+    return this.#interpreter.runNode(this, node);
+  }
+
+  expand(word: Expandable, quoting: Quoting = "none"): Piece[] {
+    return this.#interpreter.expandPieces(this, word, quoting);
   }
 
   spend(steps = 1): void {

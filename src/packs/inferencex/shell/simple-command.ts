@@ -6,7 +6,6 @@ import { runChildScript, runCode, sourceFile, withArguments } from "./child-scri
 import { baseName } from "./paths.ts";
 import { joinWords, PRINTERS, printf } from "./printers.ts";
 import type { Shell, Status } from "./shell.ts";
-import { runNode } from "./statements.ts";
 import { isVariableName, type Variable } from "./store.ts";
 import { expandRedirections, print, redirected, type Streams } from "./streams.ts";
 import { display, type Text } from "./text.ts";
@@ -30,7 +29,7 @@ export function callFunction(
   const { node, source, file } = definition;
   const hidden = new Map<string, Variable | undefined>();
   const status = shell.within({ source, file, hidden, calls }, () =>
-    withArguments(shell, args, () => land(shell, ["return"], () => runNode(shell, node.body))),
+    withArguments(shell, args, () => land(shell, ["return"], () => shell.runNode(node.body))),
   );
   for (const [local, variable] of hidden) shell.store.replace(local, variable);
   return status;

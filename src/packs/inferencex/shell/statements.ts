@@ -1,9 +1,9 @@
-import type { AndOr, Case, CompoundList, Elif, Pipeline, PipelineNode, Statement } from "unbash";
+import type { AndOr, Case, CompoundList, Elif, Pipeline, Statement } from "unbash";
 import { evaluateArithmetic } from "./arithmetic.ts";
 import { branch, choose, negated, subshell } from "./branches.ts";
 import { matchesAny, testExpression } from "./conditions.ts";
 import { runCountedLoop, runForLoop, runWhileLoop } from "./loops.ts";
-import type { Shell, Status } from "./shell.ts";
+import type { Node, Shell, Status } from "./shell.ts";
 import { runSimpleCommand } from "./simple-command.ts";
 import { capture, expandRedirections, redirected } from "./streams.ts";
 import type { Text } from "./text.ts";
@@ -103,7 +103,7 @@ function runPipeline(shell: Shell, { commands, prefixes }: Pipeline): Status {
   return prefixes.filter(({ type }) => type === "Negation").length % 2 === 1 ? negated(status) : status;
 }
 
-export function runNode(shell: Shell, node: PipelineNode | AndOr | CompoundList): Status {
+export function runNode(shell: Shell, node: Node): Status {
   shell.origin = shell.frame.source.origin(node.pos);
   shell.spend();
   switch (node.type) {

@@ -1,10 +1,11 @@
-import type { HereDoc, Redirection as RedirectionNode } from "unbash";
+import type { HereDoc, ParsedScript, Redirection as RedirectionNode } from "unbash";
+import { subshell } from "./branches.ts";
 import { MAX_SCRIPT_LENGTH, unreadable } from "./limits.ts";
 import { resolvePath } from "./paths.ts";
+import { refuseSyntaxErrors, textSource } from "./script.ts";
 import type { Shell, Status } from "./shell.ts";
 import { FILE_PREFIX, OUTPUT } from "./store.ts";
-import { mapKnown } from "./string-edits.ts";
-import { concat, display, EMPTY, type Text } from "./text.ts";
+import { concat, display, EMPTY, mapKnown, oneOf, slice, type Text } from "./text.ts";
 import type { Redirection } from "./trace.ts";
 import { required, scalarOf } from "./values.ts";
 import { expandText } from "./words.ts";
@@ -93,4 +94,27 @@ export function redirected(shell: Shell, { input, redirections }: Streams, body:
   const { output, status } = shell.within(frame, () => capture(shell, body));
   writeFile(shell, diversion.target, output, diversion.operator.endsWith(">>"));
   return status;
+}
+
+function trimLineEnds(text: Text): Text {
+  const last = text.fragments.at(-1);
+  if (last?.hole?.options) {
+    const options = last.hole.options.map(trimLineEnds);
+    return concat([slice(text, 0, text.text.length - 1), oneOf(options, last.hole.label, last)]);
+  }
+  let end = text.text.length;
+  while (text.text[end - 1] === "\n") end--;
+  return slice(text, 0, end);
+}
+
+/** What `$(...)` stands for. */
+export function substitute(shell: Shell, tree: ParsedScript | undefined): Text {
+  if (!tree) return shell.unknown("$(…)");
+  const source = tree.source ? textSource(shell.literal(tree.source), shell.origin) : shell.frame.source;
+  refuseSyntaxErrors({ source, tree });
+  const { output, status } = shell.within({ source, redirections: [] }, () =>
+    capture(shell, () => subshell(shell, () => shell.run(tree))),
+  );
+  shell.status = status;
+  return trimLineEnds(output);
 }

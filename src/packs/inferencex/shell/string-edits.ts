@@ -2,26 +2,10 @@ import type { ParameterOperation, ParameterReplaceOperation } from "unbash";
 import { evaluateInteger } from "./arithmetic.ts";
 import { compileGlob, type Glob, matchingLengths } from "./patterns.ts";
 import type { Shell } from "./shell.ts";
-import {
-  alternatives,
-  concat,
-  EMPTY,
-  fromFragments,
-  isKnown,
-  oneOf,
-  slice,
-  type Text,
-  UNKNOWN,
-} from "./text.ts";
+import { alternatives, concat, EMPTY, isKnown, mapKnown, oneOf, slice, type Text, UNKNOWN } from "./text.ts";
 import { expandPattern, expandText } from "./words.ts";
 
 const COMPARISONS_FOR_A_STEP = 32;
-
-export function mapKnown(text: Text, change: (known: string) => string): Text {
-  return fromFragments(
-    text.fragments.map((each) => (each.hole ? each : { ...each, text: change(each.text) })),
-  );
-}
 
 function lengthsAtStart(shell: Shell, glob: Glob, subject: string): number[] {
   shell.spend((glob.length * subject.length) / COMPARISONS_FOR_A_STEP);

@@ -145,3 +145,9 @@ export function lineage(whole: Text, most = 200): Text[] {
   }
   return [...found];
 }
+
+export function mapKnown(text: Text, change: (known: string) => string): Text {
+  return fromFragments(
+    text.fragments.map((each) => (each.hole ? each : { ...each, text: change(each.text) })),
+  );
+}

@@ -1,10 +1,11 @@
 import type { SourceFile } from "../../../engine/pack-api.ts";
 import { land, subshell } from "./branches.ts";
+import { expandPieces } from "./expansion.ts";
 import { MAX_FILES, MAX_READ_ROUNDS, unreadable } from "./limits.ts";
 import { parseFile, parseSource, type Script, textSource } from "./script.ts";
 import { type FileLookup, Shell } from "./shell.ts";
 import { callFunction } from "./simple-command.ts";
-import { runList } from "./statements.ts";
+import { runList, runNode } from "./statements.ts";
 import { ARGUMENTS, FILE_PREFIX, isVariableName } from "./store.ts";
 import { type Origin, originAt, type Text } from "./text.ts";
 import { type Trace, type TraceOptions, UNCALLED } from "./trace.ts";
@@ -46,7 +47,7 @@ function storedTexts(shell: Shell): [string, Text][] {
 }
 
 function run({ source, tree }: Script, lookUp: FileLookup, options: TraceOptions): Trace {
-  const shell = new Shell(source, lookUp, options);
+  const shell = new Shell({ runList, runNode, expandPieces }, source, lookUp, options);
   let failedAt: Origin | undefined;
   prepare(shell);
   shell.scripts.add(shell.frame.file);
