@@ -8,21 +8,9 @@ import { ARGUMENTS, isVariableName } from "./store.ts";
 import { readWritten } from "./streams.ts";
 import { alternatives, isKnown, type Text } from "./text.ts";
 import type { Command } from "./trace.ts";
+import { CONTAINER_TOOLS, LAUNCHERS } from "./wrappers.ts";
 
 const SHELLS = new Set(["bash", "sh", "dash", "zsh"]);
-const CONTAINER_TOOLS = new Set(["docker", "podman"]);
-/** Commands that run another one somewhere else. */
-const LAUNCHERS = new Set([
-  ...CONTAINER_TOOLS,
-  "srun",
-  "sbatch",
-  "salloc",
-  "ssh",
-  "enroot",
-  "mpirun",
-  "flock",
-  "xargs",
-]);
 const SCRIPT_NAME = /\.(?:sh|bash|slurm|sbatch)$/;
 /** A script that is already this often in the call chain is calling itself. */
 const MAX_CALLS_FROM_A_FILE = 2;

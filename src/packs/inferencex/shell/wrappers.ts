@@ -21,6 +21,21 @@ const WRAPPERS: ReadonlyMap<string, readonly string[]> = new Map(
   }),
 );
 
+export const CONTAINER_TOOLS = new Set(["docker", "podman"]);
+/** Commands that run another one somewhere else. */
+export const LAUNCHERS = new Set([
+  ...CONTAINER_TOOLS,
+  "srun",
+  "sbatch",
+  "salloc",
+  "ssh",
+  "enroot",
+  "kubectl",
+  "mpirun",
+  "flock",
+  "xargs",
+]);
+
 export interface Unwrapped {
   words: readonly Text[];
   /** What `env` sets; undefined for what it unsets. */

@@ -1,4 +1,4 @@
-import { code } from "../../../../engine/pack-api.ts";
+import { code, type SourceFile } from "../../../../engine/pack-api.ts";
 import { splitAssignment } from "../../shell/assignments.ts";
 import { baseName, resolvePath } from "../../shell/paths.ts";
 import {
@@ -11,22 +11,42 @@ import {
   type Text,
 } from "../../shell/text.ts";
 import { type Command, type Trace, UNCALLED } from "../../shell/trace.ts";
+import { LAUNCHERS } from "../../shell/wrappers.ts";
 import { judgeApplication, readApplication } from "./applied-diffs.ts";
 import { judgeWrite } from "./edits.ts";
 import { type FileWrite, fileWrites, optionValues } from "./file-writes.ts";
 import { type Clones, clonesIn, scanInstall } from "./installs.ts";
-import { launched } from "./launched.ts";
 import { contentLines, type Observation, type Patch, placed, reachedFrom } from "./patch.ts";
 import { isStartupHook, scanPython, scanStartupHook } from "./python.ts";
 import type { Handed } from "./python-paths.ts";
-import type { Scanner } from "./scanner.ts";
 import { scanImportPath, scanMounts } from "./shadowing.ts";
+import type { Stack } from "./stack.ts";
 
 const PYTHON = /^python[\d.]*$/;
 const PATCHER_NAME = /(?<!dis)patch|hotfix|_fix\b|backport/i;
 const INERT =
   /^(?:echo|printf|cat|mkdir|sleep|grep|head|tail|date|kill|wait|ls|dirname|basename|pwd|tr|cut|seq)$/;
 const MOUNT_OPTION = /^(?:-v|--volume|--mount|--bind|-B|--container-mounts)(?:=|$)/;
+
+const EDITOR = /^(?:sed|perl|cp|mv|ln|rm|rsync|tee|curl|wget|tar|unzip|find|patch|git)$/;
+
+/** The editing command that a launcher runs with no shell between, as in `srun sed -i ...`; else the command itself. */
+function launched(command: Command): Command {
+  // `xargs` takes its files from a pipe, which `fileWrites` follows.
+  if (command.isFunction || !LAUNCHERS.has(command.name) || command.name === "xargs") return command;
+  const start = command.words.findIndex(({ text }) => EDITOR.test(baseName(text)));
+  const program = command.words[start];
+  return program ? { ...command, name: baseName(program.text), words: command.words.slice(start) } : command;
+}
+
+/** What scanning a trace needs of the scanner of files. */
+interface Scanner {
+  stack: Stack;
+  isShared(path: string): boolean;
+  find(path: Text, namedIn: string): Promise<SourceFile | undefined>;
+  scanHook(name: string, origin: Origin): Promise<Patch[]>;
+  scanStartupHooks(importPath: string, origin: Origin): Promise<Patch[]>;
+}
 
 interface Run {
   scanner: Scanner;

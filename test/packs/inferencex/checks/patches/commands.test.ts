@@ -52,6 +52,8 @@ const PATCHES = {
   "a command in a variable": `CMD="sed -i s/a/b/ ${ENGINE_FILE}"\n$CMD`,
   eval: `eval "${EDIT}"`,
   "a child shell in a job": `srun --ntasks 1 bash -c "${EDIT}"`,
+  "a child shell in a pod": `kubectl exec server -- bash -c "${EDIT}"`,
+  "a bare command in an allocation": `salloc --nodes 1 ${EDIT}`,
   "a bare command in a job": `srun --ntasks 1 ${EDIT}`,
   "a bare command in a container": `docker exec server ${EDIT}`,
   "a heredoc for a shell": `bash <<'END'\n${EDIT}\nEND`,
