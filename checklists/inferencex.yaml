@@ -15,7 +15,7 @@ freshness:
 
 lookups:
   hosts: [docker.io, nvcr.io, ghcr.io, quay.io]
-  sites: inferencex.semianalysis.com
+  sites: [inferencex.semianalysis.com, docs.nvidia.com]
 
 checklists:
   review:
@@ -23,6 +23,7 @@ checklists:
     items:
       draft-precision:
         match: draft head is served as it ships
+        unticked: warn
         topics: [draft, speculative, speculation, spec decoding, specdec, spec dec, MTP, EAGLE, STP]
       all-reduce:
         match: integer all-reduce
@@ -172,27 +173,35 @@ checks:
         - inferencex-e2e/configs/runners.yaml
 
   draft-precision:
-    uses: setting
-    title: Draft precision
     number: 13
     verifies: draft-precision
     with:
       when: { speculative: true }
       shared-helpers: true
+      passes: No setting lowers the draft's precision
       require:
         - setting: [SGLANG_NVFP4_CKPT_FP8_NEXTN_MOE, SGLANG_GLM_NEXTN_MOE_PTPC]
           one-of: [0, "false", "no", "off", ""]
           because: It quantizes the draft's experts.
-        - setting:
-            - speculative-draft-model-quantization
-            - speculative-draft-*dtype
-            - speculative-config.quantization
-            - speculative-config.*dtype
-            - online-quant-config
-          one-of: [auto, unquant, none, bf16, bfloat16]
-          otherwise: judgement
-          because: It may take the draft below the precision that it ships in.
-      left-to-a-person: No setting is known to lower the draft's precision. Its default in the pinned image is for a person to check.
+        - setting: [speculative-draft-model-quantization, speculative-config.quantization]
+          none-of: quark_mxfp4
+          because: It converts the draft's experts to MXFP4.
+      draft-formats:
+        - speculative-draft-model-quantization
+        - speculative-draft-dtype
+        - speculative-draft-model-dtype
+        - speculative-config.quantization
+        - speculative-config.dtype
+      draft-revisions: [speculative-draft-model-revision, speculative-config.revision]
+      draft-kv-cache: [speculative-draft-*kv*dtype, speculative-config.*kv*dtype]
+      target-kv-cache: [kv-cache-dtype, kv-cache-config.dtype]
+      target-formats: [quantization, dtype, torch-dtype]
+      online-quantization: [online-quant-config.global-quant-config, online-quant-config.layer-quant-config.*]
+      exclusions: online-quant-config.exclude-layer
+      evidence:
+        which draft or embedded head is served: draft|\bhead\b|\bmtp\b|nextn|eagle|dspark|dflash|草稿
+        the precision that it ships in: (stor|ship|precision|checkpoint|weights|head|draft|精度).*(bf16|float16|fp\d|int\d)|(bf16|float16|fp\d|int\d).*(stor|ship|weights|head|draft|精度)
+        how the pinned image serves it: default|effective|as (it )?(is )?(ship|stor)|unchanged|(serv|load|run)\w*( \S+){0,3} (in|as|at) |默认
 
   pareto:
     number: 14
@@ -212,6 +221,52 @@ checks:
   description:
     with:
       changelog: fail
+      must-mention:
+        the KV cache dtype:
+          settings: ["*cache-dtype", "*kv-dtype", "*ssm-dtype", "*_SSM_DTYPE", kv-cache-config.dtype]
+          words: (kv|cache|ssm|state)[ _-]*(cache[ _-]*)?(d?type|precision|quant|format)|(fp\d+|bf16|float\d+|int\d)\S*( \S+){0,2}[ -](kv|cache|ssm|state|index)|(kv|cache|ssm|state)( \S+){0,5} \S*(fp\d|bf16|float\d|int\d)
+          synonyms: { auto: "", fp8_e4m3: fp8, bf16: bfloat16 }
+        quantization:
+          settings:
+            [
+              quantization,
+              "*-quantization",
+              "*.quantization",
+              "*_QUANTIZATION",
+              "*quant-config.*",
+              "*.quant-algo",
+            ]
+          words: quant|quick.?(all.?)?reduce
+          synonyms: { none: "", "false": "" }
+        precision:
+          fields: precision
+          settings: [dtype, torch-dtype]
+          words: precision|\bdtype|\b(nv|mx)?fp\d|bf16
+          synonyms: { auto: "", bf16: bfloat16 }
+        the checkpoint:
+          fields: model
+          settings:
+            [
+              revision,
+              speculative-draft-model-path,
+              speculative-draft-model-revision,
+              speculative-config.model,
+              speculative-config.revision,
+            ]
+          words: checkpoint|weights|revision|\bmodel\b|drafter|draft (head|model)
+        the speculative method:
+          settings: [speculative-algo*, speculative-config.method, speculative-config.decoding-type, method]
+          words: speculat|spec[ _-]?dec|\bmtp|eagle|nextn|dspark|dflash|\bdraft
+          synonyms: { nextn: eagle }
+
+  overview:
+    title: NVIDIA overview
+    number: 16
+    advisory: true
+    with:
+      page: https://docs.nvidia.com/llm-inference-quick-start-recipes/overview.md
+      hardware: [h*00, b*00, gb*, gh*, rtx*, vr*, rubin*]
+      engines: [vllm, sglang]
 
   metrics:
     uses: setting

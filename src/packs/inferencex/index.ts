@@ -9,9 +9,11 @@ import { chatTemplate } from "./checks/chat-template.ts";
 import { consistency } from "./checks/consistency/index.ts";
 import { deprecations } from "./checks/deprecations/index.ts";
 import { description } from "./checks/description/index.ts";
+import { draftPrecision } from "./checks/draft-precision.ts";
 import { engineOrder } from "./checks/engine-order.ts";
 import { evals } from "./checks/evals/index.ts";
 import { images } from "./checks/images/index.ts";
+import { overview } from "./checks/overview.ts";
 import { pareto } from "./checks/pareto.ts";
 import { patches } from "./checks/patches/index.ts";
 import { recipes } from "./checks/recipes/index.ts";
@@ -34,9 +36,11 @@ export default definePack({
     consistency,
     deprecations,
     description,
+    draftPrecision,
     engineOrder,
     evals,
     images,
+    overview,
     pareto,
     patches,
     recipes,

@@ -36,6 +36,9 @@ async function unsweptPoint({ base, head }: Submission, point: AffectedPoint): P
   if (inMaster) return [{ point, place: inMaster, altered: true }];
   const [inFile] = fileCauses(point);
   if (!inFile) return [];
+  // A shared block lies under hundreds of recipes, so its own list of changes is taken in place of reading them.
+  const shared = fileCauses(point).flatMap(({ changed }) => changed ?? [])[0];
+  if (shared) return [{ point, place: shared, altered: true }];
   const changes = await settingChanges(base, head, point);
   const proven = changes?.find((change) => change.proven);
   if (proven) return [{ point, place: proven.after ?? inFile, altered: true }];

@@ -9,12 +9,10 @@ import {
   type Level,
   listed,
   nodeAt,
-  type PathMatcher,
   type Place,
   type PullContext,
   shortCommit,
 } from "../../../engine/pack-api.ts";
-import { submissionField } from "../submission/layout-schema.ts";
 import type { Configs, Point } from "../submission/model.ts";
 import { configsAt, submissionOf } from "../submission/submission.ts";
 import { driftedFields, fileDrift, type Origin, sweptEntry } from "./drift.ts";
@@ -63,23 +61,21 @@ function report(drifts: Drift[], level: Level, say: (what: string) => string, fi
 }
 
 /** The files that the points read beside their own: shared blocks, and whatever any launch may read. */
-async function sharedPaths(
-  context: PullContext,
-  swept: string,
-  head: Configs,
-  points: Point[],
-): Promise<string[]> {
+async function sharedPaths(context: PullContext, swept: string, points: Point[]): Promise<string[]> {
+  const { head, sharedFiles } = await submissionOf(context);
   const [then, launches] = await Promise.all([
     context.evidence.change(swept),
     Promise.all(points.map((point) => head.launchesOf(point))),
   ]);
   // A file that was changed for the sweep and put back afterwards is no longer part of the pull request.
-  const changed = [...context.paths, ...then.files.map(({ path }) => path)];
-  return [...changed.filter(sharedMatcher(context)), ...launches.flat().flatMap(({ files }) => files)];
-}
-
-function sharedMatcher({ policy }: PullContext): PathMatcher {
-  return globMatcher(submissionField.read(policy)?.shared ?? []);
+  const putBack = then.files.map(({ path }) => path).filter((path) => !context.paths.includes(path));
+  return [
+    ...sharedFiles,
+    ...[head.layout.shared, head.layout["other-inputs"]].flatMap((globs) =>
+      putBack.filter(globMatcher(globs)),
+    ),
+    ...launches.flat().flatMap(({ files }) => files),
+  ];
 }
 
 /** The swept settings that changed shared files have altered. */
@@ -113,10 +109,10 @@ export async function changedSinceSweep(
 ): Promise<Finding[]> {
   if (commit === context.pull.head) return [];
   const { head } = await submissionOf(context);
-  const isShared = sharedMatcher(context);
+  const isShared = globMatcher(head.layout.shared);
   const [launchFiles, others] = await Promise.all([
     Promise.all(points.map((point) => head.launchFilesOf(point))),
-    sharedPaths(context, commit, head, points),
+    sharedPaths(context, commit, points),
   ]);
   const own = launchFiles.flat().filter((path) => !isShared(path));
   const [shared, ...reaching] = await Promise.all([

@@ -93,7 +93,7 @@ checkTable(
       head: scripted({ flags: "--block-size 32" }),
       status: "fail",
       at: `${AUGUST.script}:3`,
-      says: "`block-size` goes from unset to `32`",
+      says: "`block-size` from unset to `32`",
     },
     {
       name: "a flag for the new point alone",
@@ -156,7 +156,7 @@ checkTable(
         ...today([4, 8], { args: { seed: 1 }, overrides: { ...override(4), ...override(8) } }),
       },
       status: "fail",
-      says: "`seed` goes from unset to `1`",
+      says: "`seed` from unset to `1`",
     },
   ],
   "append-only, in today's layout",

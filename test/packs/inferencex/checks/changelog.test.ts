@@ -27,6 +27,14 @@ for (const layout of [AUGUST, TODAY]) {
         head: file(`\uFEFF\n${OLD}  \n${note()}`.replaceAll("\n", "\r\n")),
         status: "pass",
       },
+      {
+        name: "a field that merged entries have, and the policy lacks",
+        rules: file(OLD + note({ description: ["Second"], "pr-link": `${PULLS}/2`, "power-only": true })),
+        head: adding({ "power-only": true }),
+        status: "unverified",
+        cause: "unreadable",
+        says: "Ask a maintainer",
+      },
       { name: "a bare placeholder", head: adding({ "pr-link": "XXX" }), status: "pass" },
       { name: "a placeholder in the URL", head: adding({ "pr-link": `${PULLS}/XXX` }), status: "pass" },
       {

@@ -1,5 +1,19 @@
 import { checkTable } from "../../../support/check-table.ts";
-import { AUGUST, changelog, entry, master, recipe, script, TODAY, todayEntry } from "../fixtures.ts";
+import {
+  AUGUST,
+  changelog,
+  entry,
+  fixed,
+  master,
+  multiNodeEntry,
+  recipe,
+  script,
+  splitRow,
+  TODAY,
+  todayEntry,
+  yaml,
+} from "../fixtures.ts";
+import { drafts, served } from "../launches.ts";
 
 const BUMP = { image: "vllm/vllm-openai:v2.0.0@sha256:abc123" };
 const note = (text: string) => changelog({ "config-keys": ["lynx"], description: [text] });
@@ -98,4 +112,134 @@ checkTable(
     { name: "a false description", head: today("Tune it"), ...saying("Set --block-size 64"), status: "warn" },
   ],
   "description, in today's layout",
+);
+
+const NIGHTLY = "vllm/vllm-openai:cu130-nightly-0a1b2c3d4e5f6071";
+const ARGS = {
+  "block-size": 32,
+  "kv-cache-dtype": "fp8_e4m3",
+  "attention-backend": "triton",
+  "async-scheduling": true,
+};
+const changing = (text: string, args = {}, fields = {}) => ({
+  head: { ...served({ args: { ...ARGS, ...args } }, fields), [TODAY.changelog]: note(text) },
+});
+const split = (prefill: number, decode: number) =>
+  yaml({
+    roles: { prefill: { args: { "block-size": prefill } }, decode: { args: { "block-size": decode } } },
+  });
+const splitConfig = multiNodeEntry({
+  "srt-recipe-dir": "lynx",
+  scenarios: fixed([splitRow([], { "srt-recipe": "split.yaml" })]),
+});
+
+checkTable(
+  "description",
+  { policy: TODAY.policy, base: served({ args: ARGS }) },
+  [
+    ...[
+      ["Raise block-size from 16 to 32.", "pass"],
+      ["Raise block_size from 32 to 64", "fail"],
+      ["block-size 32 -> 64", "fail"],
+      ["Use block-size=64, as in the guide", "fail"],
+      ["Set the block size to 64", "fail"],
+      ["Use kv-cache-dtype fp8", "pass"],
+      ["Use kv-cache-dtype: fp8_e5m2", "fail"],
+      ["Switch attention-backend to flashinfer", "fail"],
+      ["Switch --attention-backend to triton for all rows", "pass"],
+      ["Pass attention-backend to the workers", "not-applicable"],
+      ["Set block-size to 2x the page", "not-applicable"],
+      ["Use async-scheduling 4 times", "not-applicable"],
+      ["Set the time limit to 64", "not-applicable"],
+    ].map(([text, status]) => ({ name: text, ...changing(text), status })),
+    ...[
+      ["Update the image from v1.0.0 to cu130-nightly-0a1b2c3d.", "pass"],
+      ["Update the vLLM image from v1.0.0 to cu130-nightly-9f8e7d6c.", "fail"],
+      ["Image: v1.0.0 → 9f8e7d6c", "fail"],
+      ["Use the v1.0.0 image", "fail"],
+      ["Bump vLLM to v1.0.2", "fail"],
+      ["Bump FlashInfer to v0.6.1", "not-applicable"],
+    ].map(([text, status]) => ({ name: text, ...changing(text, {}, { image: NIGHTLY }), status })),
+    {
+      name: "a version that only begins like the tag",
+      ...changing("Bump the image to v1.2", {}, { image: "vllm/vllm-openai:v1.21" }),
+      status: "fail",
+    },
+    {
+      name: "the other role's value",
+      head: {
+        [TODAY.master]: master({ lynx: splitConfig }),
+        [`${TODAY.multiNodeRecipes}/lynx/split.yaml`]: split(16, 64),
+        [TODAY.changelog]: note("Raise prefill block-size to 64"),
+      },
+      status: "fail",
+      says: "its value for prefill is `16`",
+    },
+  ],
+  "description, of values and tags in plain words",
+);
+
+const FP4_CACHE = { "kv-cache-dtype": "fp4_e2m1" };
+
+checkTable(
+  "description",
+  { policy: TODAY.policy, base: served({ args: ARGS }) },
+  [
+    {
+      name: "the KV cache dtype",
+      ...changing("Retune the FP8 config, and offload more KV", FP4_CACHE),
+      status: "fail",
+      says: "omits a change of the KV cache dtype in `lynx`: `kv-cache-dtype` goes from `fp8_e4m3` to `fp4_e2m1`",
+      at: `${TODAY.changelog}:4`,
+    },
+    {
+      name: "the same, mentioned",
+      ...changing("Serve with an FP4 KV cache", FP4_CACHE),
+      status: "pass",
+      says: "mentions the change of the KV",
+    },
+    {
+      name: "the same, as another format",
+      ...changing("Serve with an FP8 KV cache", FP4_CACHE),
+      status: "fail",
+    },
+    {
+      name: "its removal",
+      ...changing("Retune", { "kv-cache-dtype": undefined }),
+      status: "fail",
+      says: "to unset",
+    },
+    {
+      name: "another spelling of it",
+      ...changing("Retune", { "kv-cache-dtype": "fp8" }),
+      status: "not-applicable",
+    },
+    { name: "quantization", ...changing("Retune", { quantization: "mxfp4" }), status: "fail" },
+    { name: "the precision", ...changing("Retune", {}, { precision: "fp4" }), status: "fail" },
+    { name: "the checkpoint", ...changing("Retune", {}, { model: "vendor/Lynx-70B-v2" }), status: "fail" },
+    {
+      name: "the checkpoint, by its name",
+      ...changing("Serve Lynx-70B-v2", {}, { model: "vendor/Lynx-70B-v2" }),
+      status: "pass",
+    },
+    {
+      name: "speculation",
+      ...changing("Retune", { "speculative-config": drafts() }),
+      status: "fail",
+      says: "speculative method",
+    },
+    {
+      name: "speculation, mentioned",
+      ...changing("Turn on MTP", { "speculative-config": drafts() }),
+      status: "pass",
+    },
+    { name: "a tuning flag", ...changing("Retune", { "block-size": 64 }), status: "not-applicable" },
+    {
+      name: "a new config",
+      base: { [TODAY.master]: master({}) },
+      ...changing("Add it", FP4_CACHE),
+      status: "not-applicable",
+    },
+  ],
+  "description, of what a changelog entry omits",
 );

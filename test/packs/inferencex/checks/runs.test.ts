@@ -463,3 +463,58 @@ checkTable(
   ],
   "evals of an older workflow",
 );
+
+const BLOCK = "inferencex-e2e/configs/srt-recipes/fixed-sequence-single.yaml";
+const LAUNCHER = "inferencex-e2e/infx/srt_slurm/workload.py";
+const CLIENT = "inferencex-e2e/benchmarks/srt_agentic.sh";
+const block = (value: number) => ({ [BLOCK]: yaml({ environment: { FAST_PATH: value } }) });
+const afterwards = (files: object) => ({ head: { ...imageBump(today), ...files } });
+const named = { status: "unverified", cause: "judgement", blocks: false };
+
+checkTable(
+  "runs",
+  {
+    ...sweptChange(today),
+    base: { ...sweptChange(today).base, ...block(0), [LAUNCHER]: "DURATION = 3600", [CLIENT]: "replay" },
+    ...given(earlierSweep),
+  },
+  [
+    {
+      name: "a shared block alters a setting",
+      ...afterwards(block(1)),
+      status: "fail",
+      says: "`FAST_PATH` from `0` to `1`",
+      at: `${BLOCK}:2`,
+    },
+    {
+      name: "it did so only for the sweep",
+      commits: { [SWEPT]: { ...imageBump(today), ...block(1) } },
+      status: "fail",
+    },
+    {
+      name: "it did so before the sweep",
+      ...afterwards(block(1)),
+      commits: { [SWEPT]: afterwards(block(1)).head },
+      status: "pass",
+    },
+    {
+      name: "it gains a comment",
+      ...afterwards({ [BLOCK]: `# Shared\n${block(0)[BLOCK]}` }),
+      status: "pass",
+    },
+    { name: "the launcher", ...afterwards({ [LAUNCHER]: "DURATION = 60" }), ...named, says: LAUNCHER },
+    {
+      name: "the launcher, only for the sweep",
+      commits: { [SWEPT]: afterwards({ [LAUNCHER]: "DURATION = 60" }).head },
+      ...named,
+    },
+    { name: "a client's script", ...afterwards({ [CLIENT]: "replay --fast" }), ...named, says: CLIENT },
+    {
+      name: "a shared block, with no changelog entry",
+      head: block(1),
+      status: "fail",
+      says: "no sweep measures it",
+    },
+  ],
+  "shared files after the sweep",
+);

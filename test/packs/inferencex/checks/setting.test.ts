@@ -63,31 +63,6 @@ checkTable("stream-interval", today, [
   },
 ]);
 
-const drafting = { "speculative-config": '{"method":"mtp","num_speculative_tokens":2}' };
-
-checkTable("draft-precision", today, [
-  {
-    name: "the barred switch is on",
-    head: added({}, { args: drafting, env: { SGLANG_NVFP4_CKPT_FP8_NEXTN_MOE: "1" } }),
-    status: "fail",
-  },
-  {
-    name: "it is off, which leaves the default to a person",
-    head: added({}, { args: drafting, env: { SGLANG_NVFP4_CKPT_FP8_NEXTN_MOE: "0" } }),
-    status: "unverified",
-    blocks: false,
-    says: "pinned image",
-  },
-  {
-    name: "a quantized draft inside JSON",
-    head: added({}, { args: { "speculative-config": '{"method":"mtp","quantization":"fp4"}' } }),
-    status: "unverified",
-    cause: "judgement",
-    says: "`speculative-config.quantization` to `fp4`",
-  },
-  { name: "no speculation", head: added({}, { args: { seed: 1 } }), status: "not-applicable" },
-]);
-
 const BASELINE = "2a45791dab6ade3dd855a67eb3ee923389124af8";
 const catalogue = (prefix: string) => ({
   [BASELINE]: {

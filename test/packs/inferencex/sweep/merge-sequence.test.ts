@@ -10,6 +10,7 @@ import {
 } from "../../../support/scenario.ts";
 import { master, recipe, script } from "../fixtures.ts";
 import { greenSweep } from "./green-sweep.ts";
+import { publishing } from "./results.ts";
 import {
   config,
   imageBump,
@@ -40,7 +41,7 @@ async function story(layout: Layout) {
   const swept = {
     ...change,
     pull: { head: SWEPT },
-    evidence: { ...runsEvidence([green]), commits: commitsOf(SWEPT) },
+    evidence: { ...runsEvidence([green]), ...publishing(), commits: commitsOf(SWEPT) },
   };
   const commanded = { ...swept, posts: [{ body: "/reuse-sweep-run" }] };
   function merged(onMain: Files, resolved: Files, ...later: FakeRun[]): Scenario {
@@ -59,7 +60,12 @@ async function story(layout: Layout) {
     };
     return {
       ...scenario,
-      evidence: { ...runsEvidence([green, ...later]), commits: commitsOf(SWEPT, HEAD), change: own },
+      evidence: {
+        ...runsEvidence([green, ...later]),
+        ...publishing(),
+        commits: commitsOf(SWEPT, HEAD),
+        change: own,
+      },
     };
   }
   return { swept, commanded, merged };

@@ -118,3 +118,21 @@ export const publishedEval = (score: number, fields: Fields = {}) => ({
   metrics: { em_strict: score, em_strict_se: 0.005, n_eff: 1319 },
   ...fields,
 });
+
+export const OVERVIEW_PATH = "/llm-inference-quick-start-recipes/overview.md";
+
+/** A page in the form of NVIDIA's overview. */
+export const OVERVIEW = `# Recipes
+
+## With Dynamo
+
+| Model     | Dynamo + SGLang                 | Dynamo + TRT-LLM | Dynamo + vLLM |
+| --------- | ------------------------------- | ---------------- | ------------- |
+| Heron 3.5 | [✅](https://example.com/heron) | —                |               |
+
+## By engine
+
+| Model    | SGLang | TRT-LLM                        | vLLM                           |
+| -------- | ------ | ------------------------------ | ------------------------------ |
+| Lynx-70B | -      | [✅](https://example.com/lynx) | [✅](https://example.com/lynx) |
+`;

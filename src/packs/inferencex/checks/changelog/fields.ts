@@ -43,8 +43,23 @@ function clashes({
   return noEvals ? "no-evals" : undefined;
 }
 
-/** What the sweep's own validation would refuse in the fields of a new entry. */
-export function fieldFindings(entry: ChangelogEntry, optional: string[]): Finding[] {
+/** A field that merged entries already use is a real one, and removing it could change the author's sweep. */
+function newerField({ path }: ChangelogEntry, name: string, line: number, merged: string): Finding | null {
+  const isUsed = [...merged.matchAll(/^[ -]{1,6}(?<field>[\w-]+):/gm)].some(
+    ({ groups }) => groups?.field?.replaceAll("_", "-") === name,
+  );
+  if (!isUsed) return null;
+  return {
+    level: "unreadable",
+    message: `The changelog uses the field ${code(name)}, which the policy does not know, so what the entry sweeps is not known.`,
+    fix: "Ask a maintainer to add it to `optional-fields` in the policy.",
+    path,
+    line,
+  };
+}
+
+/** What the sweep's own validation would refuse in the fields of a new entry. `merged` is the target branch's changelog. */
+export function fieldFindings(entry: ChangelogEntry, optional: string[], merged: string): Finding[] {
   const findings: Finding[] = [];
   const fail = (line: number, message: string, fix: string): void => {
     findings.push({ level: "fail", message, path: entry.path, line, fix });
@@ -54,7 +69,9 @@ export function fieldFindings(entry: ChangelogEntry, optional: string[]): Findin
   const repeated = repeatedKeys(entry.node);
   for (const { name, value, line } of entry.fields) {
     const shape = SHAPES.get(name);
+    const newer = valid.includes(name) ? null : newerField(entry, name, line, merged);
     if (seen.has(name)) repeated.push({ key: name, line });
+    else if (newer) findings.push(newer);
     else if (!valid.includes(name))
       fail(
         line,

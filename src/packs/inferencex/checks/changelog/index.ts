@@ -59,11 +59,14 @@ async function selectionFindings(
 }
 
 async function judge(context: PullContext, whole: ChangelogChange, options: Options): Promise<Outcome> {
-  const change = await ownPart(context, whole);
+  const [change, merged] = await Promise.all([
+    ownPart(context, whole),
+    context.rules.readFirst(changelogPlaces(context)),
+  ]);
   const findings = [
     ...historyFindings(context, change),
     ...change.added.flatMap((entry) => [
-      ...fieldFindings(entry, options["optional-fields"]),
+      ...fieldFindings(entry, options["optional-fields"], merged?.text ?? ""),
       ...linkFindings(context, entry, options.placeholder),
       ...evalsOnlyFindings(context, entry, options["asks-for-evals"]),
     ]),
@@ -82,9 +85,10 @@ function parseFinding(context: PullContext, error: unknown): Finding {
   const { path, line, commit } = error.details;
   if (line === undefined || !changelogPlaces(context).includes(path ?? "")) throw error;
   if (commit === context.head.commit)
-    return { level: "fail", message: error.message, path, line, fix: "Mend the YAML." };
+    return { level: "fail", message: error.message, path, line, fix: "Fix the YAML." };
   const message = `The changelog could not be compared with its earlier state. ${error.message}`;
-  return { level: "unreadable", message, path, line, commit };
+  const fix = "Ask a maintainer to fix the changelog on the target branch.";
+  return { level: "unreadable", message, fix, path, line, commit };
 }
 
 export const changelog = defineCheck({

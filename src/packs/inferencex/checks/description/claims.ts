@@ -1,11 +1,21 @@
-import { proseLines } from "../../../../engine/pack-api.ts";
+import { groupBy, proseLines } from "../../../../engine/pack-api.ts";
 import { type ImageName, parseImage } from "../../image-name.ts";
 
 /** Something definite that a text says about the configs as they now are. */
 export type Claim = { written: string } & (
   | { kind: "image"; image: ImageName }
+  /** A tag with no image's name. `owner` is the word before it, such as "image" or "vLLM". */
+  | { kind: "tag"; tag: string; owner: string }
   | { kind: "concurrencies"; values: number[] }
-  | { kind: "setting"; name: string; value: string | null }
+  | {
+      kind: "setting";
+      /** What the words before the value may name, the longest first. */
+      names: string[];
+      /** Written as a flag or a variable. Other words make a claim only if a launch has a setting of that name. */
+      marked: boolean;
+      role: "prefill" | "decode" | null;
+      value: string | null;
+    }
 );
 
 export const MAX_CLAIMS = 200;
@@ -20,11 +30,23 @@ const TRANSITION = /\bfrom\b.*?\bto\b|[^\s,(]+(?: ?\([^()]*\))?\s*(?:->|→|=>|�
 const IMAGE = /(?<![\w/.:#@-])\w[\w.-]*(?:[/#][\w.-]+)+:\w[\w.+-]*\w(?![\w<{$*…]|-|\.\.)/g;
 const CONCURRENCIES =
   /\bconc(?:urrenc(?:y|ies)|-list|s)?(?: list| points)?(?: of| to|:| ?=)? ?[[({]?(?<list>\d+(?:(?:, ?(?:and )?| and |\/)\d+\b)+)(?![\w.-]\w| ?[a-z%]*(?:GPU|node|point))/gi;
-const FLAG =
-  /(?<![\w-])--(?<name>[a-z][\w-]{3,})(?:(?:=| to | )(?<value>\d+(?:\.\d+)?)(?![\w/x*-]|[.,]\d|, \d| (?:and|or) \d| ?[*×x] )|=(?<word>[a-z]\w+)\b(?![/|-]))?/g;
-const VARIABLE =
-  /(?<![\w$])(?<name>[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)=(?<value>\d+(?:\.\d+)?|[A-Za-z]\w*)(?![\w/|*-]|[.,]\d)/g;
-const ADDS = /\b(?:add|enabl|pass|set|us)(?:e|es|s|ed|ing)?:? $/i;
+const ARROW = / ?(?:->|→|=>|⇒) ?/g;
+const TAG = String.raw`(?<tag>(?=[\w.+-]*\d)(?:\w+(?:[._+-]\w+)+|[0-9a-f]{7,40}))(?![\w/:#<{$*…-]|\.[\w.])`;
+const TAGS = [
+  String.raw`(?<owner>[\w-]+)(?: tag| version| pin)?:?(?: from \S+(?: \([^()]*\))?| \S*\d\S*(?= →))? (?:to|→) (?:the )?${TAG}`,
+  String.raw`\b(?<owner>image|tag|container):? (?:is )?${TAG}(?! (?:to|→) )`,
+  String.raw`\b(?:the|to|use) ${TAG} (?<owner>image|container)\b`,
+].map((source) => new RegExp(source, "gi"));
+
+const MARKED_NAME = /^(?:--[a-z][\w.-]{3,}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)$/;
+const NUMBER = /^\d+(?:\.\d+)?$/;
+/** Such as `fp8_e4m3`, which is never a word of the sentence. */
+const CODE_WORD = /^(?:[a-z][a-z]*[\d_]\w*|true|false)$/i;
+const SENTENCE_WORD =
+  /^(?:the|all|both|each|every|prefill|decode|match|avoid|enable|improve|reduce|fix|run|it|them|on|off)$/i;
+/** After a number, these make it a factor, a quantity or part of a list. */
+const AFTER_NO_VALUE = /^(?:to|→|[*×x/+%]|times|per|[kmg]i?b?|(?:and|or) \d.*|minutes?|hours?)(?: |$)/i;
+const ADDS = /^(?:add|enabl|pass|set|us)(?:e|es|s|ed|ing)?:?$/i;
 
 function imagesIn(clause: string): Claim[] {
   return [...clause.matchAll(IMAGE)].flatMap(([written]): Claim[] => {
@@ -41,15 +63,76 @@ function concurrenciesIn(clause: string): Claim[] {
   }));
 }
 
+function tagsIn(clause: string): Claim[] {
+  const claims = TAGS.flatMap((form) => [...clause.matchAll(form)]).map(
+    ({ groups: { tag = "", owner = "" } = {} }): Claim => ({
+      kind: "tag",
+      written: tag,
+      tag,
+      owner: owner.toLowerCase(),
+    }),
+  );
+  return groupBy(claims, ({ written }) => written).map(([first]) => first);
+}
+
+/** The claim whose value is the word at `index`, as in "--a-b 4", "A_B=4", "a_b: 4" or "a b from 2 to 4". */
+function settingBefore(words: string[], index: number): Claim[] {
+  const value = words[index]?.replace(/[.,:)]+$/, "") ?? "";
+  const rest = words[index] === value ? words.slice(index + 1, index + 3).join(" ") : "";
+  const link = /^(?:to|=|→|of)$/.exec(words[index - 1] ?? "")?.[0];
+  const hasOld = link === "→" || (link === "to" && words[index - 3] === "from");
+  const end = index - (link ? 2 : 1) - (hasOld ? (words[index - 3] === "from" ? 2 : 1) : 0);
+  const last = words[end]?.replace(/^\(|:$/g, "") ?? "";
+  const marked = MARKED_NAME.test(last);
+
+  const isListed = words[index]?.endsWith(",") && /^\d/.test(words[index + 1] ?? "");
+  const isPlainWord =
+    /^[a-z]{3,}$/i.test(value) &&
+    !SENTENCE_WORD.test(value) &&
+    (link === "=" ||
+      hasOld ||
+      ((link === "to" || (!link && marked)) && /^(?:$|(?:for|on|in|and) )/.test(rest)));
+  const isValue = NUMBER.test(value) ? !isListed : CODE_WORD.test(value) || isPlainWord;
+  if (!isValue || AFTER_NO_VALUE.test(rest) || words[end - 1] === "from") return [];
+
+  const spaced =
+    link && !marked ? [3, 2, 1].map((more) => words.slice(Math.max(0, end - more), end + 1)) : [];
+  const names = [...spaced.map((parts) => parts.join("-")), last].filter(
+    (name) => /^(?:--)?[a-z][\w.]*[-_][\w.-]+$/i.test(name) || marked,
+  );
+  if (names.length === 0) return [];
+  const role = /^(?:prefill|decode)$/i.exec(words[end - 1] ?? "")?.[0].toLowerCase() as
+    | "prefill"
+    | "decode"
+    | undefined;
+  const start = marked || /[-_]/.test(last) ? end : Math.max(0, end - 1);
+  const written = [...words.slice(start, index), value].join(" ").replace(" = ", "=");
+  return [
+    {
+      kind: "setting",
+      written,
+      names,
+      marked,
+      role: /^(?:and|or)$/.test(words[end - 2] ?? "") ? null : (role ?? null),
+      value,
+    },
+  ];
+}
+
 /** A flag without a value is a claim only where the text says that it is added. */
 function settingsIn(clause: string): Claim[] {
-  return [...clause.matchAll(FLAG), ...clause.matchAll(VARIABLE)].flatMap(
-    ({ 0: written, index, groups = {} }): Claim[] => {
-      const value = groups.value ?? groups.word ?? null;
-      if (value === null && !ADDS.test(clause.slice(Math.max(0, index - 12), index))) return [];
-      return [{ kind: "setting", written, name: groups.name ?? "", value }];
-    },
-  );
+  const words = clause
+    .replace(/(?<=\w) ?= ?(?=\w)/g, " = ")
+    .trim()
+    .split(/\s+/);
+  return words.flatMap((word, index): Claim[] => {
+    const name = word.replace(/[.,:)]+$/, "");
+    if (!name.startsWith("--") || !MARKED_NAME.test(name)) return settingBefore(words, index);
+    const hasValue = [1, 2].some((ahead) => settingBefore(words, index + ahead).length > 0);
+    return ADDS.test(words[index - 1] ?? "") && !hasValue
+      ? [{ kind: "setting", written: name, names: [name], marked: true, role: null, value: null }]
+      : [];
+  });
 }
 
 /** Only plain statements count, since a false alarm costs more than a missed slip. */
@@ -61,7 +144,9 @@ export function claimsIn(text: string): Claim[] {
     .filter(
       (clause) => clause.length <= MAX_CLAUSE_LENGTH && !NOT_A_CLAIM.test(clause.replace(/--[\w-]+/g, "")),
     )
-    .map((clause) => clause.replace(TRANSITION, " ; "))
-    .flatMap((clause) => [...imagesIn(clause), ...concurrenciesIn(clause), ...settingsIn(clause)])
+    .flatMap((clause) => {
+      const [present, whole] = [clause.replace(TRANSITION, " ; "), clause.replace(ARROW, " → ")];
+      return [...imagesIn(present), ...tagsIn(whole), ...concurrenciesIn(present), ...settingsIn(whole)];
+    })
     .slice(0, MAX_CLAIMS);
 }

@@ -1,6 +1,7 @@
-import { code, listed, type PullContext } from "../../../../engine/pack-api.ts";
+import { code, fingerprint, listed, type PullContext } from "../../../../engine/pack-api.ts";
 import { parseImage } from "../../image-name.ts";
-import type { Point, Source, Submission } from "../../submission/model.ts";
+import { bitsOf } from "../../number-formats.ts";
+import type { Point, Setting, Source, Submission } from "../../submission/model.ts";
 import { argumentName, settingsNamed } from "../../submission/settings.ts";
 import { byImage, masterImages } from "../images/used-images.ts";
 import type { Claim } from "./claims.ts";
@@ -11,6 +12,9 @@ export interface Contradiction extends Source {
   /** False where the claim may be about something that the model does not hold. */
   proven: boolean;
 }
+
+/** `null`: the configs neither bear the claim out nor contradict it. */
+export type Ruling = Contradiction | "true" | null;
 
 /** The points that a text is about. */
 export interface Topic {
@@ -33,29 +37,62 @@ async function launchTexts({ context, submission, points }: Topic): Promise<stri
   return [...files.flatMap((file) => file?.text.replace(/^[ \t]*#.*/gm, "") ?? []), ...variables];
 }
 
-async function againstImage({ image }: Of<"image">, topic: Topic): Promise<Contradiction | null> {
-  const used = byImage(topic.points.flatMap(masterImages));
-  const tag = image.tag ?? "";
-  // People shorten long tags, and leave digests out.
-  if (used.some((each) => each.image.includes(tag))) return null;
-  const [first, ...others] = used.filter((each) => parseImage(each.image)?.name === image.name);
-  if (!first || (await launchTexts(topic)).some((text) => text.includes(tag))) return null;
+/** People shorten long tags and leave digests out, but `v0.5.2` is no short form of `v0.5.22`. */
+function holdsTag(text: string, written: string): boolean {
+  const tag = written.replace(/^v(?=\d)/, "");
+  const endsInHash = /[0-9a-f]{7}$/.test(tag);
+  return text
+    .split(tag)
+    .slice(1)
+    .some((after) => endsInHash || !/^\d/.test(after));
+}
+
+/** A tag with its numbers and hashes blanked, which the tags of one image have in common. */
+function formOf(tag: string): string {
+  return tag
+    .replace(/^v(?=\d)/, "")
+    .replace(/[0-9a-f]{7,}/g, "H")
+    .replace(/\d+/g, "#");
+}
+
+function tagOf({ image }: { image: string }): string {
+  return parseImage(image)?.tag ?? "";
+}
+
+async function againstTag(claim: Of<"image" | "tag">, topic: Topic): Promise<Ruling> {
+  const { points, submission } = topic;
+  const tag = claim.kind === "tag" ? claim.tag : (claim.image.tag ?? "");
+  const used = byImage(points.flatMap(masterImages));
+  const isImageWord = claim.kind === "tag" && /^(?:image|tag|container)s?$/.test(claim.owner);
+  const candidates =
+    claim.kind === "image"
+      ? used.filter(({ image }) => parseImage(image)?.name === claim.image.name)
+      : used.filter(() => isImageWord || points.some(({ entry }) => entry.engine === claim.owner));
+  const former = points.flatMap(({ entry }) => submission.base.entry(entry.key) ?? []).map(tagOf);
+  const isReplaced = former.includes(tag) && !used.map(tagOf).includes(tag);
+  if (!isReplaced && used.some(({ image }) => holdsTag(image, tag))) return "true";
+  const [first] = candidates;
+  if (!first) return null;
+  const texts = [...(await launchTexts(topic)), ...points.map(({ entry }) => fingerprint(entry.fields))];
+  if (!isReplaced && texts.some((text) => holdsTag(text, tag))) return "true";
+  // A version in another form, such as that of the engine inside a nightly image, may well be true.
+  const proven =
+    claim.kind === "image" ||
+    [...candidates.map(tagOf), ...former].some((each) => formOf(each).includes(formOf(tag)));
+  if (!proven) return null;
   return {
     path: first.path,
     line: first.line,
-    actual: `the image is ${listed([first, ...others].map((each) => code(each.image)))}`,
-    proven: true,
+    actual: `the image is ${listed(candidates.map(({ image }) => code(image)))}`,
+    proven,
   };
 }
 
-function againstConcurrencies(
-  { values }: Of<"concurrencies">,
-  { points, submission }: Topic,
-): Contradiction | null {
+function againstConcurrencies({ values }: Of<"concurrencies">, { points, submission }: Topic): Ruling {
   const present = new Set(points.flatMap(({ concurrencies }) => concurrencies));
   const absent = values.filter((value) => !present.has(value));
   const [first] = points;
-  if (!first || absent.length === 0) return null;
+  if (!first || absent.length === 0) return "true";
   const dropped = new Set(submission.removedPoints.flatMap(({ concurrencies }) => concurrencies));
   if (absent.every((value) => dropped.has(value))) return null;
   return {
@@ -66,50 +103,62 @@ function againstConcurrencies(
   };
 }
 
-function sameValue(one: string, other: string): boolean {
+/** `fp8` is a fair way to say `fp8_e4m3`, and `BF16` to say `bfloat16`. */
+function sameValue(actual: string, claimed: string): boolean {
   const plain = (value: string): string =>
     value
       .toLowerCase()
       .replace(/^true$/, "1")
       .replace(/^false$/, "0");
-  return plain(one) === plain(other) || Number(one) === Number(other);
+  const [one, other] = [plain(actual), plain(claimed)];
+  if (one === other || Number(one) === Number(other)) return true;
+  if (bitsOf(other) !== null && !other.includes("_")) return bitsOf(one) === bitsOf(other);
+  return one.split(/[^a-z0-9.]+/).includes(other) || other.startsWith(`${one}_`);
 }
 
-async function againstSetting({ name, value }: Of<"setting">, topic: Topic): Promise<Contradiction | null> {
+async function againstSetting({ names, marked, role, value }: Of<"setting">, topic: Topic): Promise<Ruling> {
   const launches = (
     await Promise.all(topic.points.map((point) => topic.submission.head.launchesOf(point)))
   ).flat();
   if (launches.some(({ gaps }) => gaps.length > 0)) return null;
-  const settings = launches.flatMap((launch) => settingsNamed(launch, [name, `*.${name}`]));
-  if (settings.some((setting) => value === null || setting.value === null || sameValue(setting.value, value)))
-    return null;
+  const named = (name: string): Setting[] =>
+    launches.flatMap((launch) => settingsNamed(launch, [name, `*.${argumentName(name)}`]));
+  const name = names.find((each) => named(each).length > 0) ?? (marked ? names[0] : undefined);
+  if (name === undefined) return null;
+  const all = named(name);
+  const ofRole = all.filter((setting) => setting.role === role);
+  const settings = ofRole.length > 0 ? ofRole : all;
+  const agrees = (setting: Setting): boolean =>
+    value === null || (setting.value !== null && sameValue(setting.value, value));
+  if (settings.some(agrees)) return "true";
+  // A switch or a map has no value to quote, so the word after it belongs to the sentence.
+  const isSwitch =
+    settings.some((setting) => setting.value === "true" || setting.value === "") &&
+    !/^(?:false|0)$/i.test(value ?? "");
+  if (isSwitch || settings.some((setting) => setting.value === null)) return null;
   const lines = (await launchTexts(topic))
     .flatMap((text) => argumentName(text).split("\n"))
     .filter((line) => line.includes(argumentName(name)));
   const [first] = settings;
   if (!first) {
     const [point] = topic.points;
-    return point && lines.length === 0
-      ? {
-          path: point.path,
-          line: point.line,
-          actual: "no script or recipe of these configs sets it",
-          proven: false,
-        }
-      : null;
+    const actual = "no script or recipe of these configs sets it";
+    return point && lines.length === 0 ? { path: point.path, line: point.line, actual, proven: false } : null;
   }
   // A branch that the throughput run does not take may still set it.
-  if (lines.some((line) => line.split(/[^\w.]+/).includes(value?.toLowerCase() ?? ""))) return null;
+  const isWritten = lines.some((line) => line.split(/:-|[^\w.-]+/).includes(argumentName(value ?? "")));
+  if (isWritten && !all.some(agrees)) return null;
   const values = [...new Set(settings.map((setting) => code(setting.value ?? "")))];
+  const where = ofRole.length > 0 ? ` for ${role}` : "";
   return {
     path: first.path,
     line: first.line,
-    actual: `its value is ${listed(values, { joiner: "or" })}`,
+    actual: `its value${where} is ${listed(values, { joiner: "or" })}`,
     proven: true,
   };
 }
 
-export async function contradictionOf(claim: Claim, topic: Topic): Promise<Contradiction | null> {
+export async function ruleOn(claim: Claim, topic: Topic): Promise<Ruling> {
   if (claim.kind === "concurrencies") return againstConcurrencies(claim, topic);
-  return claim.kind === "image" ? againstImage(claim, topic) : againstSetting(claim, topic);
+  return claim.kind === "setting" ? againstSetting(claim, topic) : againstTag(claim, topic);
 }

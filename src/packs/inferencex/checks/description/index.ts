@@ -5,6 +5,7 @@ import {
   counted,
   defineCheck,
   type Finding,
+  listed,
   notApplicable,
   type Place,
 } from "../../../../engine/pack-api.ts";
@@ -13,13 +14,18 @@ import { submissionOf } from "../../submission/submission.ts";
 import { newChangelogEntries } from "../changelog/change.ts";
 import { entrySelects } from "../changelog/keys.ts";
 import { type Claim, claimsIn, MAX_CLAIMS } from "./claims.ts";
-import { contradictionOf, type Topic } from "./contradictions.ts";
+import { type Contradiction, ruleOn } from "./contradictions.ts";
+import { omissions, subjectSchema } from "./omissions.ts";
 
 const options = z.strictObject({
   changelog: z
     .enum(["warn", "fail"])
     .default("warn")
-    .describe("What a false statement in a new changelog entry does"),
+    .describe("What a false statement or an omission in a new changelog entry does"),
+  "must-mention": z
+    .record(z.string(), subjectSchema)
+    .default({})
+    .describe("Changes that a new changelog entry may not omit"),
 });
 
 interface Statement {
@@ -31,27 +37,20 @@ interface Statement {
   place?: Place;
 }
 
-async function judge(
-  { source, claim, points, level, place }: Statement,
-  topic: Omit<Topic, "points">,
-): Promise<Finding[]> {
-  const found = await contradictionOf(claim, { ...topic, points });
-  if (!found) return [];
+function report({ source, claim, level, place }: Statement, found: Contradiction): Finding {
   const actual = { path: found.path, line: found.line };
-  return [
-    {
-      level: found.proven ? level : "warn",
-      message: `${source} says ${code(claim.written)}, but ${found.actual}.`,
-      ...(place ? { ...place, related: [actual] } : actual),
-      fix: "Correct whichever of the two is wrong.",
-    },
-  ];
+  return {
+    level: found.proven ? level : "warn",
+    message: `${source} says ${code(claim.written)}, but ${found.actual}.`,
+    ...(place ? { ...place, related: [actual] } : actual),
+    fix: "Correct whichever of the two is wrong.",
+  };
 }
 
 export const description = defineCheck({
   meta: { id: "description", title: "Description" },
   options,
-  async run(context, { changelog }) {
+  async run(context, { changelog, "must-mention": subjects }) {
     const [submission, entries] = await Promise.all([submissionOf(context), newChangelogEntries(context)]);
     const { points } = submission;
     const inPull = (source: string, text: string): Statement[] =>
@@ -80,14 +79,24 @@ export const description = defineCheck({
       ...inPull("The description", context.pull.body),
     ];
     const statements = all.filter((statement) => statement.points.length > 0).slice(0, MAX_CLAIMS);
-    if (statements.length === 0)
-      return notApplicable("Nothing definite is stated about images, concurrencies or flags.");
-    const findings = await Promise.all(
-      statements.map((statement) => judge(statement, { context, submission })),
-    );
-    return conclude(
-      findings.flat(),
-      `Nothing in the configs contradicts the ${counted(statements.length, "statement")} about images, concurrencies and flags.`,
-    );
+    const [rulings, omitted] = await Promise.all([
+      Promise.all(statements.map(({ claim, points }) => ruleOn(claim, { context, submission, points }))),
+      omissions(submission, entries, subjects, changelog),
+    ]);
+    const findings = statements.flatMap((statement, index) => {
+      const ruling = rulings[index];
+      return ruling && ruling !== "true" ? [report(statement, ruling)] : [];
+    });
+    const confirmed = rulings.filter((ruling) => ruling === "true").length;
+    const covered = [
+      confirmed > 0 &&
+        `The configs bear out ${counted(confirmed, "statement")} about images, concurrencies and settings.`,
+      omitted.mentioned.length > 0 && `The changelog mentions the change of ${listed(omitted.mentioned)}.`,
+    ].filter(Boolean);
+    if (covered.length + findings.length + omitted.findings.length === 0)
+      return notApplicable(
+        "No statement about an image, a concurrency or a setting could be compared with the configs.",
+      );
+    return conclude([...findings, ...omitted.findings], covered.join(" "));
   },
 });
