@@ -84,7 +84,7 @@ export interface ItemReport {
 export interface Hint {
   /**
    * A checklist was withdrawn (`dismissed`, `edited`, `deleted`, `changes-requested`), was `replaced` by a newer
-   * one, is a `near-miss`, or is `not-allowed` from that person. The rest are not about a checklist.
+   * one, is a `near-miss`, or is `not-allowed` from that person. An ordinary approval is `stale`. The rest are not about a checklist.
    */
   kind:
     | "dismissed"
@@ -92,6 +92,7 @@ export interface Hint {
     | "deleted"
     | "changes-requested"
     | "replaced"
+    | "stale"
     | "near-miss"
     | "not-allowed"
     | "no-signer"

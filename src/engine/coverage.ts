@@ -3,7 +3,7 @@ import type { ChecklistPolicy } from "../core/checklist-schema.ts";
 import type { Snapshot } from "../core/evidence/snapshot.ts";
 import { type Finding, findingFromError } from "../core/outcome.ts";
 import { templateIn } from "../signoff/read-template.ts";
-import { outlineTemplate } from "../signoff/template-outline.ts";
+import { misfits, outlineTemplate } from "../signoff/template-outline.ts";
 import { code, listed } from "../text/phrases.ts";
 
 export interface CoveredItem {
@@ -44,33 +44,17 @@ async function cover(
     };
   }
   const { path } = file;
-  const { items, unmatched, ambiguous } = outlineTemplate(
-    templateIn(file, checklist),
-    checklist,
-    policy.checks,
-  );
-  const misfit = (item: string, problem: string): Finding => ({
-    level: "warn",
-    message: `The policy's item ${code(item)} ${problem}.`,
-    fix: "Change its `match`; its checks run either way.",
-    path,
-    line: items[0]?.line,
-  });
+  const outline = outlineTemplate(templateIn(file, checklist), checklist, policy.checks);
   return {
     checklist: id,
-    items: items.map(({ text, line, entries, checks }) => ({
+    items: outline.items.map(({ text, line, entries, checks }) => ({
       text,
       path,
       line,
       ids: [...entries.keys()],
       checks: checks.map((check) => check.id),
     })),
-    findings: [
-      ...unmatched.map((item) => misfit(item, "matches no item of this template")),
-      ...ambiguous.map((item) =>
-        misfit(item, "matches several items of this template, and stands for the first"),
-      ),
-    ],
+    findings: misfits(outline, path),
   };
 }
 

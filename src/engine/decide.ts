@@ -7,6 +7,8 @@ export interface DecisionInput {
   checks: CheckResult[];
   overrides: Override[];
   signed: boolean;
+  /** What people post to sign: an ordinary approval, where only the author has a checklist. */
+  signature: "sign-off" | "approval";
   /** The checklists that still need a sign-off, where there are several. */
   unsigned: string[];
   /** The signers whose sign-off is needed, but ticks no item. */
@@ -53,6 +55,7 @@ export function decide({
   checks,
   overrides,
   signed,
+  signature,
   unsigned,
   withoutTick,
   partial,
@@ -72,7 +75,7 @@ export function decide({
   }
   if (!signed) {
     const warning = blocking.length > 0 ? ` ${titles(blocking)} would block it.` : "";
-    return { verdict: "PENDING", summary: `No sign-off yet.${warning}` };
+    return { verdict: "PENDING", summary: `No ${signature} yet.${warning}` };
   }
   if (unsigned.length > 0) {
     return {
@@ -93,6 +96,6 @@ export function decide({
   ].filter(Boolean);
   return {
     verdict: "APPROVED",
-    summary: `The sign-off holds${notes.map((note) => `, with ${note}`).join("")}.`,
+    summary: `The ${signature} holds${notes.map((note) => `, with ${note}`).join("")}.`,
   };
 }

@@ -1,4 +1,5 @@
 import type { LoadedPolicy } from "../core/check.ts";
+import { isAuthorsChecklist } from "../core/checklist-schema.ts";
 import type { Evidence } from "../core/evidence/evidence.ts";
 import { askingOnce } from "../core/evidence/questions.ts";
 import { POLICY_PATH } from "../core/policy-schema.ts";
@@ -44,11 +45,17 @@ export async function draftSignoff(source: Evidence, options: DraftOptions): Pro
   if (!policy) throw new EvidenceError("unreadable", `The repository has no ${code(POLICY_PATH)}.`);
   const context = { ...(await openContext(evidence, policy)), signoffs: [] };
   const verifying = policy.checks.filter(({ verifies }) => verifies.length > 0);
-  const [forms, ran] = await Promise.all([
+  const [needed, ran] = await Promise.all([
     requiredChecklists(context),
     Promise.all(verifying.map((configured) => runCheck(context, configured, false))),
   ]);
-  if (forms.length === 0) throw new EvidenceError("unreadable", "The change needs none of the checklists.");
+  if (needed.length === 0) throw new EvidenceError("unreadable", "The change needs none of the checklists.");
+  const forms = needed.filter(({ checklist }) => !isAuthorsChecklist(checklist));
+  if (forms.length === 0)
+    throw new EvidenceError(
+      "unreadable",
+      "The author ticks the description, and an ordinary approval signs it.",
+    );
 
   const results = new Map<string, string>();
   for (const { result } of ran) {

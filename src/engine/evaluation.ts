@@ -21,6 +21,13 @@ export interface Override {
   url: string | null;
 }
 
+/** A ticked box of the description. */
+export interface Claim {
+  text: string;
+  /** Whose edit ticked it; null if that cannot be told. */
+  by: string | null;
+}
+
 export interface CheckResult {
   id: string;
   title: string;
@@ -37,6 +44,8 @@ export interface CheckResult {
   recheckAt?: string;
   summary: string;
   findings: Finding[];
+  /** The claims that it shows to be false. */
+  claims?: Claim[];
   url?: string;
   notices?: Notice[];
   override?: Override;

@@ -1,4 +1,5 @@
 import type { PullContext } from "../core/check.ts";
+import { isAuthorsChecklist } from "../core/checklist-schema.ts";
 import type { Evidence } from "../core/evidence/evidence.ts";
 import { askingOnce } from "../core/evidence/questions.ts";
 import type { Guide } from "../core/policy-schema.ts";
@@ -47,7 +48,9 @@ export async function renderGuide(source: Evidence, packs: PackSet): Promise<str
     `**Who can sign**\n${signers.map((line) => `- ${escapeMarkdown(line)}`).join("\n")}`,
     label && `**To start the run,** add the label ${code(label)}.`,
     results,
-    "Comment `/signoff draft` for the checklist ready to paste, or `/signoff help` for the other commands.",
+    Object.values(policy.checklists).every(isAuthorsChecklist)
+      ? "Tick the boxes of the description that hold. An ordinary approval then signs it."
+      : "Comment `/signoff draft` for the checklist ready to paste, or `/signoff help` for the other commands.",
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -1,9 +1,11 @@
-import { type PullContext, touches } from "../core/check.ts";
+import type { PullContext } from "../core/check.ts";
+import { isAuthorsChecklist } from "../core/checklist-schema.ts";
 import { conclude, type Finding, findingFromError } from "../core/outcome.ts";
 import type { Signoff, SignoffSearch } from "../core/signoff.ts";
 import type { PackSet } from "../policy/pack-set.ts";
 import type { PolicyError } from "../policy/policy-error.ts";
 import { findSignoffs } from "../signoff/find/find-signoffs.ts";
+import { neededChecklists } from "../signoff/required-checklists.ts";
 import { applyOverrides, type Decision, decide } from "./decide.ts";
 import type { CheckResult, Evaluation, SignoffSummary } from "./evaluation.ts";
 import { awaitOverrides, findOverrides, type OverrideSearch } from "./overrides.ts";
@@ -53,14 +55,15 @@ async function settle(
   const exemption = partial ? null : await lostExemption(context);
   const hints = [...(exemption ? [exemption] : []), ...search.hints, ...found.hints];
   const checks = awaitOverrides(applyOverrides(results, overrides), found);
-  const unsigned = Object.entries(context.policy.checklists)
-    .filter(
-      ([id, { paths }]) => touches(context, paths) && !signoffs.some(({ checklist }) => checklist === id),
-    )
-    .map(([id]) => id);
+  const needed = neededChecklists(context);
+  const unsigned = needed
+    .map(([id]) => id)
+    .filter((id) => !signoffs.some(({ checklist }) => checklist === id));
+  const signature =
+    needed.length > 0 && needed.every(([, each]) => isAuthorsChecklist(each)) ? "approval" : "sign-off";
   const withoutTick = signoffs.filter(({ ticksNothing }) => ticksNothing).map(({ signer }) => signer);
   return {
-    ...decide({ checks, overrides, signed: signoffs.length > 0, unsigned, withoutTick, partial }),
+    ...decide({ checks, overrides, signed: signoffs.length > 0, signature, unsigned, withoutTick, partial }),
     signoffs: signoffs.map(summarize),
     checks,
     templateDate,

@@ -1,10 +1,46 @@
 import type { ConfiguredCheck, PullContext } from "../core/check.ts";
-import type { ItemReport, SignoffSearch } from "../core/signoff.ts";
+import { isAuthorsChecklist } from "../core/checklist-schema.ts";
+import type { ItemReport, Signoff, SignoffSearch } from "../core/signoff.ts";
+import { readDescription } from "../signoff/reading/description.ts";
 import { requiredChecklists } from "../signoff/required-checklists.ts";
 import { code } from "../text/phrases.ts";
-import { type Applicability, emptyBoxFindings, reportItems, settleBoxes, unvouched } from "./empty-boxes.ts";
+import { runOnClaims } from "./claims.ts";
+import {
+  type Applicability,
+  emptyBoxFindings,
+  reportItems,
+  type Statement,
+  settleBoxes,
+  unvouched,
+} from "./empty-boxes.ts";
 import type { CheckResult } from "./evaluation.ts";
-import { type Attempt, runCheck, withFindings } from "./run-check.ts";
+import { type Attempt, withFindings } from "./run-check.ts";
+
+/** The posts that have boxes: the description, the sign-offs that count, and then the objections. */
+async function statementsOf(
+  context: PullContext,
+  signoffs: Signoff[],
+  objections: Signoff[],
+): Promise<Statement[]> {
+  // The `template` check reports a description that cannot be read.
+  const descriptions = await readDescription(context).catch(() => []);
+  const post = { id: "description", url: null };
+  const withBoxes = [...signoffs, ...objections].filter(({ boxes }) => boxes.length > 0);
+  const isPlain = withBoxes.length === 1 && objections.length === 0 && descriptions.length === 0;
+  return [
+    ...descriptions.map(({ id, boxes }) => ({
+      checklist: id,
+      boxes,
+      signer: context.pull.author,
+      post,
+      lead: "",
+    })),
+    ...withBoxes.map((each) => ({
+      ...each,
+      lead: isPlain ? "" : `In the sign-off by ${code(each.signer)}: `,
+    })),
+  ];
+}
 
 /**
  * Runs the checks, and then weighs their results against the boxes: a check can excuse an empty box, and an empty
@@ -18,7 +54,7 @@ export async function runChecks(
   const attempts = new Map<string, Promise<Attempt>>();
   function attempt(configured: ConfiguredCheck): Promise<Attempt> {
     const started =
-      attempts.get(configured.id) ?? runCheck({ ...context, signoffs }, configured, only !== undefined);
+      attempts.get(configured.id) ?? runOnClaims({ ...context, signoffs }, configured, only !== undefined);
     attempts.set(configured.id, started);
     return started;
   }
@@ -28,15 +64,12 @@ export async function runChecks(
     return configured ? (await attempt(configured)).applies : true;
   }
 
-  const posts = [...signoffs, ...objections];
-  const statements = posts.map((each) => ({
-    ...each,
-    lead: posts.length > 1 || signoffs.length === 0 ? `In the sign-off by ${code(each.signer)}: ` : "",
-  }));
   const chosen = context.policy.checks.filter(({ id }) => !only || only.includes(id));
   const [ran, settled, forms] = await Promise.all([
     Promise.all(chosen.map(async (configured) => ({ configured, ...(await attempt(configured)) }))),
-    Promise.all(statements.map((statement) => settleBoxes(statement, applies))),
+    statementsOf(context, signoffs, objections).then((statements) =>
+      Promise.all(statements.map((statement) => settleBoxes(statement, applies))),
+    ),
     // The `template` check reports a failure to read these.
     requiredChecklists(context).catch(() => []),
   ]);
@@ -48,5 +81,9 @@ export async function runChecks(
     const lacking = leavesToPerson ? forms.flatMap((form) => unvouched(configured.id, form, signoffs)) : [];
     return withFindings(configured, result, result.blocks ? [] : lacking);
   });
-  return { results, items: forms.flatMap((form) => reportItems(form, settled)) };
+  // Of an author's several templates, only those that the description copies are listed.
+  const listed = forms.filter(
+    ({ id, checklist }) => !isAuthorsChecklist(checklist) || settled.some((each) => each.checklist === id),
+  );
+  return { results, items: listed.flatMap((form) => reportItems(form, settled)) };
 }

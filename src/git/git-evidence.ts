@@ -101,6 +101,7 @@ export async function gitEvidence(clone: Clone, change: LocalChange): Promise<Ev
     modes: (commit, paths) => clone.modes(commit, paths),
     tree: (commit, folder) => clone.tree(commit, folder),
     history: (commit, path) => clone.history(commit, path),
+    descriptionEdits: offline("the description's history"),
     role: offline("permissions"),
     membership: offline("teams"),
     run: offline("workflow runs"),

@@ -5,6 +5,8 @@ import {
   isAuthorsChecklist,
   type SectionPolicy,
 } from "../core/checklist-schema.ts";
+import type { Finding } from "../core/outcome.ts";
+import { code } from "../text/phrases.ts";
 import type { Label } from "./checklist/checklist.ts";
 import { isBelow } from "./checklist/labels.ts";
 import type { Template } from "./checklist/template.ts";
@@ -110,4 +112,32 @@ export function outlineTemplate(
     unmatched: picks.filter(({ indexes }) => indexes.length === 0).map(({ id }) => id),
     ambiguous: picks.filter(({ indexes }) => indexes.length > 1).map(({ id }) => id),
   };
+}
+
+/** Warnings for a maintainer, where the policy names something that the template does not have, or has twice. */
+export function misfits({ items, sections, unmatched, ambiguous }: Outline, path: string): Finding[] {
+  const warning = (message: string, fix: string): Finding => ({
+    level: "warn",
+    message,
+    fix,
+    path,
+    line: items[0]?.line,
+  });
+  const ofItem = (id: string, problem: string): Finding =>
+    warning(
+      `The policy's item ${code(id)} ${problem}.`,
+      "Change its `match` in the policy; its checks run either way.",
+    );
+  return [
+    ...unmatched.map((id) => ofItem(id, "matches no item of this template")),
+    ...ambiguous.map((id) => ofItem(id, "matches several items of this template, and stands for the first")),
+    ...sections
+      .filter(({ indexes }) => indexes.length === 0)
+      .map(({ id }) =>
+        warning(
+          `The policy's section ${code(id)} has no box in this template.`,
+          "Change its `under` or its `items` in the policy.",
+        ),
+      ),
+  ];
 }

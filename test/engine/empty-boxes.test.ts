@@ -230,6 +230,7 @@ describe("other words", () => {
       signoff(WORDS),
       { policy: policy({ manual: "paths: a/**" }), head: SETTING },
     ],
+    ["they only label a link", "REJECTED", signoff({ 3: "" }, "Item 3: https://example.com/1\nLooks good.")],
     ["there are none", "REJECTED", signoff({ 3: "" })],
     ["its check passes", "REJECTED", signoff(WORDS), { head: SETTING }],
     [

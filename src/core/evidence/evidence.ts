@@ -3,6 +3,7 @@ import type {
   Change,
   CiResult,
   CommitMessage,
+  DescriptionEdit,
   FileBlob,
   IssueKind,
   Job,
@@ -35,6 +36,8 @@ export interface Evidence {
   commitMessages(): Promise<CommitMessage[]>;
   /** Reviews, comments, inline comments and the description, oldest first, without the App's own. */
   posts(): Promise<Post[]>;
+  /** The description's latest revisions (at most `MAX_DESCRIPTION_EDITS`), newest first. The oldest is the original. */
+  descriptionEdits(): Promise<DescriptionEdit[]>;
   /** Everyone who pushed to the pull request's branch. Commit authors say nothing about that. */
   pushers(): Promise<string[]>;
   labelEvents(): Promise<LabelEvent[]>;
@@ -86,4 +89,5 @@ export interface Evidence {
 
 export type Question = keyof Evidence;
 
+export const MAX_DESCRIPTION_EDITS = 50;
 export const MAX_REVISIONS = 30;

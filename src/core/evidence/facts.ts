@@ -98,6 +98,15 @@ export const postSchema = z.object({
 });
 export type Post = z.infer<typeof postSchema>;
 
+/** The description as one edit left it. */
+export const descriptionEditSchema = z.object({
+  by: z.string(),
+  at: time,
+  /** Null once someone has erased it from the history. */
+  body: z.string().nullable(),
+});
+export type DescriptionEdit = z.infer<typeof descriptionEditSchema>;
+
 export const ROLES = ["none", "read", "triage", "write", "maintain", "admin"] as const;
 export const roleSchema = z.enum(ROLES);
 export type Role = z.infer<typeof roleSchema>;

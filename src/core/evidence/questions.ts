@@ -10,6 +10,7 @@ export const answerSchemas: { [Q in Question]: z.ZodType<Awaited<ReturnType<Evid
   commits: z.array(facts.pullCommitSchema),
   commitMessages: z.array(facts.commitMessageSchema),
   posts: z.array(facts.postSchema),
+  descriptionEdits: z.array(facts.descriptionEditSchema),
   pushers: z.array(z.string()),
   labelEvents: z.array(facts.labelEventSchema),
   file: facts.blobSchema.nullable(),

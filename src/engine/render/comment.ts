@@ -18,10 +18,17 @@ export function markerPrefix(checkName: string): string {
   return `<!-- ${checkName} `;
 }
 
-/** Whether the evaluation has anything to say in a comment. Before a sign-off, the check run says it all. */
+/**
+ * Whether the evaluation has anything to say in a comment. Before a sign-off, the check run says it all,
+ * unless the author has something to fix in the description.
+ */
 export function deservesComment(evaluation: Evaluation): boolean {
-  const { verdict, signoffs, hints, overrides } = evaluation;
-  return verdict !== "NOT REQUIRED" && signoffs.length + hints.length + overrides.length > 0;
+  const { verdict, signoffs, hints, overrides, items, checks } = evaluation;
+  const hasDescription = items.some(({ answers = [] }) =>
+    answers.some(({ postId }) => postId === "description"),
+  );
+  const isForAuthor = hasDescription && checks.some(({ blocks, claims }) => blocks || claims);
+  return verdict !== "NOT REQUIRED" && (isForAuthor || signoffs.length + hints.length + overrides.length > 0);
 }
 
 export function renderComment(evaluation: Evaluation, record: RecordLink = {}): string {

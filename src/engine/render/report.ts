@@ -76,7 +76,11 @@ function renderRow(evaluation: Evaluation, result: CheckResult, detail: Detail, 
           "",
         ]
       : [`${lead} ${shown[0] ?? escapeMarkdown(clip(result.summary, detail.messageLength))}`];
-  return [...body, remarkOn(result)]
+  const claims = (result.claims ?? []).slice(0, detail.findings).map(({ text, by }) => {
+    const ticker = by === null ? "" : ` (ticked by ${code(by)})`;
+    return `> ☑ ${escapeMarkdown(clip(text, 300) + ticker)}\n`;
+  });
+  return [...body, ...claims, remarkOn(result)]
     .filter((line) => line !== null)
     .join("\n")
     .trimEnd();

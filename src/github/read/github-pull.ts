@@ -11,6 +11,7 @@ import { readPushers } from "./bindings.ts";
 import { readChange } from "./change.ts";
 import { readCheckRuns, readCommitStatuses } from "./ci-results.ts";
 import { type Comparison, compare, readCommits } from "./comparison.ts";
+import { readDescriptionEdits } from "./description-edits.ts";
 import { readFile, readHistory, takeFile } from "./files.ts";
 import { imageExists } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
@@ -138,6 +139,7 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     commits: async () => (await commitMessages()).map(({ id, parents }) => ({ id, parents })),
     commitMessages,
     posts,
+    descriptionEdits: async () => readDescriptionEdits(source, await node()),
     pushers: async () => readPushers(source, await node(), kept),
     labelEvents: async () => labelEventsOf(await node()),
     file: (commit, path) => readFile(source, commit, path),

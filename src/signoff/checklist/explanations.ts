@@ -1,6 +1,7 @@
 import { type Checklist, isSpoken, withCodeMarks } from "./checklist.ts";
 import type { ChecklistMatch } from "./match-checklist.ts";
 import { PHRASE, type Sentence, sentencesOf } from "./not-applicable.ts";
+import { bareLinks } from "./visible-lines.ts";
 import { CONTRARY_WORDS, HEDGES } from "./vocabulary.ts";
 import { wordingOf } from "./wording.ts";
 import { isContent, phraseKey, wordsOf } from "./words.ts";
@@ -199,14 +200,15 @@ function withLabelsJoined(lines: readonly string[], reader: NoteReader): string[
   let label: "none" | "item" | "list" = "none";
   for (const line of lines) {
     const previous = joined.at(-1) ?? "";
-    const isName = reader.subject(line) !== null;
+    const isName = reader.subject(line) !== null && bareLinks(line).length === 0;
     if (label === "item" && reader.mentioned(line).byNumber.length === 0 && !isName)
       joined.splice(-1, 1, `${previous.replace(/:$/, "")}: ${line}`);
     else if (label === "list" && isName) joined.push(`${previous.split(":")[0]}: ${line}`);
     else joined.push(line);
     if (label !== "list" || !isName) label = isName ? "item" : /^[^:]{1,30}:$/.test(line) ? "list" : "none";
   }
-  return joined;
+  // A name alone, or as the label of a link, says nothing.
+  return joined.filter((line) => reader.subject(line) === null);
 }
 
 /**

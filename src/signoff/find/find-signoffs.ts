@@ -1,4 +1,5 @@
 import type { PullContext } from "../../core/check.ts";
+import { isAuthorsChecklist } from "../../core/checklist-schema.ts";
 import type { SignoffSearch } from "../../core/signoff.ts";
 import { dayOf, templateHistory } from "../read-template.ts";
 import { neededChecklists, requiredChecklists } from "../required-checklists.ts";
@@ -13,8 +14,9 @@ export async function findSignoffs(context: PullContext): Promise<SignoffSearch>
     // Here it only dates the template, so a failure to read it holds nothing up.
     first ? templateHistory(context, first[1]).catch(() => []) : [],
   ]);
+  const all = forms.filter(({ checklist }) => !isAuthorsChecklist(checklist));
   const found = await Promise.all(
-    forms.map((required) => searchChecklist({ context, required, all: forms, posts })),
+    forms.map((required) => searchChecklist({ context, required, all, posts })),
   );
   const signoffs = found.flatMap((each) => each.signoffs);
   const signedAt = Date.parse(signoffs[0]?.post.createdAt ?? context.now);

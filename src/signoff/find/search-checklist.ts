@@ -1,4 +1,5 @@
 import type { PullContext } from "../../core/check.ts";
+import { isAuthorsChecklist } from "../../core/checklist-schema.ts";
 import type { Post } from "../../core/evidence/facts.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { Hint, Signoff, SignoffSearch } from "../../core/signoff.ts";
@@ -17,6 +18,7 @@ import {
 } from "../signers/authorization.ts";
 import { type Requirement, requirementsOf } from "../signers/requirements.ts";
 import { type Contender, chooseSignoffs } from "./choose-signoffs.ts";
+import { findApprovals } from "./find-approvals.ts";
 import { findPeople, hintAbout, type Person, type Statement, statementOf } from "./statements.ts";
 
 /** The newest posts that are parsed: of each person who may sign, and of all others together. */
@@ -26,7 +28,7 @@ const MAX_POSTS_OF_STRANGERS = 3;
 interface Search {
   context: PullContext;
   required: RequiredChecklist;
-  /** Every checklist that the change needs. */
+  /** Every checklist that the change needs, and that people post. */
   all: readonly RequiredChecklist[];
   posts: readonly Post[];
 }
@@ -124,6 +126,7 @@ export async function searchChecklist(
 ): Promise<Pick<SignoffSearch, "signoffs" | "objections" | "unknowns" | "hints">> {
   const { context, required, posts } = search;
   const requirements = await requirementsOf(context, required.checklist).catch(unlessUnreadable);
+  if (isAuthorsChecklist(required.checklist)) return findApprovals(context, required, posts, requirements);
   const candidates = await Promise.all(
     findPeople(context.pull, posts, required, requirements.length > 0).map(async (person) => ({
       ...person,

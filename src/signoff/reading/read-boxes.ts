@@ -46,6 +46,16 @@ export interface Filling {
   checklist: ChecklistPolicy;
   version: TemplateVersion;
   match: ChecklistMatch;
+  /** Indexes of the boxes whose tick is from the wrong person, and so counts as none. */
+  discounted?: readonly number[];
+}
+
+/** Whose tick counts on an item. */
+export function tickerOf({ sections }: TemplateVersion, index: number): OutlinedSection["ticked-by"] {
+  const rules = sections
+    .filter(({ indexes }) => indexes.includes(index))
+    .map((section) => section["ticked-by"]);
+  return rules.findLast((rule) => rule !== "anyone") ?? "anyone";
 }
 
 /** What the policy asks of one item, for this change and with these other boxes ticked. */
@@ -114,7 +124,8 @@ export function readBoxes(filling: Filling): FilledBox[] {
     : [];
   return version.items.map(({ text, line, entries, checks }, index) => {
     const answer = match.answers[index];
-    const state = answer && hasBox(answer) ? answer.state : "missing";
+    const found = answer && hasBox(answer) ? answer.state : "missing";
+    const state = filling.discounted?.includes(index) ? "unticked" : found;
     const { required = false, expected = false } = demands[index] ?? {};
     const explanation = required && (state === "unticked" || state === "struck") ? said[index] : undefined;
     return {
@@ -178,9 +189,10 @@ function choiceFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[
         { joiner },
       );
     const found = ticked.length === 0 ? "none is" : `${ticked.length} are: ${texts(ticked, "and")}`;
+    const isReviewers = options.every(({ number }) => tickerOf(filling.version, number - 1) === "reviewer");
     return [
       {
-        level: "fail",
+        level: isReviewers && ticked.length === 0 ? "awaited" : "fail",
         message: `In ${code(section.title, 80)}, ${choice.words} box must be ticked, and ${found}.`,
         fix: ticked.length === 0 ? `Tick ${texts(options, "or")}.` : "Leave only one of them ticked.",
         ...options[0]?.place,

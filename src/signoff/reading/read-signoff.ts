@@ -9,6 +9,7 @@ import { type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
 import { hasOpener, reversesOpener } from "../checklist/opener.ts";
 import { containsPhrase } from "../checklist/words.ts";
 import { currentVersion, type RequiredChecklist, type TemplateVersion } from "../required-checklists.ts";
+import { readDescription } from "./description.ts";
 import { parsePost } from "./parse-post.ts";
 import { compareWithTemplate } from "./template-findings.ts";
 
@@ -106,6 +107,34 @@ export function mayDecline({ boxes }: Signoff): boolean {
   );
 }
 
+function blankSignoff({ id }: RequiredChecklist, post: Post, signer: string): Signoff {
+  const contents = { links: [], words: "", answers: {}, boxes: [] };
+  return {
+    post,
+    signer,
+    checklist: id,
+    ...contents,
+    signedAs: null,
+    templateFindings: [],
+    ticksNothing: false,
+  };
+}
+
+/** An approval of an author's checklist. It stands behind the description, so that is where checks find links. */
+export async function readApproval(
+  context: PullContext,
+  form: RequiredChecklist,
+  review: Post,
+  signer: string,
+): Promise<Signoff> {
+  // The `template` check reports a description that cannot be read.
+  const description = (await readDescription(context).catch(() => [])).find(({ id }) => id === form.id);
+  return {
+    ...blankSignoff(form, review, signer),
+    ...(description && contentsOf(description.version, description.match)),
+  };
+}
+
 /** Reads a post that is known to be a sign-off, and compares it with its template. */
 export async function readSignoff(
   context: PullContext,
@@ -113,18 +142,7 @@ export async function readSignoff(
   post: Post,
   signer: string,
 ): Promise<Signoff> {
-  const blank = {
-    post,
-    signer,
-    checklist: form.id,
-    links: [],
-    words: "",
-    answers: {},
-    signedAs: null,
-    templateFindings: [],
-    boxes: [],
-    ticksNothing: false,
-  };
+  const blank = blankSignoff(form, post, signer);
   const filled = parsePost(post.body);
   if (filled instanceof MarkdownLimitError) return { ...blank, templateFindings: [refusal(filled)] };
   const name = filled.signature?.name || null;

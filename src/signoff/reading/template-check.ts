@@ -1,10 +1,13 @@
 import * as z from "zod";
 import { defineCheck } from "../../core/check.ts";
+import { isAuthorsChecklist } from "../../core/checklist-schema.ts";
 import { conclude, type Finding, findingFromError, notApplicable } from "../../core/outcome.ts";
 import type { Signoff } from "../../core/signoff.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code } from "../../text/phrases.ts";
 import { requiredChecklists } from "../required-checklists.ts";
+import { misfits } from "../template-outline.ts";
+import { readDescription } from "./description.ts";
 
 function attributed({ templateFindings, signer, post }: Signoff, isOneOfSeveral: boolean): Finding[] {
   return templateFindings.map((finding) => ({
@@ -21,12 +24,26 @@ export const template = defineCheck({
     const { signoffs } = context;
     const forms = await requiredChecklists(context);
     if (forms.length === 0) return notApplicable("The change needs none of the checklists.");
+    const ofTemplates = forms.flatMap(({ checklist, current }): Finding[] => {
+      if (current instanceof EvidenceError) return [findingFromError(current)];
+      // In a reviewer's checklist, an item that the policy cannot find is required all the same.
+      const outline = isAuthorsChecklist(checklist) ? current : { ...current, unmatched: [] };
+      return misfits({ ...outline, ambiguous: [] }, current.path).map((each) => ({
+        ...each,
+        commit: current.commit,
+      }));
+    });
+    const ofDescription = await readDescription(context).then(
+      (descriptions) => descriptions.flatMap(({ findings }) => findings),
+      (error: unknown) => [findingFromError(error)],
+    );
     const findings = [
-      ...forms.flatMap(({ current }) =>
-        current instanceof EvidenceError ? [findingFromError(current)] : [],
-      ),
+      ...ofTemplates,
+      ...ofDescription,
       ...signoffs.flatMap((signoff) => attributed(signoff, signoffs.length > 1)),
     ];
+    if (forms.every(({ checklist }) => isAuthorsChecklist(checklist)))
+      return conclude(findings, "The description follows the template.");
     if (signoffs.length === 0) findings.push({ level: "awaited", message: "It waits for a sign-off." });
     return conclude(findings, "Every required item is there, and ticked or excused.");
   },

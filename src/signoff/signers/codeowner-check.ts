@@ -1,5 +1,6 @@
 import type { CheckContext } from "../../core/check.ts";
 import { defineCheck } from "../../core/check.ts";
+import { isAuthorsChecklist } from "../../core/checklist-schema.ts";
 import { readCodeowners } from "../../core/evidence/codeowners.ts";
 import { conclude, type Finding, notApplicable } from "../../core/outcome.ts";
 import type { Signoff } from "../../core/signoff.ts";
@@ -26,6 +27,11 @@ async function judge(
     ? `No code owner of ${paths} has signed; only ${signersOf(signoffs)} did.`
     : `Nobody owns ${paths}, and nobody with write access has signed; only ${signersOf(signoffs)} did.`;
   const fix = askToSign(context, checklist, requirement);
+  // Owners approve one after another, so nobody has made a mistake.
+  if (isAuthorsChecklist(checklist))
+    return [
+      { level: "awaited", message: `No code owner of ${paths} has approved yet.`, fix, ...requirement.rule },
+    ];
   const byName = await unmetRequirement(context, { ...requirement, writeAccess: undefined }, signoffs);
   if (byName || !requirement.rule) return [{ level: "fail", message, fix, ...requirement.rule }];
   return [
