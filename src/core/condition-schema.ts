@@ -12,10 +12,11 @@ export const conditionSchema = z
     role: roleSchema.optional().describe("The least role of whoever added that label"),
     title: someOf(pattern).optional().describe("Its title matches one of these"),
     draft: z.boolean().optional().describe("Whether it is a draft"),
+    author: someOf(z.string().min(1)).optional().describe("One of these logins opened it"),
   })
   .refine(
-    ({ label, title, draft }) => label || title || draft !== undefined,
-    "expected `label`, `title` or `draft`",
+    ({ label, title, draft, author }) => label || title || author || draft !== undefined,
+    "expected `label`, `title`, `draft` or `author`",
   )
   .refine(({ label, role }) => label || !role, "expected a `label` beside `role`");
 export type Condition = z.infer<typeof conditionSchema>;

@@ -1,5 +1,5 @@
 import { EvidenceError } from "../text/evidence-error.ts";
-import { code, listed } from "../text/phrases.ts";
+import { code, listed, sameLogin } from "../text/phrases.ts";
 import { fitsWildcard } from "../text/wildcard.ts";
 import type { PullContext } from "./check.ts";
 import type { Condition } from "./condition-schema.ts";
@@ -60,12 +60,17 @@ function testTitle({ pull }: PullContext, patterns: NonNullable<Condition["title
 /** Whether all of a condition holds. The reason names the first part that does not. */
 export async function testCondition(
   context: PullContext,
-  { label, role, title, draft }: Condition,
+  { label, role, title, draft, author }: Condition,
 ): Promise<ConditionResult> {
   const results: ConditionResult[] = [];
   if (draft !== undefined) {
     const reason = `The pull request is ${context.pull.draft ? "" : "not "}a draft.`;
     results.push({ holds: draft === context.pull.draft, reason });
+  }
+  if (author) {
+    const login = context.pull.author;
+    const holds = author.some((each) => sameLogin(each.replace(/^@/, ""), login));
+    results.push({ holds, reason: `The author is ${login ? code(login) : "not known"}.` });
   }
   if (title) results.push(testTitle(context, title));
   if (label && results.every(({ holds }) => holds)) results.push(await testLabel(context, label, role));

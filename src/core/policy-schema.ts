@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { checklistSchema } from "./checklist-schema.ts";
+import { conditionSchema, exemptionSchema } from "./condition-schema.ts";
 import { roleSchema } from "./evidence/facts.ts";
 import { day, globs, oneOrMany, pattern } from "./fields.ts";
 
@@ -16,6 +17,8 @@ export const checkEntrySchema = z.strictObject({
   judgement: z.enum(["stands", "blocks"]).default("stands").describe("What is left to a person"),
   since: day.optional().describe("The first day (UTC) on which it binds"),
   paths: globs.optional().describe("Runs only when one of these paths changes"),
+  if: oneOrMany(conditionSchema).optional().describe("Runs only when one of these conditions holds"),
+  unless: oneOrMany(exemptionSchema).optional().describe("Does not run when one of these conditions holds"),
   with: z.record(z.string(), z.unknown()).default({}).describe("The check's own options"),
 });
 export type CheckEntry = z.infer<typeof checkEntrySchema>;
@@ -26,6 +29,12 @@ const requiredSchema = z.strictObject({
     .optional()
     .describe("So does one to a path with other owners than these"),
   branches: globs.default(["**"]).describe("Target branches that are guarded"),
+  unless: oneOrMany(
+    // `exempt-authors` also asks who pushed.
+    exemptionSchema.refine(({ author }) => !author, "expected `exempt-authors` in place of `author`"),
+  )
+    .optional()
+    .describe("No sign-off is needed when one of these conditions holds"),
   "exempt-authors": oneOrMany(z.string()).default([]),
 });
 

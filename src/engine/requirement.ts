@@ -1,4 +1,5 @@
 import { type PullContext, touches } from "../core/check.ts";
+import { type ConditionResult, testAnyCondition } from "../core/conditions.ts";
 import { readCodeowners } from "../core/evidence/codeowners.ts";
 import { findingFromError } from "../core/outcome.ts";
 import type { Hint } from "../core/signoff.ts";
@@ -22,8 +23,26 @@ function exemptLogin({ policy }: PullContext, login: string | null): string | un
   return policy.required["exempt-authors"].find((name) => sameLogin(name.replace(/^@/, ""), login));
 }
 
-/** Why the pull request of an exempt author needs a sign-off all the same; null if it does not, or has another author. */
+/** A condition that cannot be read exempts nothing. */
+async function testExemptions(context: PullContext): Promise<ConditionResult | null> {
+  const { unless } = context.policy.required;
+  if (!unless) return null;
+  return testAnyCondition(context, unless).catch((error: unknown) => ({
+    holds: false,
+    refused: true,
+    reason: findingFromError(error).message,
+  }));
+}
+
+/** Why a pull request with an exempting label or an exempt author needs a sign-off all the same, if it does. */
 export async function lostExemption(context: PullContext): Promise<Hint | null> {
+  const condition = await testExemptions(context);
+  return condition?.refused
+    ? { kind: "exemption", message: `It is not exempt from a sign-off. ${condition.reason}` }
+    : lostAuthorExemption(context);
+}
+
+async function lostAuthorExemption(context: PullContext): Promise<Hint | null> {
   const author = exemptLogin(context, context.pull.author);
   if (!author) return null;
   const lead = `Pull requests by ${code(author)} need no sign-off, but`;
@@ -40,13 +59,15 @@ export async function lostExemption(context: PullContext): Promise<Hint | null> 
   }
 }
 
-/** Why the target branch or the author needs no sign-off; null if they do. */
+/** Why the target branch, a condition or the author makes a sign-off unnecessary; null if none does. */
 export async function exemptionOfPull(context: PullContext): Promise<string | null> {
   const { policy, pull } = context;
   if (pull.baseRef && !globMatcher(policy.required.branches)(pull.baseRef))
     return `The policy does not guard the branch ${code(pull.baseRef)}.`;
+  const condition = await testExemptions(context);
+  if (condition?.holds) return `The policy asks no sign-off here. ${condition.reason}`;
   const author = exemptLogin(context, pull.author);
-  return author && !(await lostExemption(context))
+  return author && !(await lostAuthorExemption(context))
     ? `The policy asks no sign-off for pull requests by ${code(author)}.`
     : null;
 }

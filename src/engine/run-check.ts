@@ -1,5 +1,6 @@
 import type { ConfiguredCheck } from "../core/check.ts";
 import { type CheckContext, touches } from "../core/check.ts";
+import { testAnyCondition } from "../core/conditions.ts";
 import {
   conclude,
   type Finding,
@@ -95,7 +96,14 @@ export async function runCheck(
     return { result: { ...weigh(configured, waiting), needsSignoff: true }, applies: true };
   }
   try {
-    const result = weigh(configured, await check.run(context, configured.options));
+    const wanted = configured.if && (await testAnyCondition(context, configured.if));
+    if (wanted?.holds === false) return skipped(notApplicable(wanted.reason));
+    const exempt = configured.unless && (await testAnyCondition(context, configured.unless));
+    if (exempt?.holds) return skipped(notApplicable(`It is exempt. ${exempt.reason}`));
+    const outcome = await check.run(context, configured.options);
+    const refusal: Finding[] =
+      exempt?.refused && outcome.findings.length > 0 ? [{ level: "warn", message: exempt.reason }] : [];
+    const result = weigh(configured, { ...outcome, findings: [...outcome.findings, ...refusal] });
     return { result, applies: result.status !== "not-applicable" };
   } catch (error) {
     const finding = findingFromError(error);

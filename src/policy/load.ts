@@ -70,6 +70,10 @@ function configure(
     const message = `No checklist has an item ${code(item)}. ${suggestName(item, items)}`.trim();
     problems.push({ keys: ["checks", id, "verifies"], message });
   }
+  if ((entry.if || entry.unless) && ["codeowner", "signers", "freshness"].includes(uses)) {
+    const message = `${code(uses)} takes no condition. To ask for no sign-off, use \`required.unless\`.`;
+    problems.push({ keys: ["checks", id, entry.if ? "if" : "unless"], message });
+  }
   if (id === "all")
     problems.push({ keys: ["checks", id], message: "`all` is kept for `/signoff override all`." });
   if (problems.length > 0) return problems;

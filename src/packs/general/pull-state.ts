@@ -8,6 +8,7 @@ export const pullState = defineCheck({
     const steps = [
       condition.label &&
         `have ${condition.role ? `someone with \`${condition.role}\` access add ` : ""}the label`,
+      condition.author && "have another author",
       condition.title && "have a title that matches",
       condition.draft !== undefined && (condition.draft ? "be a draft" : "be ready for review"),
     ];

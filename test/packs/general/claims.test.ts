@@ -330,7 +330,7 @@ test.each([
   ["added-lines", {}, "`must-match` or `must-not-match`"],
   ["message-format", { in: "title", format: "dco" }, "`in: commits`"],
   ["ci-result", { name: [] }, "at least one name"],
-  ["pull-state", {}, "`label`, `title` or `draft`"],
+  ["pull-state", {}, "`label`, `title`, `draft` or `author`"],
 ])("%s refuses options that could check nothing", (id, options, message) => {
   expect(() => loadPolicy(policyOf(id, options))).toThrow(message);
 });
