@@ -1,5 +1,5 @@
-# A policy for any repository. Copy it, or write `extends: starter` and change what differs.
-# The templates beside it go to the two paths named below.
+# A policy for a checklist that a reviewer fills in. Copy it, or write `extends: starter` and change what differs.
+# The templates beside it go to the two paths named below. For one that the author ticks, see starter-pull-request.yaml.
 required:
   exempt-authors: dependabot[bot]
 

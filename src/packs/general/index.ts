@@ -1,4 +1,5 @@
 import starter from "../../../checklists/starter.yaml";
+import pullRequestStarter from "../../../checklists/starter-pull-request.yaml";
 import { definePack } from "../../engine/pack-api.ts";
 import { addedLinesCheck } from "./added-lines.ts";
 import { changedTogether } from "./changed-together.ts";
@@ -31,5 +32,5 @@ export default definePack({
     waiver,
     workflowRun,
   ],
-  policies: { starter },
+  policies: { starter, "starter-pull-request": pullRequestStarter },
 });

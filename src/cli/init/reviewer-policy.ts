@@ -35,7 +35,7 @@ function scalar(text: string): string {
 }
 
 /** A policy that works as it is, and shows how to add to it. */
-export function firstPolicy({ path, template }: FoundChecklist, workflow: string): string {
+export function reviewerPolicy({ path, template }: FoundChecklist, workflow: string): string {
   const texts = template.items.map(({ text }) => text).filter((text) => text.trim());
   const ids = new Set<string>();
   const items = texts.map((text, index) => {
