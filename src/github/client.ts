@@ -1,4 +1,6 @@
+import { Buffer } from "node:buffer";
 import { Octokit } from "@octokit/rest";
+import pLimit from "p-limit";
 import * as z from "zod";
 import { DEFAULT_API_URL, graphqlUrlOf } from "./api-url.ts";
 import {
@@ -19,6 +21,14 @@ import {
 export const CALL_TIMEOUT_MS = 20_000;
 export const PAGE_SIZE = 100;
 export const MAX_PAGES = 50;
+
+/** A Worker has six connections, and further calls wait. One is left free for taking an approval back. */
+const READS_AT_ONCE = 5;
+/** Of all the replies that one reader is receiving. */
+const MAX_REPLY_BYTES = 24 * 2 ** 20;
+
+/** `inTurn` waits for a free connection, so that a time limit can start after it. */
+export type Fetch = typeof fetch & { inTurn?: <Value>(call: () => Promise<Value>) => Promise<Value> };
 
 export interface Connection {
   apiUrl?: string;
@@ -60,39 +70,79 @@ const octokit = new Octokit({
   log: { debug: silent, info: silent, warn: console.warn, error: silent },
 });
 
+/** A `fetch` that fails instead of receiving more than a Worker's memory holds. */
+function withSizeLimit(send: typeof fetch): typeof fetch {
+  let receiving = 0;
+  return async (input, init) => {
+    const response = await send(input, init);
+    if (!response.body) return response;
+    const chunks: Uint8Array[] = [];
+    try {
+      for await (const chunk of response.body) {
+        chunks.push(chunk);
+        receiving += chunk.length;
+        if (receiving > MAX_REPLY_BYTES)
+          throw new Error(`its replies are over ${MAX_REPLY_BYTES / 2 ** 20} MB`);
+      }
+      return new Response(Buffer.concat(chunks), response);
+    } finally {
+      for (const chunk of chunks) receiving -= chunk.length;
+    }
+  };
+}
+
 /** GitHub's API under one identity. Every reply is checked, and every failure is a `GitHubError`. */
 export class GitHubClient {
   readonly apiUrl: string;
   readonly appId: number | undefined;
   /** The bare `fetch`, which carries no token. */
-  readonly fetch: typeof fetch;
+  readonly fetch: Fetch;
+  #fetchApi: typeof fetch;
   readonly #now: () => number;
   readonly #credentials: Credentials;
-  #rateLimit: GitHubError | null = null;
   /** GraphQL has an hourly quota of its own. While it is used up, REST can still take an approval back. */
-  #graphqlLimit: GitHubError | null = null;
+  #limits: { all: GitHubError | null; graphql: GitHubError | null } = { all: null, graphql: null };
 
   constructor(credentials: Credentials, { apiUrl, fetch: send = fetch, now = Date.now }: Connection) {
     this.apiUrl = (apiUrl || DEFAULT_API_URL).replace(/\/+$/, "");
     this.appId = credentials.appId;
     // workerd refuses a `fetch` that is called as a method.
     this.fetch = (input, init) => send(input, init);
+    this.#fetchApi = this.fetch;
     this.#now = now;
     this.#credentials = credentials;
   }
 
+  /** The same identity and rate limits for one evaluation's reads, which stay within a Worker's connections and memory. */
+  reader(): GitHubClient {
+    const reader = new GitHubClient(this.#credentials, {
+      apiUrl: this.apiUrl,
+      fetch: this.fetch,
+      now: this.#now,
+    });
+    reader.#limits = this.#limits;
+    reader.#fetchApi = withSizeLimit(this.fetch);
+    reader.fetch.inTurn = pLimit(READS_AT_ONCE);
+    return reader;
+  }
+
   /** The end of the rate limit in force, if there is one. */
   get retryAt(): string | null {
-    const ends = [this.#rateLimit, this.#graphqlLimit].flatMap((limit) => this.#endOf(limit) ?? []);
+    const ends = [this.#limits.all, this.#limits.graphql].flatMap((limit) => this.#endOf(limit) ?? []);
     return ends.sort().at(-1) ?? null;
   }
 
   get takesWrites(): boolean {
-    return !this.#endOf(this.#rateLimit);
+    return !this.#endOf(this.#limits.all);
   }
 
-  async send(route: string, parameters: Parameters = {}, request: Parameters = {}): Promise<Reply> {
-    if (this.#endOf(this.#rateLimit)) throw this.#rateLimit;
+  send(route: string, parameters: Parameters = {}, request: Parameters = {}): Promise<Reply> {
+    const call = (): Promise<Reply> => this.#send(route, parameters, request);
+    return this.fetch.inTurn ? this.fetch.inTurn(call) : call();
+  }
+
+  async #send(route: string, parameters: Parameters, request: Parameters): Promise<Reply> {
+    if (this.#endOf(this.#limits.all)) throw this.#limits.all;
     const token = await this.#credentials.token().catch((error: unknown) => this.#fail(withoutToken(error)));
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), CALL_TIMEOUT_MS);
@@ -101,7 +151,7 @@ export class GitHubClient {
         ...parameters,
         baseUrl: this.apiUrl,
         headers: { "x-github-api-version": "2022-11-28", ...(token && { authorization: `Bearer ${token}` }) },
-        request: { fetch: this.fetch, signal: timeout.signal, ...request },
+        request: { fetch: this.#fetchApi, signal: timeout.signal, ...request },
       });
     } catch (error) {
       const call = route.replace(/\{(?<name>\w+)\}/g, (_, name: string) => String(parameters[name]));
@@ -142,13 +192,13 @@ export class GitHubClient {
 
   /** For callers that can do without some fields. Errors that concern the whole query are thrown. */
   async partialGraphql(query: string, variables: Parameters): Promise<PartialResult> {
-    if (this.#endOf(this.#graphqlLimit)) throw this.#graphqlLimit;
+    if (this.#endOf(this.#limits.graphql)) throw this.#limits.graphql;
     const reply = await this.send(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
     const { data, errors } = parseReply(graphqlReplySchema, reply.data, "a GraphQL query");
     if (errors.some(isRateLimit)) {
       const limit = rateLimitError(reply.headers, this.#now());
       if (reply.headers["x-ratelimit-remaining"] !== "0" || reply.headers["retry-after"]) this.#fail(limit);
-      this.#graphqlLimit = limit;
+      this.#limits.graphql = limit;
       throw limit;
     }
     const general = errors.find(({ path }) => !data || !path?.length);
@@ -168,7 +218,7 @@ export class GitHubClient {
   }
 
   #fail(error: unknown): never {
-    if (error instanceof GitHubError && error.details.retryAt) this.#rateLimit = error;
+    if (error instanceof GitHubError && error.details.retryAt) this.#limits.all = error;
     throw error;
   }
 }

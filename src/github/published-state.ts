@@ -9,7 +9,17 @@ export interface OwnCheckRun {
   id: string;
   name: string;
   completed: boolean;
+  /** In small letters. */
+  conclusion: string | null;
   externalId: string | null;
+}
+
+const MARKER = /^<!-- (?<checkName>[\w ./-]{1,100}) (?<kind>verdict=|superseded|guide|reply-to=)/;
+
+/** The hidden marker that each of our comments opens with. */
+export function markerOf(body: string): { checkName: string; kind: string } | undefined {
+  const { checkName, kind } = MARKER.exec(body)?.groups ?? {};
+  return checkName && kind ? { checkName, kind } : undefined;
 }
 
 /** What we have published on a pull request so far. */

@@ -6,10 +6,12 @@ import { withBuiltInPacks } from "../packs/built-in.ts";
 import { D1Archive } from "../records/d1-archive.ts";
 import { runCron } from "./cron.ts";
 import type { Env, InstallationMethods, PullRequestMethods } from "./env.ts";
+import { EvaluationQueue } from "./evaluation-queue.ts";
 import type { Host, Services } from "./host.ts";
 import { Dispatcher } from "./installation/dispatcher.ts";
 import { consoleLog } from "./log.ts";
 import {
+  type News,
   type Objects,
   type Peer,
   type PullAddress,
@@ -37,11 +39,20 @@ export interface WorkerParts {
   InstallationObject: ObjectClass<InstallationMethods>;
 }
 
+function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, Math.max(0, ms));
+    signal?.addEventListener("abort", () => clearTimeout(timer));
+  });
+}
+
 function objectsOf({ PULL_REQUESTS, INSTALLATIONS }: Env): Objects {
   return {
     wake: (wake) => PULL_REQUESTS.getByName(pullKey(wake.pull)).wake(wake),
     signal: (signal) => INSTALLATIONS.getByName(String(signal.installationId)).signal(signal),
     report: (pull, summary) => INSTALLATIONS.getByName(String(pull.installationId)).report(pull, summary),
+    news: (pull) => INSTALLATIONS.getByName(String(pull.installationId)).news(pull),
+    hold: (pull, head) => INSTALLATIONS.getByName(String(pull.installationId)).hold(pull, head),
   };
 }
 
@@ -59,6 +70,7 @@ export function createWorker({
 }: WorkerOptions = {}): WorkerParts {
   // Tokens, rate limits and file contents are shared by all that runs in one isolate.
   const cache = new ReadCache();
+  const evaluations = new EvaluationQueue();
   const packs = withBuiltInPacks(added);
   let known: { identity: string; app: GitHubApp } | undefined;
 
@@ -72,6 +84,7 @@ export function createWorker({
       now,
       app: known.app,
       cache,
+      evaluations,
       packs,
       archive,
       objects: objectsOf(env),
@@ -82,9 +95,10 @@ export function createWorker({
 
   function hostFor({ storage }: DurableObjectState, env: Env): Host {
     const services = servicesFor(env);
+    // An alarm that sets itself for the present moment can stall.
     const setAlarm = (at: number | null): Promise<void> =>
-      at === null ? storage.deleteAlarm() : storage.setAlarm(Date.now() + Math.max(0, at - services.now()));
-    return { ...services, storage: storage.kv, setAlarm };
+      at === null ? storage.deleteAlarm() : storage.setAlarm(Date.now() + Math.max(1, at - services.now()));
+    return { ...services, storage: storage.kv, setAlarm, sleep };
   }
 
   class PullRequestObject extends DurableObject<Env> {
@@ -108,6 +122,14 @@ export function createWorker({
 
     report(pull: PullAddress, summary: Summary | null): Promise<Peer[]> {
       return this.#dispatcher.report(pull, summary);
+    }
+
+    news(pull: PullAddress): Promise<News> {
+      return this.#dispatcher.news(pull);
+    }
+
+    hold(pull: PullAddress, head: string): Promise<void> {
+      return this.#dispatcher.hold(pull, head);
     }
 
     override alarm(): Promise<void> {

@@ -2,6 +2,7 @@ import type { GitHubApp } from "../github/app.ts";
 import type { ReadCache } from "../github/read/read-cache.ts";
 import type { PackSet } from "../policy/pack-set.ts";
 import type { Archive } from "../records/archive.ts";
+import type { EvaluationQueue } from "./evaluation-queue.ts";
 import type { Log } from "./log.ts";
 import type { Objects } from "./messages.ts";
 import type { ObjectStorage } from "./stored.ts";
@@ -15,6 +16,7 @@ export interface Services {
   packs: PackSet;
   archive: Archive;
   objects: Objects;
+  evaluations: EvaluationQueue;
   log: Log;
   publicUrl: string | null;
 }
@@ -24,4 +26,6 @@ export interface Host extends Services {
   storage: ObjectStorage;
   /** Replaces the one alarm. Null clears it. */
   setAlarm(at: number | null): Promise<void>;
+  /** It never ends once the signal is aborted. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }

@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { policySchema } from "../core/policy-schema.ts";
 import { VERDICTS, type Verdict } from "../engine/evaluation.ts";
 import type { KeptFacts } from "../github/read/kept-facts.ts";
+import type { Expectation } from "./expectations.ts";
 import { type RunNews, watchSchema } from "./watch.ts";
 
 export const addressSchema = z.object({
@@ -30,11 +32,13 @@ export type Reason = z.infer<typeof reasonSchema>;
 /** The cause of a wake for a pull request that GitHub no longer lists as open. */
 export const UNLISTED = "survey.gone";
 
+/** The cause of a wake for a pull request whose check run another one has cancelled. */
+export const RELEASED = "check.released";
+
 /** Marks a pull request as due. The rest is what a delivery knows and the API may not tell. */
 export interface Wake extends Reason {
   pull: PullAddress;
-  /** The head that the delivery names, and when the pull request was so. */
-  named?: { head: string; open: boolean; at: string };
+  expected?: Expectation[];
   facts?: KeptFacts;
   /** What a post said before an edit. */
   earlier?: { postId: string; text: string };
@@ -64,6 +68,26 @@ export type Signal = Reason & { installationId: number } & (
     | { kind: "removed" }
   );
 
+/** Enough of a repository's policy to publish PENDING when nothing can be read. */
+export const publishingSchema = z.object({
+  serverUrl: z.string(),
+  mode: policySchema.shape.mode,
+  checkName: z.string(),
+});
+export type Publishing = z.infer<typeof publishingSchema>;
+
+/** What the installation's object tells an evaluation as it begins. */
+export interface News {
+  /** The latest word on each of the repository's recent runs and pushes. */
+  runs: (RunNews & { heardAt: number })[];
+  pushes: { branch: string; isDefault: boolean; after: string; earlier: string[]; heardAt: number }[];
+  /** The repositories, in lower case, whose default branch has just moved. One may hold a shared policy. */
+  justPushed: string[];
+  /** When the pull request last changed, as cron's list showed it. */
+  updatedAt?: string;
+  publishing?: Publishing;
+}
+
 /** What an evaluation tells the installation's object about an open pull request. */
 export const summarySchema = z.object({
   head: z.string(),
@@ -79,6 +103,7 @@ export const summarySchema = z.object({
   /** The merge-queue commits that it answers for, and the pull requests ahead of it in them. */
   groups: z.array(z.string()),
   ahead: z.array(z.number()),
+  publishing: publishingSchema.optional(),
 });
 export type Summary = z.infer<typeof summarySchema>;
 
@@ -96,4 +121,7 @@ export interface Objects {
   signal(signal: Signal): Promise<void>;
   /** A null summary says that the pull request is closed. */
   report(pull: PullAddress, summary: Summary | null): Promise<Peer[]>;
+  news(pull: PullAddress): Promise<News>;
+  /** Says that the pull request is PENDING on this head, although no evaluation has finished. */
+  hold(pull: PullAddress, head: string): Promise<void>;
 }

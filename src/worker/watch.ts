@@ -18,12 +18,23 @@ export const watchSchema = z.object({
 });
 export type Watch = z.infer<typeof watchSchema>;
 
-export interface RunNews {
-  id: string;
+export const runNewsSchema = z.object({
+  id: z.string(),
   /** The file's name, such as `test.yml`. */
-  workflow: string;
-  commit: string;
-  title: string;
+  workflow: z.string(),
+  commit: z.string(),
+  title: z.string(),
+  event: z.string().optional(),
+  attempt: z.number(),
+  completed: z.boolean(),
+  /** Set for a result from another CI, whose `id` is empty. `conclusion` is null while it runs. */
+  result: z.object({ name: z.string(), conclusion: z.string().nullable() }).optional(),
+});
+export type RunNews = z.infer<typeof runNewsSchema>;
+
+/** A number that only grows as a run goes on. */
+export function progressOf({ attempt, completed }: Pick<RunNews, "attempt" | "completed">): number {
+  return attempt * 2 + (completed ? 1 : 0);
 }
 
 export function watchOf(exchanges: readonly Exchange[], rulesCommit: string): Watch {
@@ -70,6 +81,7 @@ export function watchesRun({ runIds, runsOn, dispatched, ciOn }: Watch, run: Run
     runIds.includes(run.id) ||
     ciOn.includes(run.commit) ||
     runsOn.some(({ workflow, commits }) => workflow === run.workflow && commits.includes(run.commit)) ||
-    dispatched.some(({ workflow, title }) => workflow === run.workflow && run.title.includes(title))
+    ((run.event ?? "workflow_dispatch") === "workflow_dispatch" &&
+      dispatched.some(({ workflow, title }) => workflow === run.workflow && run.title.includes(title)))
   );
 }

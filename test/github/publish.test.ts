@@ -1,7 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { blankEvaluation } from "../../src/engine/unreachable.ts";
-import { react, replyOnce } from "../../src/github/comments.ts";
+import { tokenClient } from "../../src/github/client.ts";
+import { react, replyOnce } from "../../src/github/publish/comments.ts";
 import { publish } from "../../src/github/publish/publish.ts";
+import { RecentWrites } from "../../src/github/publish/recent-writes.ts";
+import { gitHubPull } from "../../src/github/read/github-pull.ts";
 import { connected } from "../stand-in/connected.ts";
 
 const failing = (...messages) => [
@@ -24,15 +27,26 @@ async function signedPull(options = {}) {
   const signoffs = [
     { checklist: "review", signer: "bo", postId: "review-1", url: null, at: "", commit: null },
   ];
+  function evaluationOf(verdict, fields = {}) {
+    const blank = blankEvaluation({ ...subject, head: pull.head, mode: "enforce", checkName: "signoff" }, "");
+    return { ...blank, verdict, summary: "Why.", signoffs, ...fields };
+  }
   /** Publishes from a fresh reading, as one attempt does. */
   async function show(verdict, fields = {}) {
-    const blank = blankEvaluation({ ...subject, head: pull.head, mode: "enforce", checkName: "signoff" }, "");
-    const evaluation = { ...blank, verdict, summary: "Why.", signoffs, ...fields };
+    const evaluation = evaluationOf(verdict, fields);
     return publish(client, refOf(pull), evaluation, await read(pull).published());
   }
   const writesOf = async (work) => (await callsOf(work)).filter(({ writes }) => writes);
   const comments = () => pull.botComments().map(({ body }) => /verdict=\w+|superseded/.exec(body)[0]);
-  return { ...world, pull, show, writesOf, comments, run: () => repository.checkRun(pull.head) };
+  return {
+    ...world,
+    pull,
+    show,
+    evaluationOf,
+    writesOf,
+    comments,
+    run: () => repository.checkRun(pull.head),
+  };
 }
 
 test.each([
@@ -105,6 +119,30 @@ describe("the check run", () => {
     expect(repository.checkRuns.map(({ app }) => app.slug)).toEqual(["other", "signoff-bot"]);
   });
 
+  test("that is replaced while in progress is closed first", async () => {
+    const { repository, show } = await signedPull();
+    await show("PENDING", { checks: failing("one") });
+    await show("APPROVED");
+    expect(repository.checkRuns.map(({ conclusion }) => conclusion)).toEqual(["cancelled", "success"]);
+  });
+
+  test("that GitHub ended as stale is replaced", async () => {
+    const { show, run } = await signedPull();
+    await show("PENDING");
+    Object.assign(run(), { status: "completed", conclusion: "stale" });
+    await show("PENDING");
+    expect(run()).toMatchObject({ status: "in_progress", conclusion: null });
+  });
+
+  test("that has passed, and is still listed as in progress, is replaced", async () => {
+    const { github, show, run } = await signedPull();
+    await show("PENDING");
+    github.lag = { checks: 30_000 };
+    await show("APPROVED");
+    await show("PENDING", { summary: "Dismissed." });
+    expect(run()).toMatchObject({ status: "in_progress", conclusion: null });
+  });
+
   test("is cancelled when the pull request closes, since neutral and skipped would pass", async () => {
     const { pull, show, run } = await signedPull();
     await show("PENDING");
@@ -164,13 +202,25 @@ describe("the comment", () => {
   });
 });
 
+test("in Actions it works even if a job may not update an earlier one's run, nor is told its own comments", async () => {
+  const { github, pull, refOf, run, comments, evaluationOf } = await signedPull();
+  Object.assign(github, { jobsShareCheckRuns: false, botsAreViewers: false });
+  const client = tokenClient(github.actionsToken(), github);
+  for (const verdict of ["PENDING", "APPROVED"]) {
+    const published = await gitHubPull(client, refOf(pull), { now: github.stamp() }).published();
+    await publish(client, refOf(pull), evaluationOf(verdict), published);
+  }
+  expect([run().conclusion, comments()]).toEqual(["success", ["superseded", "verdict=APPROVED"]]);
+});
+
 test("a command gets one reply and one reaction, however often it is answered", async () => {
-  const { client, repository, pull, read, refOf } = await signedPull();
+  const { client, pull, read, refOf } = await signedPull();
   const command = pull.comment("ada", "/signoff help");
   const id = `comment-${command.id}`;
   for (let count = 0; count < 2; count++) {
-    await replyOnce(client, refOf(pull), await read(pull).published(), "signoff", id, "Help");
-    await react(client, repository.name, id, "+1");
+    const target = { github: client, pull: refOf(pull), writes: new RecentWrites() };
+    await replyOnce(target, await read(pull).published(), "signoff", id, "Help");
+    await react(target, id, "+1");
   }
   expect([pull.botComments().length, command.reactions]).toEqual([1, ["+1"]]);
 });

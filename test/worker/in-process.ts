@@ -3,6 +3,7 @@ import { GitHubClient } from "../../src/github/client.ts";
 import { ReadCache } from "../../src/github/read/read-cache.ts";
 import { Ledger } from "../../src/records/ledger.ts";
 import { runCron } from "../../src/worker/cron.ts";
+import { EvaluationQueue } from "../../src/worker/evaluation-queue.ts";
 import type { Host, Services } from "../../src/worker/host.ts";
 import { Dispatcher } from "../../src/worker/installation/dispatcher.ts";
 import type { LogFields } from "../../src/worker/log.ts";
@@ -34,6 +35,7 @@ export class InProcess {
   /** Asked likewise. The object then dies, as when its heap runs out, or the call takes that many milliseconds. */
   mishap: ((object: string, url: string, init?: RequestInit) => "dies" | number | undefined) | undefined;
   onAlarm: ((object: string) => void) | undefined;
+  sharesIsolate = false;
   #time: number;
 
   constructor(start = START) {
@@ -47,6 +49,7 @@ export class InProcess {
       cache: new ReadCache(),
       packs,
       archive: this.archive,
+      evaluations: new EvaluationQueue(),
       objects: this.#stubs(),
       log: (event, fields) => this.logs.push({ event, ...fields }),
       publicUrl: "https://signoff.example",
@@ -130,9 +133,17 @@ export class InProcess {
             object.openCalls--;
           }
         });
-        const { wake, signal, report } = host.objects;
-        const objects = { wake: guard(wake), signal: guard(signal), report: guard(report) };
-        return new Kind({ ...host, objects, app: this.#installedApp(fetch) });
+        const { wake, signal, report, news, hold } = host.objects;
+        const objects = {
+          wake: guard(wake),
+          signal: guard(signal),
+          report: guard(report),
+          news: guard(news),
+          hold: guard(hold),
+        };
+        // Each object has an isolate to itself, unless a test says otherwise.
+        const evaluations = this.sharesIsolate ? host.evaluations : new EvaluationQueue();
+        return new Kind({ ...host, evaluations, objects, app: this.#installedApp(fetch) });
       });
       object.onAlarm = () => this.onAlarm?.(name);
       this.objects.set(name, object);
@@ -158,6 +169,8 @@ export class InProcess {
       wake: async (wake) => reach(pullKey(wake.pull), Gate).wake(wake),
       signal: async (signal) => reach(String(signal.installationId), Dispatcher).signal(signal),
       report: async (pull, summary) => reach(String(pull.installationId), Dispatcher).report(pull, summary),
+      news: async (pull) => reach(String(pull.installationId), Dispatcher).news(pull),
+      hold: async (pull, head) => reach(String(pull.installationId), Dispatcher).hold(pull, head),
     };
   }
 }

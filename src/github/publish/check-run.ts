@@ -2,66 +2,81 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import * as z from "zod";
 import type { CheckRunReport } from "../../engine/render/check-run.ts";
-import type { GitHubClient } from "../client.ts";
 import { id } from "../fields.ts";
 import { onRefusal, refusedWith } from "../github-error.ts";
 import { ownerAndRepo } from "../names.ts";
 import type { OwnCheckRun } from "../published-state.ts";
+import type { CheckRunPlace } from "./recent-writes.ts";
+import type { Target } from "./target.ts";
 
 export type CheckRunResult = "unchanged" | "written" | "forbidden" | "skipped";
-
-export interface CheckRunPlace {
-  name: string;
-  commit: string;
-}
 
 export interface WantedCheckRun extends CheckRunPlace {
   report: CheckRunReport;
   detailsUrl?: string;
+  /** Replace a completed run even if it says the same, as people expect after the re-run button. */
+  renew?: boolean;
 }
 
 const UPDATE = "PATCH /repos/{owner}/{repo}/check-runs/{id}";
 const CREATE = "POST /repos/{owner}/{repo}/check-runs";
 const REFUSED_REPORT =
   "GitHub refused the full report. The verdict comment and the record have the findings.";
+/** `neutral` and `skipped` would pass a required check. */
+const CANCELLED = { status: "completed", conclusion: "cancelled", external_id: "cancelled" };
 
-const listSchema = z
+const runSchema = z
   .object({
-    check_runs: z.array(
-      z.object({
-        id,
-        name: z.string(),
-        status: z.string(),
-        external_id: z.string().nullable(),
-        app: z.object({ id: z.number(), slug: z.string().optional() }).nullable(),
-      }),
-    ),
+    id,
+    name: z.string(),
+    status: z.string(),
+    conclusion: z.string().nullable(),
+    external_id: z.string().nullable(),
+    app: z.object({ id: z.number(), slug: z.string().optional() }).nullable(),
   })
-  .transform((page) => page.check_runs);
+  .transform(({ status, external_id, app, ...run }) => ({
+    app,
+    run: { ...run, completed: status === "completed", externalId: external_id },
+  }));
+const listSchema = z.object({ check_runs: z.array(runSchema) }).transform((page) => page.check_runs);
 
-async function readOwnRuns(
-  github: GitHubClient,
-  repository: string,
-  place: CheckRunPlace,
-): Promise<OwnCheckRun[]> {
+async function listOwnRuns({ github, pull }: Target, place: CheckRunPlace): Promise<OwnCheckRun[]> {
   const route = "GET /repos/{owner}/{repo}/commits/{commit}/check-runs";
-  const query = { ...ownerAndRepo(repository), commit: place.commit, check_name: place.name };
-  const runs = await github.list(route, query, listSchema);
-  return runs
+  const query = { ...ownerAndRepo(pull.repository), commit: place.commit, check_name: place.name };
+  return (await github.list(route, query, listSchema))
     .filter(({ app }) => (github.appId ? app?.id === github.appId : app?.slug === "github-actions"))
-    .map((run) => ({
-      id: run.id,
-      name: run.name,
-      completed: run.status === "completed",
-      externalId: run.external_id,
-    }));
+    .map(({ run }) => run);
 }
 
-function newest(runs: OwnCheckRun[], name: string): OwnCheckRun | undefined {
-  return runs
-    .filter((run) => run.name === name)
-    .sort((one, other) => Number(one.id) - Number(other.id))
-    .at(-1);
+/** The run that GitHub counts in that place: the newest of its name. `known` spares a read. */
+async function currentRun(
+  target: Target,
+  place: CheckRunPlace,
+  known?: OwnCheckRun[],
+): Promise<OwnCheckRun | undefined> {
+  const runs = (known ?? (await listOwnRuns(target, place))).filter(({ name }) => name === place.name);
+  return target.writes.checkRunAt(place, runs.sort((one, other) => Number(one.id) - Number(other.id)).at(-1));
+}
+
+/** Updates the run with that id, or else creates one. */
+function send(
+  { github, pull, writes }: Target,
+  place: CheckRunPlace,
+  fields: { external_id: string; [field: string]: unknown },
+  id?: string,
+): Promise<OwnCheckRun> {
+  const which = id ? { id } : { name: place.name, head_sha: place.commit };
+  const parameters = { ...ownerAndRepo(pull.repository), ...fields, ...which };
+  return writes.writeCheckRun(
+    place,
+    fields.external_id,
+    async () => (await github.rest(id ? UPDATE : CREATE, parameters, runSchema)).run,
+  );
+}
+
+/** Null if it cannot be updated: an Actions token may not be allowed to touch an earlier job's run. */
+function tryUpdate(...args: Parameters<typeof send>): Promise<OwnCheckRun | null> {
+  return send(...args).catch(onRefusal([403, 404], null));
 }
 
 function fingerprint(value: unknown): string {
@@ -69,58 +84,66 @@ function fingerprint(value: unknown): string {
 }
 
 async function write(
-  github: GitHubClient,
-  repository: string,
-  { name, commit, report, detailsUrl }: WantedCheckRun,
-  existing: OwnCheckRun | undefined,
+  target: Target,
+  wanted: WantedCheckRun,
+  existing?: OwnCheckRun,
 ): Promise<CheckRunResult> {
+  const { report, detailsUrl, renew } = wanted;
   // The run's `external_id` says what it shows, so a write that GitHub took without answering is not repeated.
   const annotations = fingerprint(report.output.annotations);
   const externalId = `${fingerprint([report, detailsUrl])}:${annotations}`;
-  if (existing?.externalId === externalId) return "unchanged";
+  // GitHub itself ends a run as `stale` after 14 days in progress.
+  const isAsWanted = (run?: OwnCheckRun | null): boolean =>
+    run?.externalId === externalId && run.conclusion === (report.conclusion ?? null);
+  if (isAsWanted(existing) && !(renew && existing?.completed)) return "unchanged";
 
-  const fields = { ...ownerAndRepo(repository), ...report, external_id: externalId, details_url: detailsUrl };
-  // Annotations can only be added to, and a completed run may not reopen. A new run replaces one of its name.
-  const shown = existing && !existing.completed && existing.externalId?.split(":")[1];
-  const updates = existing && (shown === annotations || shown === fingerprint([]));
-  const send = (output: CheckRunReport["output"]): Promise<unknown> =>
-    updates
-      ? github.send(UPDATE, { ...fields, output, id: existing.id })
-      : github.send(CREATE, { ...fields, output, name, head_sha: commit });
+  // Annotations can only be added to, and a completed run does not reopen. A new run replaces one of its name.
+  const open = existing?.completed ? undefined : existing;
+  const shown = open?.externalId?.split(":")[1];
+  const updates = shown === annotations || shown === fingerprint([]);
+  // This goes first, since GitHub may count the run that was completed last.
+  if (open && !updates) await tryUpdate(target, wanted, CANCELLED, open.id);
+
+  async function show(output: CheckRunReport["output"]): Promise<void> {
+    const fields = { ...report, output, external_id: externalId, details_url: detailsUrl };
+    const added = shown === annotations ? { ...output, annotations: [] } : output;
+    // The answer tells if the run was completed after all, where the list lagged.
+    if (updates && isAsWanted(await tryUpdate(target, wanted, { ...fields, output: added }, open?.id)))
+      return;
+    await send(target, wanted, fields);
+  }
   try {
-    await send(shown === annotations ? { ...report.output, annotations: [] } : report.output);
+    await show(report.output);
   } catch (error) {
     if (!refusedWith(error, 422)) throw error;
     // The conclusion must land even so, or the one before it would stand.
-    await send({ title: report.conclusion ?? "pending", summary: REFUSED_REPORT, annotations: [] });
+    await show({ title: report.conclusion ?? "pending", summary: REFUSED_REPORT, annotations: [] });
   }
   return "written";
 }
 
-/** Makes a commit's check run show a report. `known` spares a read. */
+/** Makes a commit's check run show a report. */
 export function publishCheckRun(
-  github: GitHubClient,
-  repository: string,
+  target: Target,
   wanted: WantedCheckRun,
   known?: OwnCheckRun[],
 ): Promise<CheckRunResult> {
-  return Promise.resolve(known ?? readOwnRuns(github, repository, wanted))
-    .then((runs) => write(github, repository, wanted, newest(runs, wanted.name)))
+  return currentRun(target, wanted, known)
+    .then((existing) => write(target, wanted, existing))
     .catch(onRefusal([403], "forbidden" as const));
 }
 
-/** Ends a check run that is still in progress, without letting it pass. */
+/** Ends a check run that is in progress, without letting it pass. Given a reason, it also ends one that passed. */
 export function cancelCheckRun(
-  github: GitHubClient,
-  repository: string,
+  target: Target,
   place: CheckRunPlace,
-  known?: OwnCheckRun[],
+  { known, reason }: { known?: OwnCheckRun[]; reason?: string } = {},
 ): Promise<CheckRunResult> {
   async function cancel(): Promise<CheckRunResult> {
-    const existing = newest(known ?? (await readOwnRuns(github, repository, place)), place.name);
-    if (!existing || existing.completed) return "skipped";
-    const ended = { status: "completed", conclusion: "cancelled", external_id: "cancelled" };
-    await github.send(UPDATE, { ...ownerAndRepo(repository), ...ended, id: existing.id });
+    const run = await currentRun(target, place, known);
+    if (!run || (run.completed && !(reason && run.conclusion === "success"))) return "skipped";
+    const fields = { ...CANCELLED, ...(reason && { output: { title: reason, summary: reason } }) };
+    if (run.completed || !(await tryUpdate(target, place, fields, run.id))) await send(target, place, fields);
     return "written";
   }
   // A commit that GitHub no longer knows has nothing left to end.

@@ -34,12 +34,13 @@ async function download({ github, names }: Source, artifactId: string): Promise<
   throw new EvidenceError("awaited", `Artifact ${artifactId} could not be downloaded.`);
 }
 
-export function readArtifactFiles(
+export async function readArtifactFiles(
   source: Source,
   artifactId: string,
   suffix: string,
 ): Promise<Record<string, string>> {
-  return source
+  const files = await source
     .shelf<Record<string, string>>("artifact")
     .through(`${artifactId}/${suffix}`, async () => unzipTexts(await download(source, artifactId), suffix));
+  return source.budget.hold(files, "artifacts");
 }

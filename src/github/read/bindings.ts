@@ -2,11 +2,12 @@ import * as z from "zod";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { time } from "../fields.ts";
 import { GitHubError, onRefusal } from "../github-error.ts";
+import { isRecent } from "../lag.ts";
 import { ownerAndRepo } from "../names.ts";
 import type { KeptFacts, Sighting } from "./kept-facts.ts";
 import { GHOST } from "./post-nodes.ts";
 import { eventsOf, type PullNode, timesOf } from "./pull-query.ts";
-import type { Source } from "./source.ts";
+import { notShownYet, type Source } from "./source.ts";
 
 const MAX_PUSHES_READ = 1000;
 
@@ -98,8 +99,13 @@ export async function bindPosts(
   }
   const [earliest] = open.map(({ createdAt }) => createdAt).sort();
   // A log that is hidden, or lacks the present head, settles nothing: those posts are tried again next time.
-  const pushes = earliest ? await readPushes(source, pull, earliest).catch(onRefusal([403, 404], [])) : [];
-  if (!pushes.some(({ after }) => after === pull.headRefOid)) return bindings;
+  const pushes = earliest
+    ? await readPushes(source, pull, earliest).catch(onRefusal([403, 404], null))
+    : null;
+  if (!pushes?.some(({ after }) => after === pull.headRefOid)) {
+    if (pushes && isRecent(pull.updatedAt, source.now)) throw notShownYet(source, "the latest push");
+    return bindings;
+  }
   const logged = pushes.map(({ after, timestamp }) => ({ commit: after, at: timestamp }));
   for (const post of open)
     bindings[post.id] = shownEarlier(post, logged) ?? headByPushes(post.createdAt, pushes);

@@ -32,9 +32,14 @@ export function notePlace(source: Source, commit: string, path: string, blob: st
   if (isCommitId(commit)) source.shelf<string | null>("place").set(`${commit}:${path}`, blob);
 }
 
-async function wholeText({ github, names }: Source, node: NonNullable<BlobNode>): Promise<string | null> {
+async function wholeText(
+  { github, names, budget }: Source,
+  node: NonNullable<BlobNode>,
+): Promise<string | null> {
   if (node.byteSize > MAX_FILE_BYTES) return null;
   if (!node.isTruncated) return node.text;
+  // As base64 and as bytes, before it is text.
+  budget.reserve(node.byteSize, "files");
   const { content } = await github.rest(
     "GET /repos/{owner}/{repo}/git/blobs/{sha}",
     { ...names, sha: node.oid },
@@ -53,9 +58,10 @@ export async function takeFile(
 ): Promise<FileBlob | null> {
   notePlace(source, ref, path, node?.oid ?? null);
   if (!node) return null;
-  return source
+  const file = await source
     .shelf<FileBlob>("blob")
     .through(node.oid, async () => ({ id: node.oid, text: await wholeText(source, node) }));
+  return source.budget.hold(file, "files");
 }
 
 export async function readFile(source: Source, ref: string, path: string): Promise<FileBlob | null> {
@@ -63,7 +69,7 @@ export async function readFile(source: Source, ref: string, path: string): Promi
   const outsideTheTree = path.split("/").some((part) => part === "" || part === "." || part === "..");
   if (id === null || outsideTheTree) return null;
   const cached = id && source.shelf<FileBlob>("blob").get(id);
-  if (cached) return cached;
+  if (cached) return source.budget.hold(cached, "files");
   const { commit, file } = await source.batch(
     FILE,
     { ...source.names, ref, file: `${ref}:${path}` },

@@ -5,7 +5,7 @@ import { serverUrlOf } from "../api-url.ts";
 import type { GitHubClient } from "../client.ts";
 import { ownerAndRepo, type PullRef } from "../names.ts";
 import type { PublishedState } from "../published-state.ts";
-import { readArtifactFiles, readArtifacts } from "./artifacts.ts";
+import { readArtifactFiles } from "./artifacts.ts";
 import { batchReads } from "./batch.ts";
 import { readPushers } from "./bindings.ts";
 import { readChange } from "./change.ts";
@@ -15,16 +15,17 @@ import { readDescriptionEdits } from "./description-edits.ts";
 import { readFile, readHistory, takeFile } from "./files.ts";
 import { imageExists } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
-import { readPublishedState } from "./own-comments.ts";
+import { markOwnComments, readPublishedState } from "./own-comments.ts";
 import { readMembership, roleReader } from "./people.ts";
 import { GHOST } from "./post-nodes.ts";
 import { readPosts } from "./posts.ts";
 import { publishedPage, publishedRows } from "./published.ts";
 import { eventsOf, type PullNode, queryPull, timesOf } from "./pull-query.ts";
+import { ReadBudget } from "./read-budget.ts";
 import { ReadCache } from "./read-cache.ts";
 import { runEvidence } from "./runs.ts";
 import { sharedPolicyEvidence } from "./shared-policy.ts";
-import type { Source } from "./source.ts";
+import type { LagSigns, Source } from "./source.ts";
 import { readModes, readTree } from "./trees.ts";
 import { upstreamEvidence } from "./upstream.ts";
 
@@ -33,12 +34,17 @@ export interface ReadingOptions {
   now: string;
   kept?: KeptFacts;
   cache?: ReadCache;
+  /** Without one, it reads as much as it is asked for. */
+  budget?: ReadBudget;
 }
 
 /** One reading of a pull request. Nothing is fetched until it is asked for. */
 export interface GitHubPull {
   evidence: Evidence;
   published(): Promise<PublishedState>;
+  /** The reply to the first query, with its further pages. */
+  node(): Promise<PullNode>;
+  lag: LagSigns;
   /** What was handed in, with what this reading has learnt. */
   kept(): KeptFacts;
 }
@@ -83,12 +89,16 @@ function labelEventsOf({ timelineItems }: PullNode): LabelEvent[] {
 }
 
 export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingOptions): GitHubPull {
-  const { now, cache = new ReadCache() } = options;
+  const { now, cache = new ReadCache(), budget = new ReadBudget() } = options;
   let { kept = NO_FACTS } = options;
   const batch = batchReads(github);
+  const lag: LagSigns = {};
   const sourceFor = (repository: string): Source => ({
     github,
     batch,
+    budget,
+    now,
+    lag,
     repository,
     names: ownerAndRepo(repository),
     // What one repository was allowed to read of another is not served to a third.
@@ -98,6 +108,7 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
 
   const node = once(async () => {
     const pull = await queryPull(source, ref.number);
+    await markOwnComments(source, pull.comments);
     // A push moves `updatedAt`, so the head has been this one since then at the latest.
     kept = mergeFacts(kept, { heads: [{ commit: pull.headRefOid, at: pull.updatedAt }] });
     await takeFile(source, pull.defaultBranch.oid, POLICY_PATH, pull.defaultBranch.policy?.object ?? null);
@@ -151,7 +162,6 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     ...runEvidence(source, node),
     checkRuns: (commit) => readCheckRuns(source, commit),
     commitStatuses: (commit) => readCommitStatuses(source, commit),
-    artifacts: (runId) => readArtifacts(source, runId),
     artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
     ...upstreamEvidence(source, sourceFor),
     ...sharedPolicyEvidence(source, sourceFor),
@@ -162,6 +172,8 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
   return {
     evidence,
     published: once(async () => readPublishedState(source, await node())),
+    node,
+    lag,
     kept: () => kept,
   };
 }

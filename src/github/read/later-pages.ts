@@ -24,13 +24,14 @@ export async function wholeList<Node>(
 ): Promise<Node[]> {
   if (first?.next === null) return first.nodes;
   const schema = z.object({ page: pageOf(list.node) }).transform(({ page }) => page);
-  function readAfter(after?: string): Promise<Page<Node>> {
+  async function readAfter(after?: string): Promise<Page<Node>> {
     const page = `${list.field}(first: 100 ${after ? "after: $after" : ""} ${list.filter ?? ""}) { ${list.selection} }`;
-    return source.batch(
+    const read = await source.batch(
       `node(id: $id) { ... on ${list.on} { page: ${page} } }`,
       { id, ...(after && { after }) },
       schema,
     );
+    return source.budget.hold(read, list.what);
   }
   return allNodes(list.what, first ?? (await readAfter()), readAfter);
 }

@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { EvidenceError } from "../../text/evidence-error.ts";
+import type { Fetch } from "../client.ts";
 
 export const OUTSIDE_TIMEOUT_MS = 15_000;
 
@@ -28,8 +29,13 @@ async function readAtMost(response: Response, maxBytes: number, host: string): P
 }
 
 /** A request to a host that is not GitHub's API: limited in time and size, and following no redirect. */
-export async function fetchOutside(
-  send: typeof fetch,
+export function fetchOutside(send: Fetch, url: URL, request: OutsideRequest): Promise<OutsideReply> {
+  const work = (): Promise<OutsideReply> => fetchInTime(send, url, request);
+  return send.inTurn ? send.inTurn(work) : work();
+}
+
+async function fetchInTime(
+  send: Fetch,
   url: URL,
   { maxBytes, ...init }: OutsideRequest,
 ): Promise<OutsideReply> {

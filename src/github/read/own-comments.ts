@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { hasMarker } from "../comments.ts";
+import { EvidenceError } from "../../text/evidence-error.ts";
 import { PAGE_INFO } from "../graphql-pages.ts";
-import type { OwnComment, PublishedState } from "../published-state.ts";
+import { markerOf, type OwnComment, type PublishedState } from "../published-state.ts";
 import { type NodeList, wholeList } from "./later-pages.ts";
 import { actor, type TextNode } from "./post-nodes.ts";
 import type { PullNode } from "./pull-query.ts";
@@ -20,7 +20,40 @@ const revisions: NodeList<z.infer<typeof revisionSchema>> = {
 
 /** A marker alone proves nothing, since anyone can type one. With a person's token, authorship alone does not either. */
 export function isOwn({ viewerDidAuthor, author, body }: TextNode): boolean {
-  return viewerDidAuthor && (!!author?.endsWith("[bot]") || hasMarker(body));
+  return viewerDidAuthor && (!!author?.endsWith("[bot]") || !!markerOf(body));
+}
+
+const madeBySchema = z.object({ performed_via_github_app: z.object({ id: z.number() }).nullish() });
+
+/** Whether a bot that `viewerDidAuthor` does not name is the one that we write as. */
+async function isOwnBot(
+  { github, names, shelf }: Source,
+  { author, fullDatabaseId: id }: TextNode,
+): Promise<boolean> {
+  if (!github.appId) return author === "github-actions[bot]";
+  const known = shelf<number | null>("app");
+  if (known.get(String(author)) === undefined) {
+    const comment = await github.restOrNull(
+      "GET /repos/{owner}/{repo}/issues/comments/{id}",
+      { ...names, id },
+      madeBySchema,
+    );
+    if (!comment) throw new EvidenceError("awaited", "A comment changed while it was being read.");
+    known.set(String(author), comment.performed_via_github_app?.id ?? null);
+  }
+  return known.get(String(author)) === github.appId;
+}
+
+/** GitHub does not promise that `viewerDidAuthor` is true for an installation. Where it never is, this sets it. */
+export async function markOwnComments(source: Source, comments: TextNode[]): Promise<void> {
+  if (comments.some(({ viewerDidAuthor }) => viewerDidAuthor)) return;
+  const bots = comments.filter(({ author }) => author?.endsWith("[bot]"));
+  // Someone else's edit may have removed the marker.
+  const marked = bots.filter(({ body, editor, author }) => markerOf(body) || (editor && editor !== author));
+  for (const candidate of new Map(marked.map((node) => [node.author, node])).values()) {
+    if (!(await isOwnBot(source, candidate))) continue;
+    for (const node of bots) node.viewerDidAuthor ||= node.author === candidate.author;
+  }
 }
 
 async function ownComment(source: Source, node: TextNode): Promise<OwnComment> {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Post } from "../../core/evidence/facts.ts";
+import { isRecent } from "../lag.ts";
 import { bindPosts, mayHaveMoved } from "./bindings.ts";
 import { type KeptFacts, mergeFacts } from "./kept-facts.ts";
 import { type NodeList, wholeList } from "./later-pages.ts";
@@ -176,5 +177,11 @@ export async function readPosts(
     const editors = [...new Set([...post.editors, ...(kept.editors[post.id] ?? [])])].sort();
     return { ...post, commit, editors, ...(!isUnmoved && { base }) };
   });
-  return { posts: posts.sort((one, other) => Date.parse(one.createdAt) - Date.parse(other.createdAt)), kept };
+  posts.sort((one, other) => Date.parse(one.createdAt) - Date.parse(other.createdAt));
+  // A post moves `updatedAt`. If it has not, the head that was read may be older than the post, so nothing is final.
+  const isAhead = posts.some(
+    ({ createdAt }) => createdAt > pull.updatedAt && isRecent(createdAt, source.now),
+  );
+  source.lag.unsure ||= isAhead;
+  return { posts, kept: isAhead ? { ...earlier, editors: kept.editors } : kept };
 }

@@ -94,7 +94,7 @@ const QUERY = `query Pull($owner: String!, $repo: String!, $number: Int!, $appId
       ${firstPages.join("\n")}
       lastCommit: commits(last: 1) @include(if: $asApp) {
         nodes { commit { oid checkSuites(last: 10, filterBy: { appId: $appId }) {
-          nodes { checkRuns(last: 50, filterBy: { checkType: LATEST }) { nodes { id: databaseId name status externalId } } }
+          nodes { checkRuns(last: 50, filterBy: { checkType: LATEST }) { nodes { id: databaseId name status conclusion externalId } } }
         } } }
       }
     }
@@ -106,8 +106,18 @@ function nodes<Node>(node: z.ZodType<Node>): z.ZodType<Node[]> {
 }
 
 const checkRunSchema = z
-  .object({ id, name: z.string(), status: z.string(), externalId: z.string().nullable() })
-  .transform(({ status, ...run }) => ({ ...run, completed: status === "COMPLETED" }));
+  .object({
+    id,
+    name: z.string(),
+    status: z.string(),
+    conclusion: z.string().nullable(),
+    externalId: z.string().nullable(),
+  })
+  .transform(({ status, conclusion, ...run }) => ({
+    ...run,
+    completed: status === "COMPLETED",
+    conclusion: conclusion?.toLowerCase() ?? null,
+  }));
 const lastCommitSchema = nodes(
   z.object({
     commit: z.object({ oid: z.string(), checkSuites: nodes(z.object({ checkRuns: nodes(checkRunSchema) })) }),
@@ -172,7 +182,7 @@ export async function queryPull(source: Source, number: number): Promise<PullNod
   const error = errors.find((each) => !isHarmless(each));
   if (error) throw graphqlFailure(error);
   const { repository } = parseReply(replySchema, data, "the pull request's query");
-  const pull = repository.pullRequest;
+  const pull = source.budget.hold(repository.pullRequest, "reviews and comments");
   const whole = await Promise.all([
     wholeList(source, pull.id, labels, pull.labels),
     wholeList(source, pull.id, comments, pull.comments),

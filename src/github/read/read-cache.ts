@@ -3,7 +3,8 @@ import { LRUCache } from "lru-cache";
 const MAX_CACHED_CHARACTERS = 12_000_000;
 const ENTRY_OVERHEAD = 100;
 
-function sizeOf(value: unknown): number {
+/** Roughly the characters that a value holds. */
+export function sizeOf(value: unknown): number {
   if (typeof value === "string") return value.length;
   if (typeof value !== "object" || value === null) return 8;
   return Object.values(value).reduce<number>((sum, each) => sum + sizeOf(each), 16);

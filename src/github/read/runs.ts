@@ -1,12 +1,17 @@
 import * as z from "zod";
 import type { Evidence } from "../../core/evidence/evidence.ts";
-import type { Job, Run } from "../../core/evidence/facts.ts";
+import type { Artifact, Job, Run } from "../../core/evidence/facts.ts";
 import { id, time } from "../fields.ts";
 import { onRefusal } from "../github-error.ts";
+import { isRecent } from "../lag.ts";
+import { readArtifacts } from "./artifacts.ts";
 import { countedList, ListTooLong } from "./counted-list.ts";
 import type { PullNode } from "./pull-query.ts";
 import { readEach } from "./read-each.ts";
-import type { Source } from "./source.ts";
+import { notShownYet, type Source } from "./source.ts";
+
+/** `updatedAt` is no evidence: it only tells whether the lists of jobs and artifacts may lag. */
+type DatedRun = Run & { updatedAt: string };
 
 const runSchema = z
   .object({
@@ -21,10 +26,11 @@ const runSchema = z
     conclusion: z.string().nullable(),
     run_attempt: z.number().default(1),
     created_at: time,
+    updated_at: time.optional(),
     html_url: z.string(),
   })
   .transform(
-    (run): Run => ({
+    (run): DatedRun => ({
       id: run.id,
       repository: run.repository.full_name,
       workflowPath: run.path.replace(/(?<=\.ya?ml)@.*/, ""),
@@ -37,6 +43,7 @@ const runSchema = z
       attempt: run.run_attempt,
       createdAt: run.created_at,
       url: run.html_url,
+      updatedAt: run.updated_at ?? run.created_at,
     }),
   );
 
@@ -72,7 +79,7 @@ const listRuns = countedList({
 });
 const listJobs = countedList({ route: `${ACTIONS}/runs/{id}/jobs`, field: "jobs", item: jobSchema });
 
-type RunEvidence = Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs">;
+type RunEvidence = Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs" | "artifacts">;
 
 /** The commits whose latest run is green. */
 function greenCommits(runs: Run[]): string[] {
@@ -81,8 +88,35 @@ function greenCommits(runs: Run[]): string[] {
   return [...latest].flatMap(([commit, conclusion]) => (conclusion === "success" ? [commit] : []));
 }
 
+function undated({ updatedAt: _, ...run }: DatedRun): Run {
+  return run;
+}
+
+/** Whether the jobs can be those that the run ended with. */
+function accountFor(jobs: Job[], { attempt, conclusion }: Run): boolean {
+  if (jobs.some(({ completed }) => !completed)) return false;
+  if (conclusion !== "success" && conclusion !== "failure") return true;
+  const latest = new Map(
+    jobs.toSorted((one, other) => one.attempt - other.attempt).map((job) => [job.name, job]),
+  );
+  const allPassed = [...latest.values()].every((job) => job.conclusion === "success");
+  return jobs.some((job) => job.attempt === attempt) && !(conclusion === "failure" && allPassed);
+}
+
+/** The list of jobs can lag behind its run, so one that was read just after the end is cached only until the lag is over. */
+async function jobsOfFinished(source: Source, run: DatedRun): Promise<Job[]> {
+  const mayLag = isRecent(run.updatedAt, source.now);
+  source.lag.unsure ||= mayLag;
+  const cached = source.shelf<Job[]>("jobs");
+  const key = `${run.id}/${run.attempt}/${run.conclusion}/${mayLag ? "early" : "final"}`;
+  const jobs = cached.get(key) ?? (await listJobs(source, { id: run.id, filter: "all" }));
+  if (accountFor(jobs, run)) return cached.set(key, jobs);
+  if (mayLag) throw notShownYet(source, `the jobs that run ${run.id} ended with`);
+  return jobs;
+}
+
 export function runEvidence(source: Source, readPull: () => Promise<PullNode>): RunEvidence {
-  const seen = new Map<string, Run>();
+  const seen = new Map<string, DatedRun>();
   const searches = new Map<string, Promise<Run[]>>();
 
   /** A workflow that does not exist has no runs. Its 404 is believed only if Actions can be read at all. */
@@ -99,7 +133,7 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
         .catch(onRefusal([404], null))
         .then((runs) => {
           for (const run of runs ?? []) seen.set(run.id, run);
-          return runs ?? noSuchWorkflow();
+          return runs?.map(undated) ?? noSuchWorkflow();
         });
     searches.set(key, found);
     return found;
@@ -141,7 +175,7 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
         seen.get(runId) ??
         (await source.github.restOrNull(`${ACTIONS}/runs/{id}`, { ...source.names, id: runId }, runSchema));
       if (run) seen.set(runId, run);
-      return run;
+      return run && undated(run);
     },
     async runsOn(workflow, commits): Promise<Run[]> {
       return [...new Map((await runsOn(workflow, commits)).map((run) => [run.id, run])).values()];
@@ -153,8 +187,12 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
     },
     jobs(runId): Promise<Job[]> {
       const run = seen.get(runId);
-      const read = (): Promise<Job[]> => listJobs(source, { id: runId, filter: "all" });
-      return run?.completed ? source.shelf<Job[]>("jobs").through(`${runId}/${run.attempt}`, read) : read();
+      return run?.completed ? jobsOfFinished(source, run) : listJobs(source, { id: runId, filter: "all" });
+    },
+    artifacts(runId): Promise<Artifact[]> {
+      const run = seen.get(runId);
+      source.lag.unsure ||= !!run?.completed && isRecent(run.updatedAt, source.now);
+      return readArtifacts(source, runId);
     },
   };
 }

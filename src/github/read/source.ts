@@ -1,6 +1,16 @@
+import { EvidenceError } from "../../text/evidence-error.ts";
 import type { GitHubClient } from "../client.ts";
 import type { BatchRead } from "./batch.ts";
+import type { ReadBudget } from "./read-budget.ts";
 import type { CacheSection } from "./read-cache.ts";
+
+/** Signs that the API is behind, which a reading finds without a delivery's help. */
+export interface LagSigns {
+  /** What the API must have and does not show yet. */
+  missing?: string;
+  /** It read something so new that a part may be missing, and nothing would tell. */
+  unsure?: boolean;
+}
 
 /** The ways in which one evaluation reads one repository. */
 export interface Source {
@@ -11,6 +21,16 @@ export interface Source {
   /** The same, as the parameters of a route or a query. */
   names: { owner: string; repo: string };
   shelf<Value>(kind: string): CacheSection<Value>;
+  budget: ReadBudget;
+  /** When the reading began, ISO 8601. */
+  now: string;
+  lag: LagSigns;
+}
+
+/** The error for a read that contradicts a newer one. */
+export function notShownYet({ lag }: Source, what: string): EvidenceError {
+  lag.missing = what;
+  return new EvidenceError("awaited", `GitHub's API does not show ${what} yet.`);
 }
 
 /** A selection on the repository, for a batched read that is given `names`. */

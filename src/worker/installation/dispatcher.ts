@@ -3,12 +3,13 @@ import { POLICY_PATH } from "../../core/policy-schema.ts";
 import { describeError } from "../../text/describe-error.ts";
 import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";
-import type { Peer, PullAddress, Push, Reason, Signal, Summary } from "../messages.ts";
+import type { News, Peer, PullAddress, Push, Reason, Signal, Summary } from "../messages.ts";
 import { StoredValue } from "../stored.ts";
-import { type RunNews, watchesRun, watchesShared } from "../watch.ts";
+import { type RunNews, watchesRun, watchesShared, watchOf } from "../watch.ts";
 import { answersFor, dependantsOf, effectOfPush, peersOf } from "./affected-pulls.ts";
 import { allowedAt, payFor, type Turn, turnsOf } from "./pace.ts";
 import { type Entry, laneOf, PullIndex } from "./pull-index.ts";
+import { RecentNews } from "./recent-news.ts";
 import { Reconciler } from "./reconciler.ts";
 
 const MAX_RECENT_RUNS = 200;
@@ -31,11 +32,13 @@ export class Dispatcher {
   readonly #state: StoredValue<z.infer<typeof stateSchema>>;
   readonly #roster: PullIndex;
   readonly #survey: Reconciler;
+  readonly #news: RecentNews;
   /** For an evaluation that read a run just before it changed, and reports its interest just after. */
   #recentRuns: { run: RunNews; reason: Reason; at: number }[] = [];
 
   constructor(host: Host) {
     this.#host = host;
+    this.#news = new RecentNews(host.storage);
     this.#state = new StoredValue(host.storage, "dispatcher", stateSchema);
     this.#roster = new PullIndex(host.storage);
     this.#survey = new Reconciler(host, this.#roster);
@@ -44,10 +47,12 @@ export class Dispatcher {
   async signal(signal: Signal): Promise<void> {
     switch (signal.kind) {
       case "push":
+        this.#news.notePush(signal, this.#host.now());
         this.#notePush(signal);
         break;
       case "run": {
         const { run } = signal;
+        this.#news.noteRun(signal.repositoryId, run, this.#host.now());
         this.#recentRuns = [...this.#recentRuns, { run, reason: signal, at: this.#host.now() }].slice(
           -MAX_RECENT_RUNS,
         );
@@ -95,6 +100,29 @@ export class Dispatcher {
     return peers;
   }
 
+  async news(pull: PullAddress): Promise<News> {
+    const updatedAt = this.#roster.get(pull)?.listed?.updatedAt;
+    return { ...this.#news.about(pull.repositoryId, this.#host.now()), updatedAt };
+  }
+
+  async hold(pull: PullAddress, head: string): Promise<void> {
+    const unknown = {
+      configured: true,
+      signed: false,
+      baseRef: null,
+      rulesCommit: "",
+      readAt: 0,
+      recheckAt: null,
+    };
+    const known = this.#roster.get(pull)?.summary ?? {
+      ...unknown,
+      watch: watchOf([], ""),
+      groups: [],
+      ahead: [],
+    };
+    await this.report(pull, { ...known, head, verdict: "PENDING", publishing: undefined });
+  }
+
   async alarm(): Promise<void> {
     await this.#wakeDue();
     // The next cron brings another survey, so one that fails is not retried.
@@ -104,10 +132,12 @@ export class Dispatcher {
 
   #notePush(push: Push & Signal): void {
     const paths = push.paths && new Set(push.paths);
+    const changesPolicy = push.isDefault && (!paths || paths.has(POLICY_PATH));
     for (const entry of this.#roster.inRepository(push.repositoryId)) {
       const { pull, summary } = entry;
       if (!summary) continue;
-      const effect = effectOfPush(summary, push, paths);
+      const effect =
+        changesPolicy && summary.baseRef !== push.branch ? "changed" : effectOfPush(summary, push, paths);
       if (effect === "same") this.#roster.update(pull, { summary: { ...summary, rulesCommit: push.after } });
       if (effect === "changed") this.#roster.enqueue(pull, laneOf(entry), push, this.#host.now());
     }
@@ -115,7 +145,7 @@ export class Dispatcher {
       if (entry.summary && watchesShared(entry.summary.watch, push.repository, paths))
         this.#roster.enqueue(entry.pull, laneOf(entry), push, this.#host.now());
     }
-    if (push.isDefault && (!paths || paths.has(POLICY_PATH))) {
+    if (changesPolicy) {
       this.#survey.expectPolicy(push.repositoryId);
       this.#state.update({ installationId: push.installationId, surveyWanted: true });
     }
@@ -125,6 +155,8 @@ export class Dispatcher {
     const waiting = before?.queued ?? null;
     const served = waiting?.reason.quiet && waiting.lane !== "direct" && waiting.at < summary.readAt;
     this.#roster.update(pull, { summary, queued: served ? null : waiting });
+    if (summary.publishing || !summary.configured)
+      this.#news.notePublishing(pull.repositoryId, summary.publishing ?? null);
     if (summary.configured) this.#survey.expectPolicy(pull.repositoryId);
 
     const watchedBefore = (run: RunNews): boolean =>

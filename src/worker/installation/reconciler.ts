@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { type InstalledRepository, installationRepositories } from "../../github/installations.ts";
+import { USUAL_LAG_MS } from "../../github/lag.ts";
 import { readPolicyBlob } from "../../github/policy-blob.ts";
 import { type OpenPull, openPulls } from "../../github/pulls.ts";
-import { HOUR, SECOND } from "../durations.ts";
+import { HOUR } from "../durations.ts";
 import type { Host } from "../host.ts";
 import { type PullAddress, UNLISTED } from "../messages.ts";
 import { StoredMap } from "../stored.ts";
@@ -12,8 +13,6 @@ import { type Entry, type Lane, laneOf, type PullIndex } from "./pull-index.ts";
 const MAX_VERDICT_AGE = { signed: 6 * HOUR, other: 48 * HOUR };
 /** A repository without a policy is looked at this seldom, unless a push or an evaluation tells of one. */
 const UNGUARDED_INTERVAL = 24 * HOUR;
-/** GitHub's times are whole seconds, from another clock. */
-const CLOCK_SLACK = 2 * SECOND;
 
 const repositorySchema = z.object({
   /** The policy file's blob. */
@@ -29,7 +28,7 @@ interface Need {
 
 function hasMoved({ summary, listed }: Entry, { head, baseRef, updatedAt }: OpenPull): boolean {
   if (summary && (summary.head !== head || summary.baseRef !== baseRef)) return true;
-  return updatedAt !== listed?.updatedAt && Date.parse(updatedAt) + CLOCK_SLACK >= (summary?.readAt ?? 0);
+  return updatedAt !== listed?.updatedAt && Date.parse(updatedAt) + USUAL_LAG_MS >= (summary?.readAt ?? 0);
 }
 
 /** Why an open pull request should be evaluated, if it should. */

@@ -1,46 +1,41 @@
 import type { Evidence } from "../../core/evidence/evidence.ts";
 import { type Exchange, recording } from "../../core/evidence/recorded.ts";
 import type { Verdict } from "../../engine/evaluation.ts";
-import type { GitHubClient } from "../../github/client.ts";
-import { gitHubPull } from "../../github/read/github-pull.ts";
+import type { Target } from "../../github/publish/target.ts";
+import { type GitHubPull, gitHubPull } from "../../github/read/github-pull.ts";
 import { mergeFacts } from "../../github/read/kept-facts.ts";
+import type { ReadBudget } from "../../github/read/read-budget.ts";
 import type { Ledger } from "../../records/ledger.ts";
-import type { Services } from "../host.ts";
+import { SECOND } from "../durations.ts";
+import type { Host } from "../host.ts";
 import type { PullAddress } from "../messages.ts";
 import type { StoredValue } from "../stored.ts";
 import type { Memory } from "./memory.ts";
+import type { Schedule } from "./schedule.ts";
 
 /** One try at bringing a pull request's published verdict up to date. */
-export interface Attempt extends Services {
+export interface Attempt extends Host, Target {
   pull: PullAddress;
-  github: GitHubClient;
   ledger: Ledger;
   memory: StoredValue<Memory>;
+  schedule: Schedule;
+  budget: ReadBudget;
   /** Whether an event has arrived since it began, so that what it read may be out of date. */
   hasNewerEvent(): boolean;
 }
 
-/** `again` asks for another attempt, after a wait that grows. */
-export type AttemptResult = "done" | "again";
-
-/** How often to look again for something that a delivery named and the API does not show yet. */
-export const MAX_MISSES = 4;
-
 /** One view of the pull request, with a note of all that was asked. */
 export interface Reading {
   readAt: number;
-  source: ReturnType<typeof gitHubPull>;
+  source: GitHubPull;
   evidence: Evidence;
   exchanges: Exchange[];
 }
 
-export function openReading({ github, pull, cache, memory, now }: Attempt): Reading {
+export function openReading({ github, pull, cache, budget, memory, now }: Attempt): Reading {
   const readAt = now();
-  const source = gitHubPull(github, pull, {
-    now: new Date(readAt).toISOString(),
-    kept: memory.value.facts,
-    cache,
-  });
+  const options = { now: new Date(readAt).toISOString(), kept: memory.value.facts, cache, budget };
+  const source = gitHubPull(github.reader(), pull, options);
   return { readAt, source, ...recording(source.evidence) };
 }
 
@@ -65,4 +60,30 @@ export function requiredForPass<Value>(
   fallback: Value,
 ): Promise<Value> {
   return passes(verdict) ? step : step.catch(() => fallback);
+}
+
+/** Whether the work ends, in either way, within that time. It goes on if it does not. */
+export async function endsWithin(
+  { sleep }: Pick<Host, "sleep">,
+  ms: number,
+  work: Promise<unknown>,
+): Promise<boolean> {
+  const timer = new AbortController();
+  const ended = Promise.allSettled([work]).then(() => true);
+  try {
+    return await Promise.race([ended, sleep(ms, timer.signal).then(() => false)]);
+  } finally {
+    timer.abort();
+  }
+}
+
+/** Gives up on work that hangs, which would hold up this object's next alarm. */
+export async function withTimeLimit<Value>(
+  host: Pick<Host, "sleep">,
+  what: string,
+  work: Promise<Value>,
+  ms = 10 * SECOND,
+): Promise<Value> {
+  if (await endsWithin(host, ms, work)) return work;
+  throw new Error(`${what} did not finish within ${ms / SECOND} seconds.`);
 }

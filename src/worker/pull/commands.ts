@@ -3,7 +3,7 @@ import { draftSignoff } from "../../engine/draft.ts";
 import type { Evaluation } from "../../engine/evaluation.ts";
 import { escapeMarkdown } from "../../engine/render/escape.ts";
 import { renderDraftReply, renderHelp } from "../../engine/render/replies.ts";
-import { type Reaction, react, replyOnce } from "../../github/comments.ts";
+import { type Reaction, react, replyOnce } from "../../github/publish/comments.ts";
 import type { PackSet } from "../../policy/pack-set.ts";
 import { type Command, isOwnWords, parseCommands } from "../../signoff/commands.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
@@ -123,7 +123,7 @@ export async function answerCommands(
   reading: Reading,
   evaluation: Evaluation,
 ): Promise<void> {
-  const { github, pull, memory } = attempt;
+  const { memory } = attempt;
   const posts = await reading.evidence.posts().catch(() => null);
   if (!posts) return;
   const requests = findRequests(posts, reading.readAt);
@@ -133,9 +133,8 @@ export async function answerCommands(
     const { reaction, reply } = await answer(attempt.packs, request, reading, evaluation);
     if (incomplete && reaction === REFUSED.reaction) continue;
     const { id, author } = request.post;
-    if (reply)
-      await replyOnce(github, pull, await reading.source.published(), evaluation.checkName, id, reply);
-    await react(github, pull.repository, id, reaction);
+    if (reply) await replyOnce(attempt, await reading.source.published(), evaluation.checkName, id, reply);
+    await react(attempt, id, reaction);
     const stillListed = memory.value.answered.filter((key) => requests.some((each) => each.key === key));
     memory.update({ answered: [...stillListed, request.key] });
     attempt.log("command.answered", { post: id, by: author, reaction });

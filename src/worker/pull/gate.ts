@@ -1,15 +1,24 @@
 import * as z from "zod";
+import { RecentWrites, recentWritesSchema } from "../../github/publish/recent-writes.ts";
+import { ReadBudget } from "../../github/read/read-budget.ts";
 import { Ledger } from "../../records/ledger.ts";
 import { describeError } from "../../text/describe-error.ts";
-import { backoff, earliest } from "../durations.ts";
+import { backoff, earliest, SECOND } from "../durations.ts";
+import { MAX_CHARACTERS_HELD } from "../evaluation-queue.ts";
+import { hear } from "../expectations.ts";
 import type { Host } from "../host.ts";
 import type { Log } from "../log.ts";
-import type { PullAddress, Wake } from "../messages.ts";
+import { type PullAddress, pullKey, RELEASED, type Wake } from "../messages.ts";
 import { StoredValue } from "../stored.ts";
-import type { AttemptResult } from "./attempt.ts";
+import { type Attempt, withTimeLimit } from "./attempt.ts";
 import { type Memory, memorySchema, remember } from "./memory.ts";
 import { refresh } from "./refresh.ts";
-import { Schedule } from "./schedule.ts";
+import { type AttemptResult, Schedule } from "./schedule.ts";
+import { withdraw } from "./withdraw.ts";
+
+const QUEUE_POLL_MS = 50;
+/** The next event waits for the copy, so a D1 that hangs must not hold it for long. */
+const MAX_COPY_MS = 30 * SECOND;
 
 const copyingSchema = z.object({ failures: z.number().default(0), dueAt: z.number().default(0) });
 
@@ -18,45 +27,110 @@ export class Gate {
   readonly #host: Host;
   readonly #memory: StoredValue<Memory>;
   readonly #schedule: Schedule;
+  readonly #writes: StoredValue<z.infer<typeof recentWritesSchema>>;
   readonly #copying: StoredValue<z.infer<typeof copyingSchema>>;
 
   constructor(host: Host) {
     this.#host = host;
     this.#memory = new StoredValue(host.storage, "memory", memorySchema);
     this.#schedule = new Schedule(host.storage);
+    this.#writes = new StoredValue(host.storage, "writes", recentWritesSchema);
     this.#copying = new StoredValue(host.storage, "copying", copyingSchema);
   }
 
   async wake(wake: Wake): Promise<void> {
-    this.#memory.update(remember(this.#memory.value, wake));
-    this.#schedule.noteEvent(this.#host.now());
+    const now = this.#host.now();
+    const { expected = [], delivery, cause } = wake;
+    const { heard, isAmbiguous } = hear(this.#memory.value.heard, expected, now);
+    this.#memory.update({ ...remember(this.#memory.value, wake), heard });
+    for (const { kind, of, value } of expected)
+      if (kind === "post" && value === "false")
+        this.#recentWrites().forgetComment(of.replace("comment-", ""));
+    // What another pull request's object has just written may not be listed yet.
+    const looksAgain = isAmbiguous || cause === RELEASED || cause.startsWith("peer.");
+    this.#schedule.noteEvent(now, { isRoutine: delivery === undefined, looksAgain });
     await this.#arm(wake.pull);
   }
 
   async alarm(): Promise<void> {
-    const { pull, reason } = this.#memory.value;
+    const { pull } = this.#memory.value;
     if (!pull) return;
-    const log: Log = (event, fields) =>
-      this.#host.log(event, { repository: pull.repository, pr: pull.number, ...reason, ...fields });
+    const { now } = this.#host;
+    const attempt = this.#newAttempt(pull);
+    if (this.#schedule.noticeDeath(now())) attempt.log("evaluation.died", { error: this.#schedule.problem });
+    await this.#withdrawIfOverdue(attempt);
     const { dueAt } = this.#schedule;
-    if (dueAt !== null && dueAt <= this.#host.now()) await this.#evaluate(pull, log);
-    await this.#copy(pull, log);
+    if (dueAt !== null && dueAt <= now()) await this.#evaluateInTurn(attempt);
+    await this.#copy(pull, attempt.log);
     await this.#arm(pull);
   }
 
-  async #evaluate(pull: PullAddress, log: Log): Promise<void> {
-    const { now, app } = this.#host;
+  async #withdrawIfOverdue(attempt: Attempt): Promise<void> {
+    const { withdrawAt, problem } = this.#schedule;
+    if (withdrawAt !== null && withdrawAt <= attempt.now()) await withdraw(attempt, problem);
+  }
+
+  async #evaluateInTurn(attempt: Attempt): Promise<void> {
+    const { evaluations, now, sleep, budget } = attempt;
+    const key = pullKey(attempt.pull);
+    try {
+      while (!evaluations.tryStart(key, now(), { budget, alone: this.#schedule.lastAttemptDied })) {
+        await sleep(QUEUE_POLL_MS);
+        await this.#withdrawIfOverdue(attempt);
+      }
+      await this.#evaluate(attempt);
+    } finally {
+      evaluations.leave(key);
+    }
+  }
+
+  async #evaluate(attempt: Attempt): Promise<void> {
+    const { now, github, log } = attempt;
     const generation = this.#schedule.start(now());
-    await this.#arm(pull);
-    const github = app.installation(pull.installationId);
+    await this.#arm(attempt.pull);
     const hasNewerEvent = (): boolean => this.#schedule.generation !== generation;
-    const parts = { pull, github, ledger: this.#ledger(pull), memory: this.#memory, log, hasNewerEvent };
-    const ending = await refresh({ ...this.#host, ...parts }).catch((error: unknown): AttemptResult => {
+    const result = await refresh({ ...attempt, hasNewerEvent }).catch((error: unknown): AttemptResult => {
       log("evaluation.failed", { error: describeError(error) });
-      return "again";
+      this.#schedule.noteProblem(`The evaluation failed. ${describeError(error)}`);
+      return { retry: true };
     });
     const heldUntil = github.retryAt ? Date.parse(github.retryAt) : 0;
-    this.#schedule.finish(generation, now(), { again: ending === "again", heldUntil });
+    this.#schedule.finish(generation, now(), result, {
+      heldUntil,
+      writesHeldUntil: github.takesWrites ? 0 : heldUntil,
+    });
+  }
+
+  #newAttempt(pull: PullAddress): Attempt {
+    const host = this.#host;
+    const { reason } = this.#memory.value;
+    const ask = <Value>(call: Promise<Value>): Promise<Value> =>
+      withTimeLimit(host, "A call to another object", call);
+    const { wake, signal, report, news, hold } = host.objects;
+    return {
+      ...host,
+      pull,
+      github: host.app.installation(pull.installationId),
+      objects: {
+        wake,
+        signal: (...args) => ask(signal(...args)),
+        report: (...args) => ask(report(...args)),
+        news: (...args) => ask(news(...args)),
+        hold: (...args) => ask(hold(...args)),
+      },
+      ledger: this.#ledger(pull),
+      memory: this.#memory,
+      schedule: this.#schedule,
+      writes: this.#recentWrites(),
+      budget: new ReadBudget(MAX_CHARACTERS_HELD),
+      log: (event, fields) =>
+        host.log(event, { repository: pull.repository, pr: pull.number, ...reason, ...fields }),
+      hasNewerEvent: () => false,
+    };
+  }
+
+  #recentWrites(): RecentWrites {
+    return new RecentWrites(this.#writes, this.#host.now);
   }
 
   /** D1 comes last and is never given up on, so its outage delays no verdict and loses no record. */
@@ -66,7 +140,7 @@ export class Gate {
     const { failures, dueAt } = this.#copying.value;
     if (!ledger.uncopied || dueAt > now()) return;
     try {
-      await ledger.copyTo(archive);
+      await withTimeLimit(this.#host, "The copy to D1", ledger.copyTo(archive), MAX_COPY_MS);
       if (failures > 0) this.#copying.update({ failures: 0 });
     } catch (error) {
       log("copy.failed", { error: describeError(error) });
@@ -76,7 +150,7 @@ export class Gate {
 
   #arm(pull: PullAddress): Promise<void> {
     const copyAt = this.#ledger(pull).uncopied ? this.#copying.value.dueAt : null;
-    return this.#host.setAlarm(earliest(this.#schedule.dueAt, copyAt));
+    return this.#host.setAlarm(earliest(this.#schedule.dueAt, this.#schedule.withdrawAt, copyAt));
   }
 
   #ledger({ repositoryId, repository, number }: PullAddress): Ledger {

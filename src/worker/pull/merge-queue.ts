@@ -3,7 +3,10 @@ import { publishCheckRun, type WantedCheckRun } from "../../github/publish/check
 import type { OwnCheckRun } from "../../github/published-state.ts";
 import { type QueuedPull, queuedPulls } from "../../github/pulls.ts";
 import type { Peer } from "../messages.ts";
-import { type Attempt, MAX_MISSES } from "./attempt.ts";
+import type { Attempt } from "./attempt.ts";
+
+/** How often to look for a group that the queue does not show yet. The waits between add up to two minutes. */
+const MAX_MISSES = 6;
 
 /** A merge queue's commit, which holds this pull request and those ahead of it. */
 export interface Group {
@@ -44,12 +47,12 @@ export function verdictsAhead({ ahead }: Group, peers: readonly Peer[]): Peer[] 
 
 /** Writes the groups' check runs beside the head's, so that a failure of either leaves no approval on the other. */
 export async function publishWithGroups<Result>(
-  { github, pull }: Attempt,
+  attempt: Attempt,
   onHead: Promise<Result>,
   runs: WantedCheckRun[],
   known?: OwnCheckRun[],
 ): Promise<Result> {
-  const writes = runs.map((run) => publishCheckRun(github, pull.repository, run, known));
+  const writes = runs.map((run) => publishCheckRun(attempt, run, known));
   await Promise.allSettled([onHead, ...writes]);
   await Promise.all(writes);
   return onHead;

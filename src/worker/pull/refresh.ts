@@ -1,27 +1,163 @@
 import * as z from "zod";
 import type { Pull } from "../../core/evidence/facts.ts";
+import { findingFromError } from "../../core/outcome.ts";
 import { evaluate } from "../../engine/evaluate.ts";
 import type { Evaluation } from "../../engine/evaluation.ts";
 import { time } from "../../github/fields.ts";
 import { refusedWith } from "../../github/github-error.ts";
+import { USUAL_LAG_MS } from "../../github/lag.ts";
 import { ownerAndRepo } from "../../github/names.ts";
 import { readPolicyBlob } from "../../github/policy-blob.ts";
 import type { PublishedState } from "../../github/published-state.ts";
 import { currentHead } from "../../github/pulls.ts";
-import { UNLISTED } from "../messages.ts";
+import { earliest, MINUTE } from "../durations.ts";
+import { type News, UNLISTED } from "../messages.ts";
 import {
   type Attempt,
-  type AttemptResult,
+  endsWithin,
   isIncomplete,
   keepFacts,
-  MAX_MISSES,
   openReading,
   passes,
   type Reading,
   requiredForPass,
+  withTimeLimit,
 } from "./attempt.ts";
+import { blocking, type Gap, gapsInEvidence, gapsInPull, mayLagUnseen, nextLook } from "./lag.ts";
 import { findGroups, requestedGroups } from "./merge-queue.ts";
-import { cancelLeftovers, recordAndPublish, reportOutage } from "./publish.ts";
+import { cancelLeftovers, recordAndPublish } from "./publish.ts";
+import type { AttemptResult } from "./schedule.ts";
+import { withdraw } from "./withdraw.ts";
+
+/** For each slow step. The runtime would let an alarm hang for 15 minutes. */
+const GIVE_UP_AFTER = 3 * MINUTE;
+const NO_NEWS: News = { runs: [], pushes: [], justPushed: [] };
+
+/** Evaluates the pull request as it is now, whatever the event was, and publishes the result if it still holds. */
+export async function refresh(attempt: Attempt): Promise<AttemptResult> {
+  const reading = openReading(attempt);
+  const asked = attempt.objects.news(attempt.pull);
+  const heard = asked.catch(() => NO_NEWS);
+  // If this read fails, so does `evaluate`, which also says why.
+  const published = await slowStep(
+    attempt,
+    reading.source.published().catch((error: unknown) => (wasDeleted(attempt, error) ? "deleted" : null)),
+  );
+  if (published === "deleted") return release(attempt);
+
+  const news = await heard;
+  const gaps = published ? await slowStep(attempt, gapsInPull(attempt, reading, news)) : [];
+  const isBehind = blocking(gaps, reading.readAt).length > 0;
+  // With an approval at stake it evaluates even so, or a stream of harmless events could hide the one that counts.
+  if (isBehind && !(published?.open && mayBeGreen(attempt, published)))
+    return waitFor(attempt, reading, gaps);
+  if (published?.open === false)
+    return { ...(await finishClosed(attempt, reading)), dueAt: nextLookFor(gaps, reading) };
+
+  const evaluation = await judge(attempt, reading);
+  const allGaps = (): Gap[] => [...gaps, ...gapsInEvidence(reading, news)];
+  if (blocking(allGaps(), reading.readAt).length > 0)
+    return waitFor(attempt, reading, allGaps(), passes(evaluation.verdict));
+
+  // Without the installation's news, it is not known whether the runs and rules that were read are the latest.
+  await requiredForPass(evaluation.verdict, asked, NO_NEWS);
+  const result = await publishIfCurrent(attempt, reading, evaluation);
+  await asked;
+  const isUnsure = mayLagUnseen(attempt, reading, news, evaluation.verdict);
+  const lookAgainAt = isUnsure ? attempt.now() + USUAL_LAG_MS : null;
+  return { ...result, dueAt: earliest(nextLookFor(allGaps(), reading), lookAgainAt) };
+}
+
+/** Waits for a step that writes nothing. If an event is overdue meanwhile, the verdict is withdrawn first. */
+async function slowStep<Value>(attempt: Attempt, step: Promise<Value>): Promise<Value> {
+  const { schedule, now } = attempt;
+  const { withdrawAt } = schedule;
+  if (withdrawAt !== null && !(await endsWithin(attempt, withdrawAt - now(), step)))
+    await withdraw(attempt, schedule.problem);
+  return withTimeLimit(attempt, "The evaluation", step, GIVE_UP_AFTER);
+}
+
+async function judge(attempt: Attempt, reading: Reading): Promise<Evaluation> {
+  try {
+    const evaluation = await slowStep(attempt, evaluate(reading.evidence, { packs: attempt.packs }));
+    const { verdict, head } = evaluation;
+    attempt.log("evaluation.finished", { verdict, head, ms: attempt.now() - reading.readAt });
+    return evaluation;
+  } catch (error) {
+    const published = await reading.source.published().catch(() => undefined);
+    await withdraw(attempt, findingFromError(error).message, published);
+    throw error;
+  }
+}
+
+function mayBeGreen({ memory }: Attempt, { checkRuns }: PublishedState): boolean {
+  // Another pull request may have left an approval on this head.
+  return memory.value.last?.passes ?? checkRuns?.some(({ conclusion }) => conclusion === "success") ?? true;
+}
+
+function nextLookFor(gaps: readonly Gap[], { readAt }: Reading): number | null {
+  return earliest(...gaps.map((gap) => nextLook(gap, readAt)));
+}
+
+/** The API is behind. Nothing is published from this reading, and an approval stays only if it looks safe. */
+async function waitFor(
+  attempt: Attempt,
+  reading: Reading,
+  gaps: Gap[],
+  stillPasses = true,
+): Promise<AttemptResult> {
+  const waited = blocking(gaps, reading.readAt);
+  const alarming = waited.find((gap) => gap.alarming);
+  const what = (alarming ?? waited[0])?.what;
+  const cause = `GitHub's API does not show ${what} yet.`;
+  attempt.log("evaluation.postponed", { waitingFor: what });
+  const published = await reading.source.published();
+  if (published.open && mayBeGreen(attempt, published) && (alarming || !stillPasses))
+    await withdraw(attempt, cause, published);
+  else {
+    const since = earliest(
+      ...waited.map(({ heardAt }) => heardAt),
+      attempt.hasNewerEvent() ? reading.readAt : null,
+    );
+    attempt.schedule.noteAnswered(since, cause);
+  }
+  return { dueAt: nextLookFor(gaps, reading) };
+}
+
+async function hasMoved({ github, pull }: Attempt, evaluated: Pull): Promise<boolean> {
+  const { head, baseRef, state } = await currentHead(github, pull);
+  return head !== evaluated.head || baseRef !== evaluated.baseRef || state !== "open";
+}
+
+async function publishIfCurrent(
+  attempt: Attempt,
+  reading: Reading,
+  evaluation: Evaluation,
+): Promise<AttemptResult> {
+  const { verdict, configured } = evaluation;
+  // A newer event makes it obsolete, unless it takes an approval back: no stream of events may hold that off.
+  const isObsolete = (): boolean =>
+    attempt.hasNewerEvent() && (passes(verdict) || !attempt.memory.value.last?.passes);
+  const drop = (): AttemptResult => {
+    attempt.schedule.noteAnswered(reading.readAt);
+    return {};
+  };
+  if (isObsolete()) return drop();
+  keepFacts(attempt, reading);
+  if (!attempt.github.takesWrites) return { retry: true };
+
+  // Nothing is recorded that cannot be published.
+  const [pull] = await Promise.all([reading.evidence.pull(), reading.source.published()]);
+  const queued = findGroups(attempt, pull);
+  const groups = await slowStep(attempt, requiredForPass(verdict, queued, requestedGroups(attempt)));
+  if (configured && (await slowStep(attempt, requiredForPass(verdict, hasMoved(attempt, pull), false))))
+    return { retry: true };
+  if (isObsolete()) return drop();
+
+  await recordAndPublish(attempt, reading, evaluation, groups);
+  await queued;
+  return { retry: isIncomplete(reading) || groups.length < attempt.memory.value.groups.length };
+}
 
 const endSchema = z.object({
   head: z.object({ sha: z.string() }),
@@ -30,96 +166,39 @@ const endSchema = z.object({
   merged_by: z.object({ login: z.string() }).nullable(),
 });
 
-async function recordEnd({ github, pull, ledger }: Attempt): Promise<void> {
+/** False if this read lags behind the one that showed the end. */
+async function recordEnd({ github, pull, ledger }: Attempt, isMerged: boolean): Promise<boolean> {
   const route = "GET /repos/{owner}/{repo}/pulls/{number}";
   const end = await github.rest(route, { ...ownerAndRepo(pull.repository), number: pull.number }, endSchema);
   if (end.merged_at)
     ledger.recordMerge({ by: end.merged_by?.login ?? null, at: end.merged_at, head: end.head.sha });
   else if (end.closed_at) ledger.recordClose(end.closed_at);
-}
-
-/** Leaves a pull request as it is, except that no check run stays in progress and it holds up no other. */
-async function release(attempt: Attempt): Promise<void> {
-  const { pull, memory, objects } = attempt;
-  memory.update({ last: undefined, groups: [], earlier: [], rerun: false });
-  await objects.report(pull, null);
-  await cancelLeftovers(attempt, []);
-  attempt.log("pull.closed", {});
-}
-
-/** GitHub deletes pull requests, such as a spammer's. A 404 alone may be a glitch, so the survey must agree. */
-function wasDeleted({ memory }: Attempt, error: unknown): boolean {
-  return memory.value.reason.cause === UNLISTED && refusedWith(error, 404);
+  return (isMerged ? end.merged_at : end.closed_at) !== null;
 }
 
 /** Records how a pull request ended, and releases it. */
-async function finishClosed(attempt: Attempt): Promise<void> {
+async function finishClosed(attempt: Attempt, reading: Reading): Promise<AttemptResult> {
   const { github, pull, ledger, memory } = attempt;
   // An outage from here on must not turn its verdict PENDING.
-  memory.update({ last: undefined });
+  memory.update({ last: undefined, closedAt: attempt.now() });
   // A merge that outran the first evaluation is the very thing that the audit must show.
-  if (ledger.latestVerdict() || (await readPolicyBlob(github, pull.repository))) await recordEnd(attempt);
-  await release(attempt);
+  const isAudited = ledger.latestVerdict() || (await readPolicyBlob(github, pull.repository));
+  const isMerged = (await reading.source.node()).state === "merged";
+  return isAudited && !(await recordEnd(attempt, isMerged)) ? { retry: true } : release(attempt);
 }
 
-/** Whether a delivery named a state that the API does not show yet. It may never, if the delivery was late. */
-function apiLags({ memory }: Attempt, published: PublishedState): boolean {
-  const { named } = memory.value;
-  if (!named || named.misses === null) return false;
-  const shown = named.head === published.head && named.open === published.open;
-  const misses = shown || named.misses >= MAX_MISSES ? null : named.misses + 1;
-  memory.update({ named: { ...named, misses } });
-  return misses !== null;
+/** Leaves a pull request as it is, except that no check run stays in progress and it holds up no other. */
+async function release(attempt: Attempt): Promise<AttemptResult> {
+  const { pull, memory, objects, schedule } = attempt;
+  memory.update({ last: undefined, closedAt: attempt.now(), groups: [], earlier: [], rerun: false });
+  if (!attempt.hasNewerEvent()) schedule.noteClosed();
+  await objects.report(pull, null);
+  await cancelLeftovers(attempt, []);
+  attempt.log("pull.closed", {});
+  return { retry: memory.value.inProgressCheckRuns.length > 0 };
 }
 
-/** An overtaken evaluation is dropped, unless it takes back an approval: no stream of events may hold that off. */
-function isOutdated(attempt: Attempt, { verdict }: Evaluation): boolean {
-  const withdraws = !passes(verdict) && passes(attempt.ledger.latestVerdict()?.entry.verdict ?? null);
-  return attempt.hasNewerEvent() && !withdraws;
-}
-
-async function hasMoved({ github, pull }: Attempt, evaluated: Pull): Promise<boolean> {
-  const { head, baseRef, state } = await currentHead(github, pull);
-  return head !== evaluated.head || baseRef !== evaluated.baseRef || state !== "open";
-}
-
-async function refreshOpen(attempt: Attempt, reading: Reading, lags: boolean): Promise<AttemptResult> {
-  const evaluation = await evaluate(reading.evidence, { packs: attempt.packs }).catch((error: unknown) =>
-    reportOutage(attempt, reading, error),
-  );
-  const { verdict, head, configured } = evaluation;
-  keepFacts(attempt, reading);
-  attempt.log("evaluation.finished", { verdict, head, ms: attempt.now() - reading.readAt });
-  if (isOutdated(attempt, evaluation)) return "done";
-  if (!attempt.github.takesWrites || (lags && passes(verdict))) return "again";
-
-  // Nothing is recorded that cannot be published.
-  const [pull] = await Promise.all([reading.evidence.pull(), reading.source.published()]);
-  const queued = findGroups(attempt, pull);
-  const groups = await requiredForPass(verdict, queued, requestedGroups(attempt));
-  if (configured && (await requiredForPass(verdict, hasMoved(attempt, pull), false))) return "again";
-  if (isOutdated(attempt, evaluation)) return "done";
-
-  await recordAndPublish(attempt, reading, evaluation, groups);
-  await queued;
-  return lags || isIncomplete(reading) || groups.length < attempt.memory.value.groups.length
-    ? "again"
-    : "done";
-}
-
-/** Evaluates the pull request as it is now, whatever the event was, and publishes the result if it still holds. */
-export async function refresh(attempt: Attempt): Promise<AttemptResult> {
-  const reading = openReading(attempt);
-  // If this read fails, so does `evaluate`, which also records why.
-  const published = await reading.source
-    .published()
-    .catch((error: unknown) => (wasDeleted(attempt, error) ? "deleted" : null));
-  if (published === "deleted") {
-    await release(attempt);
-    return "done";
-  }
-  const lags = published !== null && apiLags(attempt, published);
-  if (published?.open !== false) return refreshOpen(attempt, reading, lags);
-  await finishClosed(attempt);
-  return lags ? "again" : "done";
+/** GitHub deletes pull requests, such as a spammer's. A 404 alone may be a glitch, so cron's list must agree. */
+function wasDeleted({ memory }: Attempt, error: unknown): boolean {
+  return memory.value.reason.cause === UNLISTED && refusedWith(error, 404);
 }

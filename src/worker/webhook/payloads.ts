@@ -49,15 +49,23 @@ export const runEventSchema = inRepository.extend({
     path: z.string(),
     head_sha: z.string(),
     display_title: z.string().default(""),
+    event: z.string().optional(),
+    run_attempt: z.number().default(1),
   }),
 });
 
 const check = z.object({
+  name: z.string().default(""),
+  conclusion: z.string().nullable().default(null),
   head_sha: z.string(),
   app: z.object({ id: z.number(), slug: z.string().optional() }).nullish(),
 });
 
-export const statusEventSchema = inRepository.extend({ sha: z.string() });
+export const statusEventSchema = inRepository.extend({
+  sha: z.string(),
+  context: z.string().default(""),
+  state: z.string().default("pending"),
+});
 
 export const checkEventSchema = z.union([
   inRepository.extend({ check_run: check }).transform((event) => ({ ...event, ...event.check_run })),

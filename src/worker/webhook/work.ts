@@ -1,5 +1,7 @@
 import { NO_FACTS, noteDelivery } from "../../github/read/kept-facts.ts";
+import { expectationsIn } from "../expectations.ts";
 import type { PullAddress, Reason, Signal, Wake } from "../messages.ts";
+import type { RunNews } from "../watch.ts";
 import * as payloads from "./payloads.ts";
 
 export interface Delivery {
@@ -32,17 +34,16 @@ function addressOf(
 
 function wakeFor(arrival: Arrival, pull: PullAddress): Wake {
   const facts = noteDelivery(NO_FACTS, arrival.event, arrival.payload);
+  const expected = expectationsIn(arrival.event, arrival.payload);
   const [postId] = Object.keys(facts.editors);
   const text = payloads.editSchema.safeParse(arrival.payload).data?.changes.body.from;
-  return { ...arrival.reason, pull, facts, ...(postId && text && { earlier: { postId, text } }) };
+  return { ...arrival.reason, pull, facts, expected, ...(postId && text && { earlier: { postId, text } }) };
 }
 
 function onPull(arrival: Arrival): Work | null {
   const { repository, pull_request: pull } = payloads.pullEventSchema.parse(arrival.payload);
-  const open = pull.state === "open";
-  if (!open && arrival.action !== "closed") return null;
-  const named = { head: pull.head.sha, open, at: pull.updated_at };
-  return { wake: { ...wakeFor(arrival, addressOf(arrival, repository, pull.number)), named } };
+  if (pull.state !== "open" && arrival.action !== "closed") return null;
+  return { wake: wakeFor(arrival, addressOf(arrival, repository, pull.number)) };
 }
 
 function onComment(arrival: Arrival): Work | null {
@@ -89,10 +90,11 @@ function onPush({ payload, reason, installationId }: Arrival): Work | null {
   return { signal: { ...reason, quiet: true, installationId, kind: "push", ...push } };
 }
 
-function onRun({ payload, reason, installationId }: Arrival): Work {
+function onRun({ payload, action, reason, installationId }: Arrival): Work {
   const { repository, workflow_run: found } = payloads.runEventSchema.parse(payload);
   const workflow = found.path.replace(/@.*/, "").split("/").at(-1) ?? "";
-  const run = { id: found.id, workflow, commit: found.head_sha, title: found.display_title };
+  const { id, head_sha: commit, display_title: title, event, run_attempt: attempt } = found;
+  const run = { id, workflow, commit, title, event, attempt, completed: action === "completed" };
   return { signal: { ...reason, installationId, kind: "run", repositoryId: repository.id, run } };
 }
 
@@ -105,22 +107,33 @@ function onRerun({ payload, reason, installationId, appId }: Arrival): Work | nu
 }
 
 /** A result from another CI, which belongs to no workflow. Only pull requests that read such results wake. */
-function ciNews({ reason, installationId }: Arrival, repositoryId: number, commit: string): Work {
-  const run = { id: "", workflow: "", commit, title: "" };
+function ciNews(
+  { reason, installationId }: Arrival,
+  repositoryId: number,
+  commit: string,
+  result: RunNews["result"],
+): Work {
+  const run = { id: "", workflow: "", commit, title: "", attempt: 1, completed: false, result };
   return { signal: { ...reason, installationId, kind: "run", repositoryId, run } };
 }
 
 function onCheckRun(arrival: Arrival): Work | null {
   if (!["created", "completed"].includes(arrival.action)) return onRerun(arrival);
-  const { repository, head_sha: commit, app } = payloads.checkEventSchema.parse(arrival.payload);
+  const {
+    repository,
+    head_sha: commit,
+    app,
+    name,
+    conclusion,
+  } = payloads.checkEventSchema.parse(arrival.payload);
   // A workflow's jobs can be hundreds, and its run has deliveries of its own.
   const isNews = app?.id !== arrival.appId && app?.slug !== "github-actions";
-  return isNews ? ciNews(arrival, repository.id, commit) : null;
+  return isNews ? ciNews(arrival, repository.id, commit, { name, conclusion }) : null;
 }
 
 function onStatus(arrival: Arrival): Work {
-  const { repository, sha } = payloads.statusEventSchema.parse(arrival.payload);
-  return ciNews(arrival, repository.id, sha);
+  const { repository, sha, context: name, state } = payloads.statusEventSchema.parse(arrival.payload);
+  return ciNews(arrival, repository.id, sha, { name, conclusion: state === "pending" ? null : state });
 }
 
 function onInstallation({ action, reason, installationId }: Arrival): Work {

@@ -13,6 +13,7 @@ export const READ_KINDS = [
   "runs",
   "jobs",
   "artifacts",
+  /** Check runs and commit statuses. */
   "checks",
   "queue",
   /** Roles and teams. */
@@ -88,6 +89,7 @@ export class Past {
         branches: as("branches").branches,
         activity: as("activity").activity,
         checkRuns: as("checks").checkRuns,
+        statuses: as("checks").statuses,
         queue: as("queue").queue,
         roles: as("people").roles,
       });
