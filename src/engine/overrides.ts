@@ -1,9 +1,12 @@
 import type { PullContext } from "../core/check.ts";
 import type { Post } from "../core/evidence/facts.ts";
 import { findingFromError } from "../core/outcome.ts";
-import type { Hint } from "../core/signoff.ts";
+import type { Hint, Signoff } from "../core/signoff.ts";
 import { isOwnWords, parseCommands } from "../signoff/commands.ts";
+import { hintAbout } from "../signoff/find/statements.ts";
 import { changeSince, describeDifferences } from "../signoff/freshness/same-change.ts";
+import { authorizationOf } from "../signoff/signers/authorization.ts";
+import { ANY_WRITER, requirementsOf } from "../signoff/signers/requirements.ts";
 import { suggestName } from "../text/nearest.ts";
 import { code, listed, sameLogin } from "../text/phrases.ts";
 import type { CheckResult, Override } from "./evaluation.ts";
@@ -106,4 +109,37 @@ export function awaitOverrides(checks: CheckResult[], { awaited }: OverrideSearc
       ? { ...check, blocks: false, awaited: true }
       : check,
   );
+}
+
+/** The checks that settle who may sign. */
+const SIGNER_CHECKS = ["codeowner", "signers"];
+
+async function isInsider(context: PullContext, { signer, checklist }: Signoff): Promise<boolean> {
+  const policy = context.policy.checklists[checklist];
+  const requirements = policy ? await requirementsOf(context, policy).catch(() => []) : [];
+  const answers = [ANY_WRITER, ...requirements].map((each) => authorizationOf(context, each, signer));
+  return (await Promise.all(answers)).includes(true);
+}
+
+/** An override of who may sign accepts the sign-offs that the maintainer could see. It lets no later visitor in. */
+export async function withoutLateVisitors(
+  context: PullContext,
+  signoffs: Signoff[],
+  checks: CheckResult[],
+): Promise<{ signoffs: Signoff[]; hints: Hint[] }> {
+  const ids = context.policy.checks
+    .filter(({ check }) => SIGNER_CHECKS.includes(check.meta.id))
+    .map(({ id }) => id);
+  const times = checks.flatMap(({ id, override }) =>
+    override && override.check === id && ids.includes(id) ? [Date.parse(override.at)] : [],
+  );
+  const isLate = ({ post }: Signoff): boolean => times.some((time) => Date.parse(post.createdAt) > time);
+  const counts = await Promise.all(signoffs.map((each) => !isLate(each) || isInsider(context, each)));
+  const why = "they have no write access, and posted it after the override";
+  return {
+    signoffs: signoffs.filter((_, index) => counts[index]),
+    hints: signoffs
+      .filter((_, index) => !counts[index])
+      .map(({ post, signer, checklist }) => hintAbout(post, signer, checklist, { kind: "not-allowed", why })),
+  };
 }

@@ -54,6 +54,18 @@ test("the policy may allow other roles, and one's own pull request", async () =>
   expect((await overridden({}, { base })).verdict).toBe("REJECTED");
 });
 
+test.each([
+  ["a visitor's earlier sign-off", ["eve", "boss"], "APPROVED"],
+  ["a writer's later one", ["boss", "vendor"], "APPROVED"],
+  ["no visitor's later one", ["boss", "eve"], "PENDING"],
+])("an override of `codeowner` accepts %s", async (_, authors, verdict) => {
+  const posts = authors.map((author) => ({
+    author,
+    body: author === "boss" ? "/signoff override codeowner The owner is away" : SMALL_SIGNOFF,
+  }));
+  expect((await overridden({}, { base: {}, posts })).verdict).toBe(verdict);
+});
+
 test("`all` needs no sign-off, and one check's override does", async () => {
   const alone = (body: string) => overridden({}, { posts: [{ author: "boss", body }] });
   expect(await alone("/signoff override all urgent revert")).toMatchObject({

@@ -31,7 +31,7 @@ export interface Requirement {
   rule?: Place;
 }
 
-const ANY_WRITER: Requirement = { names: [], count: 1, writeAccess: "enough" };
+export const ANY_WRITER: Requirement = { names: [], count: 1, writeAccess: "enough" };
 
 export function isOpenToWriters({ writeAccess }: Requirement): boolean {
   return writeAccess === "enough" || writeAccess === "alone";
