@@ -8,7 +8,7 @@ import { findSignoffs } from "../signoff/find/find-signoffs.ts";
 import { neededChecklists } from "../signoff/required-checklists.ts";
 import { applyOverrides, type Decision, decide } from "./decide.ts";
 import type { CheckResult, Evaluation, SignoffSummary } from "./evaluation.ts";
-import { awaitOverrides, findOverrides, type OverrideSearch } from "./overrides.ts";
+import { awaitOverrides, findOverrides, type OverrideSearch, withoutLateVisitors } from "./overrides.ts";
 import { reviewPolicyEdits } from "./policy-edits.ts";
 import { exemptionOfPaths, exemptionOfPull, lostExemption } from "./requirement.ts";
 import { weigh } from "./run-check.ts";
@@ -40,7 +40,6 @@ async function settle(
   results: CheckResult[],
   partial: boolean,
 ): Promise<Judged> {
-  const { signoffs, templateDate } = search;
   const ids = [...context.policy.checks, ...results].map(({ id }) => id);
   const found = await findOverrides(context, [...new Set(ids)]).catch(
     (error: unknown): OverrideSearch => ({
@@ -53,8 +52,9 @@ async function settle(
   );
   const { overrides } = found;
   const exemption = partial ? null : await lostExemption(context);
-  const hints = [...(exemption ? [exemption] : []), ...search.hints, ...found.hints];
   const checks = awaitOverrides(applyOverrides(results, overrides), found);
+  const { signoffs, hints: late } = await withoutLateVisitors(context, search.signoffs, checks);
+  const hints = [...(exemption ? [exemption] : []), ...search.hints, ...late, ...found.hints];
   const needed = neededChecklists(context);
   const unsigned = needed
     .map(([id]) => id)
@@ -66,7 +66,7 @@ async function settle(
     ...decide({ checks, overrides, signed: signoffs.length > 0, signature, unsigned, withoutTick, partial }),
     signoffs: signoffs.map(summarize),
     checks,
-    templateDate,
+    templateDate: search.templateDate,
     overrides,
     hints: [...new Set(hints.filter(({ kind }) => kind !== "replaced").map(({ message }) => message))],
     hintDetails: hints,

@@ -1,4 +1,5 @@
 import {
+  type CheckContext,
   type CommitRunResult,
   code,
   commitRunsUntilGreen,
@@ -14,6 +15,7 @@ import {
   sameLogin,
   snapshotAt,
   textAt,
+  withLinkedRuns,
 } from "../../../engine/pack-api.ts";
 import type { AffectedPoint } from "../submission/model.ts";
 import { sweepJobRules } from "./expected-jobs.ts";
@@ -50,10 +52,11 @@ async function forkRuns(
   });
 }
 
-async function runsOnPull(context: PullContext, rules: SweepRules): Promise<Run[]> {
+async function runsOnPull(context: CheckContext, rules: SweepRules): Promise<Run[]> {
   const commits = (await context.evidence.commits()).map(({ id }) => id);
   const found = [context.evidence.runsOn(rules.workflow, commits), forkRuns(context, rules, commits)];
-  return (await Promise.all(found)).flat();
+  const runs = (await Promise.all(found)).flat();
+  return withLinkedRuns(context, { workflow: rules.workflow, runs, commits }, rules);
 }
 
 /** Whether a pull request had a label at a time, going by the label's events, or else by what it has now. */
@@ -103,7 +106,7 @@ async function laterEvalGroups(
 }
 
 /** Looks for a green sweep of what the change generates, on any commit of the pull request. */
-export const findSweep = oncePerEvaluation(async (context: PullContext): Promise<Sweep> => {
+export const findSweep = oncePerEvaluation(async (context: CheckContext): Promise<Sweep> => {
   const rules = sweepRulesOf(context);
   const [plan, found, events] = await Promise.all([
     sweepPlan(context),
