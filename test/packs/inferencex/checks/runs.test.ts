@@ -66,6 +66,23 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
         signoff: "https://inferencex.semianalysis.com/inference?unofficialRun=100",
         status: "pass",
       },
+      {
+        name: "linked, and not yet in GitHub's list",
+        evidence: { ...given(sweep()).evidence, runsOn: async () => [] },
+        status: "pass",
+      },
+      {
+        name: "a point failed, and a later run left it out",
+        ...given(sweep(99, [job("single-node 8k1k / lynx fp8 h200 vllm TP8 c512", "failure")]), sweep()),
+        status: "fail",
+        says: "c512` (failure)",
+      },
+      {
+        name: "a later run failed to start",
+        ...given(sweep(), sweep(101, [], { conclusion: "startup_failure" })),
+        status: "fail",
+        says: "failed to start",
+      },
       { name: "not linked", ...given(sweep()), signoff: "- [x] Done", status: "warn", says: runUrl(100) },
       {
         name: "the linked id lacks a digit",
