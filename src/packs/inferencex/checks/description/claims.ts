@@ -15,6 +15,8 @@ export type Claim = { written: string } & (
       marked: boolean;
       role: "prefill" | "decode" | null;
       value: string | null;
+      /** False for a plain word after a flag, which may belong to the sentence. */
+      isSure: boolean;
     }
 );
 
@@ -24,7 +26,7 @@ const MAX_CLAUSE_LENGTH = 1000;
 const CLAUSE_END = /\n|[.;] |\|/;
 /** Words of a clause about the past, about other work, or about what is not done. */
 const NOT_A_CLAIM =
-  /\b(?:remov|drop|delet|disabl|revert|without|previous|former|earlier|old|was|were|had|no|not|never|cannot|unset|instead|rather|replac|supersed|unlike|compar|vs|versus|baseline|default|upstream|fail|crash|oom|would|could|should|if|unless|until|todo|follow-?up|e\.g|eval|exclud|omit|skip|prun|trim|retir|deprecat)(?:e|es|s|ed|d|ing|ped|ping|med|ly|al|ure)?\b|n't\b|~~|^\s*(?:- )?\[ \]/i;
+  /\b(?:remov|drop|delet|disabl|revert|without|previous|former|earlier|old|was|were|had|no|not|never|cannot|unset|instead|rather|replac|supersed|unlike|compar|vs|versus|baseline|default|upstream|fail|crash|oom|would|could|should|if|unless|until|todo|follow-?up|e\.g|eval|eval_only|exclud|omit|skip|prun|trim|retir|deprecat)(?:e|es|s|ed|d|ing|ped|ping|med|ly|al|ure)?\b|n't\b|~~|^\s*(?:- )?\[ \]/i;
 /** What stands between "from" and "to", or before an arrow, is the old value. */
 const TRANSITION = /\bfrom\b.*?\bto\b|[^\s,(]+(?: ?\([^()]*\))?\s*(?:->|→|=>|⇒)/gi;
 const IMAGE = /(?<![\w/.:#@-])\w[\w.-]*(?:[/#][\w.-]+)+:\w[\w.+-]*\w(?![\w<{$*…]|-|\.\.)/g;
@@ -91,7 +93,7 @@ function settingBefore(words: string[], index: number): Claim[] {
     !SENTENCE_WORD.test(value) &&
     (link === "=" ||
       hasOld ||
-      ((link === "to" || (!link && marked)) && /^(?:$|(?:for|on|in|and) )/.test(rest)));
+      ((link === "to" || (!link && last.startsWith("--"))) && /^(?:$|(?:for|on|in|and) )/.test(rest)));
   const isValue = NUMBER.test(value) ? !isListed : CODE_WORD.test(value) || isPlainWord;
   if (!isValue || AFTER_NO_VALUE.test(rest) || words[end - 1] === "from") return [];
 
@@ -114,7 +116,7 @@ function settingBefore(words: string[], index: number): Claim[] {
       names,
       marked,
       role: /^(?:and|or)$/.test(words[end - 2] ?? "") ? null : (role ?? null),
-      value,
+      value, isSure: link !== undefined || NUMBER.test(value) || CODE_WORD.test(value),
     },
   ];
 }
@@ -130,7 +132,7 @@ function settingsIn(clause: string): Claim[] {
     if (!name.startsWith("--") || !MARKED_NAME.test(name)) return settingBefore(words, index);
     const hasValue = [1, 2].some((ahead) => settingBefore(words, index + ahead).length > 0);
     return ADDS.test(words[index - 1] ?? "") && !hasValue
-      ? [{ kind: "setting", written: name, names: [name], marked: true, role: null, value: null }]
+      ? [{ kind: "setting", written: name, names: [name], marked: true, role: null, value: null, isSure: true }]
       : [];
   });
 }

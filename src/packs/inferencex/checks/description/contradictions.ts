@@ -116,7 +116,7 @@ function sameValue(actual: string, claimed: string): boolean {
   return one.split(/[^a-z0-9.]+/).includes(other) || other.startsWith(`${one}_`);
 }
 
-async function againstSetting({ names, marked, role, value }: Of<"setting">, topic: Topic): Promise<Ruling> {
+async function againstSetting({ names, marked, role, value, isSure }: Of<"setting">, topic: Topic): Promise<Ruling> {
   const launches = (
     await Promise.all(topic.points.map((point) => topic.submission.head.launchesOf(point)))
   ).flat();
@@ -148,13 +148,16 @@ async function againstSetting({ names, marked, role, value }: Of<"setting">, top
   // A branch that the throughput run does not take may still set it.
   const isWritten = lines.some((line) => line.split(/:-|[^\w.-]+/).includes(argumentName(value ?? "")));
   if (isWritten && !all.some(agrees)) return null;
+  // A word after a setting that holds numbers, or the other way round, is not its value.
+  const isNumber = (text: string | null): boolean => /^-?\d/.test(text ?? "");
+  if (!/^(?:true|false)$/i.test(value ?? "") && value !== "0" && settings.every((setting) => isNumber(setting.value) !== isNumber(value))) return null;
   const values = [...new Set(settings.map((setting) => code(setting.value ?? "")))];
   const where = ofRole.length > 0 ? ` for ${role}` : "";
   return {
     path: first.path,
     line: first.line,
     actual: `its value${where} is ${listed(values, { joiner: "or" })}`,
-    proven: true,
+    proven: isSure,
   };
 }
 

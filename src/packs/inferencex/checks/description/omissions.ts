@@ -21,6 +21,8 @@ const names = oneOrMany(z.string().min(1)).default([]);
 export const subjectSchema = z.strictObject({
   fields: names.describe("Fields of a config"),
   settings: names.describe("Launch settings; `*` stands for any text"),
+  roles: oneOrMany(z.enum(["aggregate", "prefill", "decode"])).default([...SERVER_ROLES]),
+  "words-if-set-or-unset": pattern.optional().describe("What is enough where it is only turned on or off"),
   words: pattern.describe("What mentions it, besides the setting's name or its new value"),
   synonyms: z
     .record(z.string(), z.string())
@@ -43,14 +45,16 @@ function valuesOf([point, launch]: [Point, Launch], subject: Subject): Map<strin
     const node = fieldOf(point, name);
     return { name, value: textAt(node) ?? "", path: point.path, line: node?.line ?? point.line };
   });
-  const all: Value[] = [...fields, ...settingsNamed(launch, subject.settings, SERVER_ROLES)];
+  const all: Value[] = [...fields, ...settingsNamed(launch, subject.settings, subject.roles)];
   return new Map(all.map((each) => [`${each.role} ${each.name}`, each]));
+}
+
+function meaningOf(value: string, { synonyms }: Subject): string {
+  return new Map(Object.entries(synonyms)).get(value.toLowerCase()) ?? value.toLowerCase();
 }
 
 function changesBetween(old: [Point, Launch], now: [Point, Launch], subject: Subject): Change[] {
   const [before, after] = [valuesOf(old, subject), valuesOf(now, subject)];
-  const synonyms = new Map(Object.entries(subject.synonyms));
-  const meaning = (value: string): string => synonyms.get(value.toLowerCase()) ?? value.toLowerCase();
   // A setting that cannot be read on one side, or whose role is new or gone, is not shown to have changed.
   const isRead = [old, now].every(([, { gaps }]) => gaps.length === 0);
   const roles: string[] = isRead
@@ -65,7 +69,7 @@ function changesBetween(old: [Point, Launch], now: [Point, Launch], subject: Sub
       return [];
     const [was = "", is = ""] = sides.map((side) => side?.value ?? "");
     const { path, line } = after.get(key) ?? now[0];
-    return meaning(was) === meaning(is) ? [] : [{ name, before: was, after: is, path, line }];
+    return meaningOf(was, subject) === meaningOf(is, subject) ? [] : [{ name, before: was, after: is, path, line }];
   });
 }
 
@@ -76,6 +80,7 @@ async function changesOf({ base, head }: Submission, point: Point, subject: Subj
     ({ scenario }) => scenario.name === point.scenario.name,
   );
   if (earlier.length === 0) return [];
+  const draftModels = new Set(head.layout.speculation["draft-model"]);
   const olds = await Promise.all(
     earlier.map(async (old) => (await base.launchesOf(old)).map((launch): [Point, Launch] => [old, launch])),
   );
@@ -88,28 +93,30 @@ async function changesOf({ base, head }: Submission, point: Point, subject: Subj
           concurrencies.some((each) => launch.concurrencies.includes(each)),
       );
     const candidates = (twins.length > 0 ? twins : olds.flat()).map((old) =>
-      changesBetween(old, [point, launch], subject),
+      changesBetween(old, [point, launch], subject).filter(
+        // Where speculation is turned on or off, its draft comes or goes with it.
+        ({ name }) => !draftModels.has(name) || Boolean(old[1].speculation) === Boolean(launch.speculation),
+      ),
     );
     return candidates.sort((one, other) => one.length - other.length)[0] ?? [];
   });
 }
 
-function isMentioned({ name, after }: Change, sentences: string[], subject: Subject, point: Point): boolean {
-  const value = after.toLowerCase().replace(/^.*\//, "");
+function isMentioned({ name, before, after }: Change, sentences: string[], subject: Subject, point: Point): boolean {
   // Such a value as `fp8` is in most descriptions anyway, as the config's precision.
-  const isTelling =
-    value.length > 2 && (name === "precision" || value !== point.entry.precision.toLowerCase());
-  const bits = bitsOf(after);
+  const values = [after.toLowerCase().replace(/^.*\//, ""), meaningOf(after, subject)].filter(
+    (value) => value.length > 2 && value !== "true" && (name === "precision" || value !== point.entry.precision.toLowerCase()),
+  );
+  const patterns = [subject.words, before && after ? undefined : subject["words-if-set-or-unset"]];
+  const ownName = argumentName(name).replace(/^.*\./, "");
+  const bits = after.includes("/") ? null : bitsOf(after);
   return sentences.some((sentence) => {
-    if (isTelling && sentence.toLowerCase().includes(value)) return true;
-    if (
-      !subject.words.test(sentence) &&
-      !argumentName(sentence).includes(argumentName(name).replace(/^.*\./, ""))
-    )
-      return false;
+    if (values.some((value) => sentence.toLowerCase().includes(value))) return true;
+    const isNamed = ownName.includes("-") && argumentName(sentence).includes(ownName);
+    if (!isNamed && !patterns.some((words) => words?.test(sentence))) return false;
     // A sentence that names only other formats describes another change.
     const named = sentence.split(/\s/).flatMap((word) => bitsOf(word) ?? []);
-    return bits === null || subject.fields.includes(name) || named.length === 0 || named.includes(bits);
+    return bits === null || named.length === 0 || named.includes(bits);
   });
 }
 
@@ -125,7 +132,7 @@ export async function omissions(
     const [entry] = own;
     if (!entry || point.causes.every(({ kind }) => kind === "rerun")) return [];
     const sentences = own.flatMap(({ description }) =>
-      description.flatMap(({ value }) => value.split(/[.;] /)),
+      description.flatMap(({ value }) => value.replaceAll(point.entry.key, "").split(/[.;] /)),
     );
     return Object.entries(subjects).map(async ([what, subject]) =>
       (await changesOf(submission, point, subject)).map((change) => ({
