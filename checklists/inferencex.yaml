@@ -253,11 +253,14 @@ checks:
               speculative-config.model,
               speculative-config.revision,
             ]
-          words: checkpoint|weights|revision|\bmodel\b|drafter|draft (head|model)
+          roles: [aggregate, decode]
+          words: checkpoint|weights|revision|drafter|draft (head|model)|(switch|chang|updat|us|serv|mov|swap|new|replac)\w*( \S+){0,3} model([ ,.:]|$)
         the speculative method:
           settings: [speculative-algo*, speculative-config.method, speculative-config.decoding-type, method]
-          words: speculat|spec[ _-]?dec|\bmtp|eagle|nextn|dspark|dflash|\bdraft
-          synonyms: { nextn: eagle }
+          roles: [aggregate, decode]
+          words: speculat\w*( decoding)? (method|algo)|(draft|spec\w*)[ _-](method|algo)
+          words-if-set-or-unset: speculat|spec[ _-]?dec|\bmtp|\bstp|eagle|nextn|dspark|dflash|\bdraft
+          synonyms: { nextn: mtp, eagle: mtp, deepseek_mtp: mtp }
 
   overview:
     title: NVIDIA overview

@@ -22,6 +22,16 @@ const ITEMS = [
 /** The template had no item on deprecations at first. */
 export const EARLIER_ITEMS = ITEMS.filter((item) => !item.includes("deprecated"));
 
+/** The items of today's policy. */
+export const TODAYS_ITEMS = [
+  ...ITEMS,
+  "Every draft head is served as it ships, and the notes give its precision.",
+  "New models use no integer all-reduce.",
+  "With Dynamo and TRT-LLM, metrics are collected and published.",
+  "The image is from the engine's main branch, or has a community-engine branch exception.",
+  "The Pareto counts of each curve are in the notes.",
+];
+
 function checklist(items: string[], box: string, notes: string[], signer: string) {
   const lines = [
     OPENER,

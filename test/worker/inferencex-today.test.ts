@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { replay } from "../../src/records/replay.ts";
-import { agentic, changelog, master, recipe, TODAY, todayEntry, todayRow, yaml } from "../packs/inferencex/fixtures.ts";
+import {
+  agentic,
+  changelog,
+  master,
+  recipe,
+  TODAY,
+  todayEntry,
+  todayRow,
+  yaml,
+} from "../packs/inferencex/fixtures.ts";
 import { drafts } from "../packs/inferencex/launches.ts";
 import {
   OVERVIEW,
@@ -27,7 +36,11 @@ const config = (image: string, concurrencies: number[]) => {
   return master({ [KEY]: todayEntry({ image, runner: RUNNER, scenarios: agentic([row]) }) });
 };
 
-const FIRST_ENTRY = { "config-keys": [KEY], description: ["Add it"], "pr-link": "https://github.com/example/bench/pull/1" };
+const FIRST_ENTRY = {
+  "config-keys": [KEY],
+  description: ["Add it"],
+  "pr-link": "https://github.com/example/bench/pull/1",
+};
 
 const FILES = {
   ".github/signoff.yaml": `extends: inferencex
@@ -48,7 +61,7 @@ checks:
 | Lynx-70B | \`lynx\` | Agentic coding | |
 `,
   "inferencex-e2e/infx/evals/thresholds.yaml": "default: { gsm8k: 0.9 }\n",
-  [`${CURVES}/identities.yaml`]: yaml({ lynx: { selection: { model_prefixes: ["lynx"], method: "mtp" } } }),
+  [`${CURVES}/identities.yaml`]: yaml({ lynx: { select: { model_prefixes: ["lynx"], method: "mtp" } } }),
   [`${CURVES}/lynx.yaml`]: yaml({ lynx: { thinking_on: { 3: 2.5 } } }),
   "inferencex-e2e/configs/runners.yaml": yaml({ clusters: { "h200-lab": {} } }),
   "inferencex-e2e/configs/srt-recipes/agentic.yaml": yaml({
@@ -56,7 +69,12 @@ checks:
   }),
   "inferencex-e2e/benchmarks/srt_agentic.sh": "python3 -m infx.bench agentic\n",
   [TODAY.recipe]: recipe({
-    args: { "tensor-parallel-size": 8, "kv-cache-dtype": "fp8", "stream-interval": 20, "speculative-config": drafts() },
+    args: {
+      "tensor-parallel-size": 8,
+      "kv-cache-dtype": "fp8",
+      "stream-interval": 20,
+      "speculative-config": drafts(),
+    },
   }),
   [TODAY.master]: config("vllm/vllm-openai:v1.0.0", CONCURRENCIES),
   [TODAY.changelog]: changelog(FIRST_ENTRY),
@@ -67,8 +85,20 @@ function sweepOf(concurrencies: number[], score: number, metrics: typeof speeds)
   const details = (conc: number) => `p1.000 | lynx fp8 ${RUNNER} vllm TP8 mtp c${conc}`;
   const identity = { hw: RUNNER, spec_decoding: "mtp" };
   const evaluated = {
-    ...{ model_prefix: "lynx", model: "example/Lynx-70B", hw: RUNNER.toUpperCase(), framework: "vllm", precision: "fp8" },
-    ...{ spec_decoding: "mtp", decode_tp: 8, decode_ep: 1, decode_dp_attention: "false", conc: concurrencies.at(-1) },
+    ...{
+      model_prefix: "lynx",
+      model: "example/Lynx-70B",
+      hw: RUNNER.toUpperCase(),
+      framework: "vllm",
+      precision: "fp8",
+    },
+    ...{
+      spec_decoding: "mtp",
+      decode_tp: 8,
+      decode_ep: 1,
+      decode_dp_attention: "false",
+      conc: concurrencies.at(-1),
+    },
     ...{ task: "gsm8k", score, score_se: 0.005, em_strict: score, em_strict_se: 0.005, n_eff: 1319 },
   };
   const results = concurrencies.map((conc) => [
@@ -78,18 +108,28 @@ function sweepOf(concurrencies: number[], score: number, metrics: typeof speeds)
   return {
     jobs: [
       { name: "setup" },
-      ...concurrencies.map((conc, index) => ({ name: `${index === 0 ? "canary" : "agentic"} / / ${details(conc)}` })),
+      ...concurrencies.map((conc, index) => ({
+        name: `${index === 0 ? "canary" : "agentic"} / / ${details(conc)}`,
+      })),
       { name: `agentic eval / / ${details(concurrencies.at(-1))} | eval-only` },
       { name: `al-gate / / ${details(concurrencies[0])}`, conclusion: "failure" as const },
       { name: "single-node 8k1k /", conclusion: "skipped" as const },
       { name: "collect-evals / collect-evals" },
     ],
-    artifacts: { eval_results_all: { "agg_eval_all.json": JSON.stringify([evaluated]) }, ...Object.fromEntries(results) },
+    artifacts: {
+      eval_results_all: { "agg_eval_all.json": JSON.stringify([evaluated]) },
+      ...Object.fromEntries(results),
+    },
   };
 }
 
 /** A pull request that moves one config to a new image, swept and signed. */
-async function givenSigned({ concurrencies = CONCURRENCIES, score = 0.968, metrics = speeds, outage = undefined } = {}) {
+async function givenSigned({
+  concurrencies = CONCURRENCIES,
+  score = 0.968,
+  metrics = speeds,
+  outage = undefined,
+} = {}) {
   const worker = givenWorker(Date.parse("2026-12-01T09:00:00Z"));
   const { github } = worker;
   github.images.add(`docker.io/${IMAGE}`);
@@ -111,7 +151,11 @@ async function givenSigned({ concurrencies = CONCURRENCIES, score = 0.968, metri
     labels: ["full-sweep-fail-fast"],
     files: { [TODAY.master]: config(IMAGE, concurrencies), [TODAY.changelog]: changelog(FIRST_ENTRY, entry) },
   });
-  const run = repository.addRun({ workflow: "run-sweep.yml", commit: pull.head, ...sweepOf(concurrencies, score, metrics) });
+  const run = repository.addRun({
+    workflow: "run-sweep.yml",
+    commit: pull.head,
+    ...sweepOf(concurrencies, score, metrics),
+  });
   pull.comment("maintainer", `/use ${run.id}`);
   const notes = [
     `Sweep and evals: ${run.url}`,
@@ -120,8 +164,10 @@ async function givenSigned({ concurrencies = CONCURRENCIES, score = 0.968, metri
   ];
   pull.review("owner", signoffText("owner", notes, TODAYS_ITEMS));
   await worker.settle();
-  const replayed = async () => (await replay(await worker.ledgerOf(pull).export(), { packs })).verdicts.at(-1);
-  const having = async (test: (check) => boolean) => (await replayed()).replayed.checks.filter(test).map(({ id }) => id);
+  const replayed = async () =>
+    (await replay(await worker.ledgerOf(pull).export(), { packs })).verdicts.at(-1);
+  const having = async (test: (check) => boolean) =>
+    (await replayed()).replayed.checks.filter(test).map(({ id }) => id);
   return { worker, pull, replayed, having };
 }
 
@@ -129,9 +175,21 @@ test("a sound image update is approved, and replays without the API", async () =
   const { worker, pull, replayed, having } = await givenSigned();
   expect(shown(pull), verdictText(pull)).toEqual(APPROVED);
   worker.github.published.outage = 503;
-  expect(await replayed()).toMatchObject({ replayed: { verdict: "APPROVED" }, differences: [], unanswered: [] });
+  expect(await replayed()).toMatchObject({
+    replayed: { verdict: "APPROVED" },
+    differences: [],
+    unanswered: [],
+  });
   expect(await having(({ status }) => status === "pass")).toEqual(
-    expect.arrayContaining(["runs", "evals", "pareto", "regressions", "description", "draft-precision", "overview"]),
+    expect.arrayContaining([
+      "runs",
+      "evals",
+      "pareto",
+      "regressions",
+      "description",
+      "draft-precision",
+      "overview",
+    ]),
   );
 });
 

@@ -166,7 +166,8 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     ...upstreamEvidence(source, sourceFor),
     ...sharedPolicyEvidence(source, sourceFor),
     imageExists: (host, name, reference) => imageExists(github.fetch, host, name, reference),
-    publishedRows: (url, query) => publishedRows(github.fetch, url, query),
+    publishedRows: async (url, query) =>
+      budget.hold(await publishedRows(github.fetch, url, query), "published results"),
     publishedPage: (url) => publishedPage(github.fetch, url),
   };
   return {

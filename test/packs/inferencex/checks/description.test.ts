@@ -161,6 +161,8 @@ checkTable(
       ["Image: v1.0.0 → 9f8e7d6c", "fail"],
       ["Use the v1.0.0 image", "fail"],
       ["Bump vLLM to v1.0.2", "fail"],
+      ["Move the tag to v1.0.2", "fail"],
+      ["Take the recipes from the launcher's tag v1.0.26", "not-applicable"],
       ["Bump FlashInfer to v0.6.1", "not-applicable"],
     ].map(([text, status]) => ({ name: text, ...changing(text, {}, { image: NIGHTLY }), status })),
     {
@@ -244,11 +246,17 @@ checkTable(
     },
     {
       name: "speculation goes, and its draft with it",
-      base: served({ args: { ...ARGS, "speculative-config": drafts({ method: "dspark", model: "example/Draft" }) } }),
+      base: served({
+        args: { ...ARGS, "speculative-config": drafts({ method: "dspark", model: "example/Draft" }) },
+      }),
       ...changing("Turn DSpark off"),
       status: "pass",
     },
-    { name: "the checkpoint, beside a flag that has the word", ...changing("Tune max-model-len", {}, { model: "vendor/Lynx-2" }), status: "fail" },
+    {
+      name: "the checkpoint, beside a flag that has the word",
+      ...changing("Tune max-model-len", {}, { model: "vendor/Lynx-2" }),
+      status: "fail",
+    },
     { name: "a tuning flag", ...changing("Retune", { "block-size": 64 }), status: "not-applicable" },
     {
       name: "a new config",

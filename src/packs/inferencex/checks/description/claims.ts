@@ -26,7 +26,7 @@ const MAX_CLAUSE_LENGTH = 1000;
 const CLAUSE_END = /\n|[.;] |\|/;
 /** Words of a clause about the past, about other work, or about what is not done. */
 const NOT_A_CLAIM =
-  /\b(?:remov|drop|delet|disabl|revert|without|previous|former|earlier|old|was|were|had|no|not|never|cannot|unset|instead|rather|replac|supersed|unlike|compar|vs|versus|baseline|default|upstream|fail|crash|oom|would|could|should|if|unless|until|todo|follow-?up|e\.g|eval|eval_only|exclud|omit|skip|prun|trim|retir|deprecat)(?:e|es|s|ed|d|ing|ped|ping|med|ly|al|ure)?\b|n't\b|~~|^\s*(?:- )?\[ \]/i;
+  /\b(?:remov|drop|delet|disabl|revert|without|previous|former|earlier|old|was|were|had|no|not|never|cannot|unset|instead|rather|replac|supersed|unlike|compar|vs|versus|baseline|default|upstream|fail|crash|oom|would|could|should|if|unless|until|todo|attempt|killed|follow-?up|e\.g|eval|eval_only|exclud|omit|skip|prun|trim|retir|deprecat)(?:e|es|s|ed|d|ing|ped|ping|med|ly|al|ure)?\b|n't\b|~~|^\s*(?:- )?\[ \]/i;
 /** What stands between "from" and "to", or before an arrow, is the old value. */
 const TRANSITION = /\bfrom\b.*?\bto\b|[^\s,(]+(?: ?\([^()]*\))?\s*(?:->|→|=>|⇒)/gi;
 const IMAGE = /(?<![\w/.:#@-])\w[\w.-]*(?:[/#][\w.-]+)+:\w[\w.+-]*\w(?![\w<{$*…]|-|\.\.)/g;
@@ -36,7 +36,7 @@ const ARROW = / ?(?:->|→|=>|⇒) ?/g;
 const TAG = String.raw`(?<tag>(?=[\w.+-]*\d)(?:\w+(?:[._+-]\w+)+|[0-9a-f]{7,40}))(?![\w/:#<{$*…-]|\.[\w.])`;
 const TAGS = [
   String.raw`(?<owner>[\w-]+)(?: tag| version| pin)?:?(?: from \S+(?: \([^()]*\))?| \S*\d\S*(?= →))? (?:to|→) (?:the )?${TAG}`,
-  String.raw`\b(?<owner>image|tag|container):? (?:is )?${TAG}(?! (?:to|→) )`,
+  String.raw`\b(?<owner>image|container)(?: tag)?:? (?:is )?${TAG}(?! (?:to|→) )`,
   String.raw`\b(?:the|to|use) ${TAG} (?<owner>image|container)\b`,
 ].map((source) => new RegExp(source, "gi"));
 
@@ -66,7 +66,9 @@ function concurrenciesIn(clause: string): Claim[] {
 }
 
 function tagsIn(clause: string): Claim[] {
-  const claims = TAGS.flatMap((form) => [...clause.matchAll(form)]).map(
+  // Any other tag, as in "the launcher's tag", may be one of git.
+  const plain = clause.replace(/\bthe tag\b/gi, "the image");
+  const claims = TAGS.flatMap((form) => [...plain.matchAll(form)]).map(
     ({ groups: { tag = "", owner = "" } = {} }): Claim => ({
       kind: "tag",
       written: tag,
@@ -116,7 +118,8 @@ function settingBefore(words: string[], index: number): Claim[] {
       names,
       marked,
       role: /^(?:and|or)$/.test(words[end - 2] ?? "") ? null : (role ?? null),
-      value, isSure: link !== undefined || NUMBER.test(value) || CODE_WORD.test(value),
+      value,
+      isSure: link !== undefined || NUMBER.test(value) || CODE_WORD.test(value),
     },
   ];
 }
@@ -132,7 +135,17 @@ function settingsIn(clause: string): Claim[] {
     if (!name.startsWith("--") || !MARKED_NAME.test(name)) return settingBefore(words, index);
     const hasValue = [1, 2].some((ahead) => settingBefore(words, index + ahead).length > 0);
     return ADDS.test(words[index - 1] ?? "") && !hasValue
-      ? [{ kind: "setting", written: name, names: [name], marked: true, role: null, value: null, isSure: true }]
+      ? [
+          {
+            kind: "setting",
+            written: name,
+            names: [name],
+            marked: true,
+            role: null,
+            value: null,
+            isSure: true,
+          },
+        ]
       : [];
   });
 }

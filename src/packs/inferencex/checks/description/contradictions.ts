@@ -63,7 +63,7 @@ async function againstTag(claim: Of<"image" | "tag">, topic: Topic): Promise<Rul
   const { points, submission } = topic;
   const tag = claim.kind === "tag" ? claim.tag : (claim.image.tag ?? "");
   const used = byImage(points.flatMap(masterImages));
-  const isImageWord = claim.kind === "tag" && /^(?:image|tag|container)s?$/.test(claim.owner);
+  const isImageWord = claim.kind === "tag" && /^(?:image|container)s?$/.test(claim.owner);
   const candidates =
     claim.kind === "image"
       ? used.filter(({ image }) => parseImage(image)?.name === claim.image.name)
@@ -116,7 +116,10 @@ function sameValue(actual: string, claimed: string): boolean {
   return one.split(/[^a-z0-9.]+/).includes(other) || other.startsWith(`${one}_`);
 }
 
-async function againstSetting({ names, marked, role, value, isSure }: Of<"setting">, topic: Topic): Promise<Ruling> {
+async function againstSetting(
+  { names, marked, role, value, isSure }: Of<"setting">,
+  topic: Topic,
+): Promise<Ruling> {
   const launches = (
     await Promise.all(topic.points.map((point) => topic.submission.head.launchesOf(point)))
   ).flat();
@@ -150,7 +153,12 @@ async function againstSetting({ names, marked, role, value, isSure }: Of<"settin
   if (isWritten && !all.some(agrees)) return null;
   // A word after a setting that holds numbers, or the other way round, is not its value.
   const isNumber = (text: string | null): boolean => /^-?\d/.test(text ?? "");
-  if (!/^(?:true|false)$/i.test(value ?? "") && value !== "0" && settings.every((setting) => isNumber(setting.value) !== isNumber(value))) return null;
+  if (
+    !/^(?:true|false)$/i.test(value ?? "") &&
+    value !== "0" &&
+    settings.every((setting) => isNumber(setting.value) !== isNumber(value))
+  )
+    return null;
   const values = [...new Set(settings.map((setting) => code(setting.value ?? "")))];
   const where = ofRole.length > 0 ? ` for ${role}` : "";
   return {

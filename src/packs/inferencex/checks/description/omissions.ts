@@ -69,7 +69,9 @@ function changesBetween(old: [Point, Launch], now: [Point, Launch], subject: Sub
       return [];
     const [was = "", is = ""] = sides.map((side) => side?.value ?? "");
     const { path, line } = after.get(key) ?? now[0];
-    return meaningOf(was, subject) === meaningOf(is, subject) ? [] : [{ name, before: was, after: is, path, line }];
+    return meaningOf(was, subject) === meaningOf(is, subject)
+      ? []
+      : [{ name, before: was, after: is, path, line }];
   });
 }
 
@@ -102,10 +104,18 @@ async function changesOf({ base, head }: Submission, point: Point, subject: Subj
   });
 }
 
-function isMentioned({ name, before, after }: Change, sentences: string[], subject: Subject, point: Point): boolean {
+function isMentioned(
+  { name, before, after }: Change,
+  sentences: string[],
+  subject: Subject,
+  point: Point,
+): boolean {
   // Such a value as `fp8` is in most descriptions anyway, as the config's precision.
   const values = [after.toLowerCase().replace(/^.*\//, ""), meaningOf(after, subject)].filter(
-    (value) => value.length > 2 && value !== "true" && (name === "precision" || value !== point.entry.precision.toLowerCase()),
+    (value) =>
+      value.length > 2 &&
+      value !== "true" &&
+      (name === "precision" || value !== point.entry.precision.toLowerCase()),
   );
   const patterns = [subject.words, before && after ? undefined : subject["words-if-set-or-unset"]];
   const ownName = argumentName(name).replace(/^.*\./, "");
