@@ -52,6 +52,12 @@ checkTable("freshness", smallGate(), [
     status: "fail",
   },
   {
+    name: "the command is in a dismissed review",
+    posts: [signedEarlier, { body: "/signoff confirm", kind: "inline", reviewState: "dismissed" }],
+    commits,
+    status: "fail",
+  },
+  {
     name: "the command is only quoted",
     posts: [signedEarlier, { body: "> /signoff confirm" }],
     commits,
