@@ -148,9 +148,9 @@ describe("an item that another owner declines", () => {
       "REJECTED",
     ],
     [
-      "edited away, and erased from the history",
+      "rewritten by someone else, and erased from the history",
       (post) => {
-        post.edit("owner", "Fine");
+        post.edit("owner", CHECKLIST);
         post.revisions[0].body = null;
       },
       "PENDING",

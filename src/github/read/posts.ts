@@ -62,7 +62,11 @@ async function foreignEditOf(
       : own
         ? await source.batch(EDIT_TEXT, { id: own.id }, editTextSchema)
         : null;
-  return { by: foreign.editor ?? GHOST, at: foreign.editedAt, ownBody };
+  return {
+    by: foreign.editor ?? GHOST,
+    at: foreign.editedAt,
+    ownBody: source.budget.hold(ownBody, "comments"),
+  };
 }
 
 async function toPost(source: Source, kind: Post["kind"], node: TextNode): Promise<Post> {

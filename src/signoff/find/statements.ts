@@ -35,9 +35,9 @@ function otherEditors({ author, editors }: Post): string[] {
   return [...new Set(editors.filter((editor) => !sameLogin(editor, author)))];
 }
 
-/** A post as its author last wrote it, if that is known. */
+/** A post as its author last wrote it; empty if that text is erased. */
 function inOwnWords(post: Post): Post {
-  return { ...post, body: post.foreignEdit?.ownBody ?? post.body };
+  return post.foreignEdit ? { ...post, body: post.foreignEdit.ownBody ?? "" } : post;
 }
 
 function isErased({ foreignEdit }: Post): boolean {
