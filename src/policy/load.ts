@@ -74,6 +74,13 @@ function configure(
     const message = `${code(uses)} takes no condition. To ask for no sign-off, use \`required.unless\`.`;
     problems.push({ keys: ["checks", id, entry.if ? "if" : "unless"], message });
   }
+  if (entry["only-if-ticked"]) {
+    const keys = ["checks", id, "only-if-ticked"];
+    if (["template", "codeowner", "signers", "freshness"].includes(uses))
+      problems.push({ keys, message: `${code(uses)} always runs, so it cannot be \`only-if-ticked\`.` });
+    else if (entry.verifies.length === 0)
+      problems.push({ keys, message: "Name the item to tick in `verifies`." });
+  }
   if (id === "all")
     problems.push({ keys: ["checks", id], message: "`all` is kept for `/signoff override all`." });
   if (problems.length > 0) return problems;

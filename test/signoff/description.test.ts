@@ -5,7 +5,7 @@ import { loadPolicy } from "../support/all-packs.ts";
 import { checkTable } from "../support/check-table.ts";
 import { evaluateScenario, type Scenario } from "../support/scenario.ts";
 
-const TEMPLATE = `## Kind
+const TEMPLATE = `## ✅ Kind
 
 - [ ] Repair
 - [ ] Addition
@@ -117,7 +117,12 @@ checkTable(
     row("pass", "Windows line ends", HONEST.replaceAll("\n", "\r\n")),
     row("pass", "a remark after an answer", HONEST.replace("[x] No", "[x] No, only the log changes")),
     row("pass", "a list that someone appended", `${HONEST}\n## Summary\n\n- [ ] Try it\n- [x] Generated`),
-    row("fail", "the untouched template", TEMPLATE, "In `Kind`, exactly one box must be ticked, and none is"),
+    row(
+      "fail",
+      "the untouched template",
+      TEMPLATE,
+      "In `✅ Kind`, exactly one box must be ticked, and none is",
+    ),
     row("fail", "no template at all", "Just a fix.", "- [ ] Repair\n- [ ] Addition"),
     row("fail", "two of one kind", tick("Addition"), "and 2 are: `Repair` and `Addition`"),
     row("fail", "both answers", ticking(HONEST, 15, 16, 20), "`Does it need a restart?`, at most one"),
@@ -358,6 +363,8 @@ test("`heading` may name a summary", async () => {
 
 test.each([
   ["if-ticked: restart }", "if-ticked: reboot }", "not `reboot`"],
+  ["verifies: tests, ", "", "`verifies`"],
+  ["codeowner: {}", "codeowner: { verifies: tests, only-if-ticked: true }", "only-if-ticked"],
   ["{ under: Kind,", "{", "`under` or `items`"],
   ["filled-by: author", "filled-by: reviewer", "only with `filled-by: author`"],
 ])("a policy with %j as %j is refused", (from, to, says) => {

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { signoff } from "../support/run-cli.ts";
+import { temporaryRepository } from "../support/temporary-repository.ts";
 import { givenWorker } from "./given.ts";
 import { APPROVED, PENDING, REJECTED, shown, UNSIGNED, verdictText } from "./published.ts";
 
@@ -59,4 +62,50 @@ test("the author ticks, an owner approves, and each push and edit is judged agai
     APPROVED,
   );
   expect(await after(() => approval.dismiss("author"))).toEqual(PENDING);
+});
+
+test("the policy that `init` writes does the same, with no edit", async () => {
+  const template = `## Type of change (choose one)
+
+- [ ] Fix
+- [ ] Feature
+
+## Checklist
+
+- [ ] Fixes #xxx
+- [ ] I added tests
+- [ ] I updated the changelog
+`;
+  const files = {
+    ".github/pull_request_template.md": template,
+    ".github/CODEOWNERS": "* @owner\n",
+    "CHANGELOG.md": "# Changes\n",
+    "src/app.js": "old\n",
+    "test/app.test.js": "old();\n",
+  };
+  const { directory } = temporaryRepository(files);
+  expect(signoff(["init"], { cwd: directory }).status).toBe(0);
+  const worker = givenWorker();
+  const repository = await worker.github.addRepository("example/app", {
+    files: { ...files, ".github/signoff.yaml": readFileSync(`${directory}/.github/signoff.yaml`, "utf8") },
+    roles: { owner: "write" },
+  });
+  const body = template.replace("[ ] Fix\n", "[x] Fix\n").replace("[ ] I added", "[x] I added");
+  const pull = await repository.open({ author: "author", body, files: { "src/app.js": "new\n" } });
+  pull.review("owner", "Looks good.");
+  await worker.settle();
+  expect(shown(pull)).toEqual(REJECTED);
+  expect(verdictText(pull)).toContain("> ☑ I added tests");
+
+  await pull.push({ "test/app.test.js": "old();\nadded();\n" });
+  await worker.settle();
+  expect(shown(pull)).toEqual(PENDING);
+  pull.review("owner", "");
+  await worker.settle();
+  expect(shown(pull)).toEqual(APPROVED);
+
+  pull.editBody("author", body.replace("[ ] Fixes", "[x] Fixes"));
+  await worker.settle();
+  expect(shown(pull)).toEqual(REJECTED);
+  expect(verdictText(pull)).toContain("placeholder `#xxx` is not filled in");
 });

@@ -36,5 +36,5 @@ export async function readDescriptionEdits(source: Source, pull: PullNode): Prom
     (!newest || (newest.at !== pull.lastEditedAt && newest.body?.trim() !== pull.body.trim()))
   )
     throw new EvidenceError("awaited", "GitHub's history of the description does not match its text yet.");
-  return edits;
+  return source.budget.hold(edits, "edits of the description");
 }

@@ -54,7 +54,7 @@ const BY_NUMBER = new RegExp(
 );
 const EMPTY = "(?:un-?(?:ticked|checked)|empty|blank)";
 const UNTICKED_ITEMS = new RegExp(
-  String.raw`\b${EMPTY} (?:${NOUN}|ones)\b|\b(?:${NOUN}|anything|everything) (?:(?:that|i|have|are|is|left) ){0,4}${EMPTY}\b|未勾?[选選]的?(?:[项項]目?|条目)`,
+  String.raw`\b(?:the (?:two|three|four|five|\d+) )?${EMPTY} (?:${NOUN}|ones)\b|\b(?:${NOUN}|anything|everything) (?:(?:that|i|have|are|is|left) ){0,4}${EMPTY}\b|未勾?[选選]的?(?:[项項]目?|条目)`,
   "i",
 );
 const IS_SINGULAR = /\b(?:item|box|checkbox|bullet|point)\b/i;
@@ -75,6 +75,7 @@ const LINKING_WORDS = new Set([
   ..."项項目条均都和与及为是的所有此本该这",
 ]);
 const CLAUSE_START = /[,:(—–]| - |\b(?:so|therefore|hence|thus|but|and)\b|所以|因此/gi;
+const CONCLUSION = /\b(?:so|therefore|hence|thus) (?:(?:it|this|that)(?: item| box| one)?(?: is|['’]s)? )?$/i;
 const MAX_SUBJECT_LENGTH = 200;
 const OPENS =
   /^[^\p{L}\p{N}"“„'‘`「«>?¿\uE000]*(?:(?:this(?: item| one)?|it)(?: is|['’]s)? |[此本该][项条])?\uE000/iu;
@@ -173,7 +174,11 @@ class NoteReader {
       const named = this.subject(words);
       if (named) return named;
     }
-    return null;
+    // In "There is no migration, so it is N/A", the reason names the item. It must not name two.
+    const conclusion = CONCLUSION.exec(near);
+    const named = conclusion && this.mentioned(near.slice(0, conclusion.index));
+    const indexes = new Set([...(named?.byNumber ?? []), ...(named?.byTopic ?? [])]);
+    return named && indexes.size === 1 ? { ...named, together: [] } : null;
   }
 
   /** The items of which a sentence says that they do not apply: "Item 4 is N/A", or "N/A for item 4". */

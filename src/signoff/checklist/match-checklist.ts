@@ -75,8 +75,13 @@ function labelDistance(printed: readonly string[], typed: readonly string[]): nu
   return printed.length - shared + Math.max(0, typed.length - shared);
 }
 
+const knownLabels = new WeakMap<Item, string[]>();
+
 function labelKeys(checklist: Checklist, item: Item | undefined): string[] {
-  return item ? labelsOf(checklist, item).map(({ text }) => phraseKey(text)) : [];
+  if (!item) return [];
+  const keys = knownLabels.get(item) ?? labelsOf(checklist, item).map(({ text }) => phraseKey(text));
+  knownLabels.set(item, keys);
+  return keys;
 }
 
 /** Of several items with one text, such as "Yes", those whose labels are most like the copy's, in that order. */

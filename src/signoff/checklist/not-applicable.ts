@@ -10,31 +10,32 @@ export interface Sentence {
   line: string;
 }
 
-const PLAIN = String.raw`n ?[/\\] ?a|n\. ?a\b\.?|(?:not[ -]|non-?|in)applicable|不[适適]用`;
+const PLAIN = String.raw`n ?[/\\] ?a|n\. ?a\b\.?|(?:not[ -]|non-?|in|(?:is|are)n['’]?t )applicable|不[适適]用`;
 /** These also occur in other senses ("does not apply cleanly", "NA region"), so only some words may follow. */
 const AMBIGUOUS = String.raw`(?:does(?: not|n['’]?t) apply|(?<=\S )do(?: not|n['’]?t) apply|na)`;
 const AFTER_AMBIGUOUS = String.raw`(?= ?(?:$|[^\p{L}\p{N} ])| (?:to|for|here|because|since|as|given|due|in this|at all|either|and|so)\b)`;
 const LATIN = String.raw`[\p{sc=Latin}\p{N}/]`;
 const QUOTATION = /"[^"]*"|[“„][^“”„]*[”“]|`[^`]*`|「[^「」]*」|«[^«»]*»|(?<!\w)['‘][^'‘’]*['’](?!\w)/;
 const SENTENCE_END = /(?<=[.!?;])\s+|(?<=。)/;
-const CLAUSE_END = /[,:;.!()—–。]| - /;
+const CLAUSE_END = /[,:;.!()—–。]| - |(?=\b(?:because|since|as|given|due)\b)/i;
 
 const DOUBT = [
-  "maybe|perhaps|probably|possibly|presumably|apparently|supposedly|allegedly|hopefully|likely|mostly|partly|partially",
-  "i(?: do not| don['’]?t)? (?:think|guess|hope|assume|suppose|believe|doubt|wish)|afaik|afaict|iirc|as far as|in theory",
+  "maybe|perhaps|probably|possibly|presumably|apparently|supposedly|allegedly|hopefully",
+  "i(?: do not| don['’]?t)? (?:think|guess|hope|assume|suppose|believe|doubt|wish)|afaik|afaict|iirc|as far as i",
   "not (?:sure|certain)|unsure|according to|per the author|(?:author|they|he|she) (?:says?|said|claims?|claimed|writes?|wrote)",
 ].join("|");
-const CONDITION =
-  "if|unless|until|once|when|whether|assuming|provided|except|or|yet|for now|says|said|claims|tbd|todo";
+const CONDITION = "if|unless|until|whether|assuming|except|for now";
+/** These are harmless within a reason ("no reads or writes"), but not straight after the phrase. */
+const QUALIFIER = "or|yet|once|when|provided|likely|in theory|in part|says|said|claims|tbd|todo";
 const DENIAL =
-  "no|not|nope|hardly|not really|not at all|(?:(?:that|this|which)(?: is|['’]s) )?(?:wrong|false|untrue|not true)|i disagree|just kidding";
+  "mostly|partly|partially|no|not|nope|hardly|not really|not at all|(?:(?:that|this|which)(?: is|['’]s) )?(?:wrong|false|untrue|not true)|i disagree|just kidding";
 
 /** In the phrase's sentence, these make it less than the writer's own plain statement. */
 const DOUBTS = new RegExp(String.raw`\?|\b(?:${DOUBT})\b|[吗嗎吧呢]|可能|也许|大概|应该|是否|作者说`, "i");
 const CONDITIONS = new RegExp(String.raw`\b(?:${CONDITION})\b|如果|除非`, "i");
 /** The clause after the phrase takes it back: "N/A, unless ...", "N/A - no", "N/A. Right?" */
 const RETRACTS = new RegExp(
-  String.raw`^\W*(?:(?:${CONDITION})\b|(?:${DENIAL}|${DOUBT}) ?(?:$|[^\w ])|(?:right|correct|yes|really|is(?:n['’]?t)? it|are you sure)\?)`,
+  String.raw`^\W*(?:(?:${CONDITION}|${QUALIFIER})\b|(?:${DENIAL}|${DOUBT}) ?(?:$|[^\w -])|(?:right|correct|yes|really|is(?:n['’]?t)? it|are you sure)\?)`,
   "i",
 );
 /** "N/A is wrong here" speaks about the phrase. */
@@ -42,7 +43,7 @@ const IS_SUBJECT =
   /^ ?(?:(?:here|for this \w+) )?(?:(?:is|was|does|would|could|should|ca|wo)(?:n['’]?t)?|cannot|can|will|seems|means|my|not ?(?:$|[^\w ]))(?![\w'’])|^(?:是|不对|的说法)/i;
 /** Words before the phrase by which it is someone else's, or holds only in some case. */
 const REPORTS =
-  /\b(?:if|unless|whether|assuming|suppose|says?|said|claim(?:s|ed)?|wr[io]tes?|thinks?|told|quot\w+|wrong|false|untrue|not true|disagree|example|e\.g)\b|如果|说/i;
+  /\b(?:if|unless|whether|assuming|suppose|says?|said|claim(?:s|ed)?|wr[io]tes?|thinks?|told|quot\w+|wrong|false|untrue|not true|disagree|example|e\.g)\b|如果|说(?!明)/i;
 
 function escaped(phrase: string): string {
   return phrase
@@ -70,6 +71,7 @@ function isPlainStatement(before: string, after: string, next: string): boolean 
     !REPORTS.test(before) &&
     !IS_SUBJECT.test(after) &&
     !CONDITIONS.test(ownClause) &&
+    !RETRACTS.test(after) &&
     !RETRACTS.test(/[\p{L}\p{N}]/u.test(rest) ? rest : next)
   );
 }

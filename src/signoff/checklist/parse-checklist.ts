@@ -4,9 +4,46 @@ import { boxInSource, leadingBox } from "./box.ts";
 import { type Checklist, type HidingPlace, type Item, isSpoken, type Note, type Span } from "./checklist.ts";
 import { findLabels } from "./labels.ts";
 import { parseMarkdown } from "./markdown.ts";
-import { OpenHtml } from "./open-html.ts";
-import { prepareSource } from "./prepare-source.ts";
 import { bareLinks, textOf, type VisibleLine, visibleLines } from "./visible-lines.ts";
+
+/** Markdown sees no list right after one of these tags, though the writer meant one. */
+const LAYOUT_TAGS =
+  /^(?<indent>[ \t]*)(?:<\/?(?:details|summary|div|center|p|br|hr|img|h[1-6])\b[^<>\n]*>[ \t]*)+/gim;
+
+/** Evens out what differs between keyboards and editors. Every line keeps its number. */
+function prepareSource(text: string): string {
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\uFEFF\u00AD\u200B\u200E\u200F\u2060]/g, "")
+    .replace(/[\u00A0\u2000-\u200A\u202F\u3000]/g, " ")
+    .replace(LAYOUT_TAGS, "$<indent>");
+}
+
+const MARKUP = /<!--|-->|<(?<closing>\/)?(?<tag>blockquote|s|del|strike)(?=[\s>])/gi;
+
+/** What blocks of raw HTML have opened and not closed. GitHub applies it to all the Markdown that follows. */
+class OpenHtml {
+  comment = false;
+  #depths = { quote: 0, strike: 0 };
+
+  get quoted(): boolean {
+    return this.#depths.quote > 0;
+  }
+
+  get struck(): boolean {
+    return this.#depths.strike > 0;
+  }
+
+  read(html: string): void {
+    for (const { 0: markup, groups } of html.matchAll(MARKUP)) {
+      if (!groups?.tag) this.comment = markup === "<!--";
+      else if (!this.comment) {
+        const kind = groups.tag.toLowerCase() === "blockquote" ? "quote" : "strike";
+        this.#depths[kind] = Math.max(0, this.#depths[kind] + (groups.closing ? -1 : 1));
+      }
+    }
+  }
+}
 
 const SIGNATURE = /^\s*signed(?:[ -]off)?(?:[ -]by)?\s*[:：](?<name>.*)$/i;
 /** Git's trailer, which comes along when a commit message is pasted. */
@@ -80,7 +117,8 @@ class ChecklistReader {
     const hidden = this.#html.comment ? "comment" : place.quoted || this.#html.quoted ? "quote" : null;
     for (const [index, visible] of visibleLines(node, this.#definitions, this.#html.struck).entries()) {
       const text = textOf(visible.spans);
-      const box = leadingBox(text);
+      // A symbol before a heading, as in "✅ Checklist", only adorns it.
+      const box = kind === "heading" && !/^\s*\[/.test(text) ? null : leadingBox(text);
       const name = hidden ? undefined : SIGNATURE.exec(text)?.groups?.name;
       if (TRAILER.test(text)) open = null;
       else if (name !== undefined) {

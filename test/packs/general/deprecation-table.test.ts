@@ -55,8 +55,9 @@ checkTable(
       name: "a use in a renamed file",
       head: { "main.js": "fetchAll();\n", "app.js": null },
       renames: { "main.js": "app.js" },
-      status: "pass",
+      status: "not-applicable",
     },
+    { name: "a line removed", head: { "app.js": "" }, status: "not-applicable" },
     { name: "longer names", head: { "b.js": 'fetchAllowed("/api/v1.2", "/api/v12")' }, status: "pass" },
     { name: "a row whose date is undecided", head: { "b.js": "slowSort()" }, status: "pass" },
     {

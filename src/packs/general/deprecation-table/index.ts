@@ -75,11 +75,14 @@ export const deprecationTable = defineCheck({
     );
     if (files.length === 0)
       return notApplicable("The change adds to none of the files that the table covers.");
-    const [table, { find, unread }] = await Promise.all([
+    const [table, { find, unread, addsNothing }] = await Promise.all([
       readRulesFile(context, file, "deprecation table"),
-      match === "paths" ? { find: pathUses(files), unread: [] } : addedLineUses(context, files),
+      match === "paths"
+        ? { find: pathUses(files), unread: [], addsNothing: false }
+        : addedLineUses(context, files),
     ]);
     const rows = readDocument(table, (blocks) => readDeprecations(blocks, columns));
+    if (addsNothing) return notApplicable("The change adds no line to the files that the table covers.");
     const hits = rows
       .flatMap((row) => row.names.map((name) => ({ name, row, uses: find(name) })))
       .filter(({ uses }) => uses.length > 0);

@@ -39,7 +39,7 @@ function mentions(text: string, name: string): boolean {
 export async function addedLineUses(
   context: PullContext,
   files: ChangedFile[],
-): Promise<{ find: UseFinder; unread: string[] }> {
+): Promise<{ find: UseFinder; unread: string[]; addsNothing: boolean }> {
   if (files.length > MAX_SEARCHED_FILES) {
     throw new EvidenceError(
       "unreadable",
@@ -69,5 +69,5 @@ export async function addedLineUses(
     everything.includes(name)
       ? lines.filter(({ text }) => mentions(text, name)).map(({ path, line }) => ({ path, line }))
       : [];
-  return { find, unread };
+  return { find, unread, addsNothing: lines.length + unread.length === 0 };
 }
