@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { BoundedRegExp } from "../text/regex/index.ts";
 
 const MAX_PATTERN_LENGTH = 1000;
 const MAX_PATTERNS = 500;
@@ -15,14 +16,14 @@ export const places = oneOrMany(z.string().min(1));
 
 export const day = z.iso.date({ error: "expected a date such as 2026-08-03" });
 
-/** A regular expression, which ignores letter case. */
+/** A regular expression, which ignores letter case. No text can keep it busy for long. */
 export const pattern = z
   .string()
   .min(1)
   .max(MAX_PATTERN_LENGTH)
   .transform((source, context) => {
     try {
-      return new RegExp(source, "i");
+      return new BoundedRegExp(source, "i");
     } catch (error) {
       context.addIssue({ code: "custom", message: error instanceof Error ? error.message : String(error) });
       return z.NEVER;

@@ -7,6 +7,7 @@ import { benchGrowth, benchLongSignoffs } from "./growth.ts";
 import { scratch } from "./measure.ts";
 import { benchMemory, benchRealMemory } from "./memory.ts";
 import { benchAudit, benchCommand, benchEvaluations } from "./on-a-clone.ts";
+import { benchPatterns } from "./patterns.ts";
 import { benchRecordSize } from "./record-size.ts";
 import { benchVerdictTime } from "./verdict-time.ts";
 
@@ -18,6 +19,7 @@ const ON_THE_SAMPLE = {
   burst: benchBurst,
   growth: benchGrowth,
   "long-signoffs": benchLongSignoffs,
+  patterns: benchPatterns,
   memory: benchMemory,
   dashboard: benchDashboard,
 };
