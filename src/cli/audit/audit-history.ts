@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import type { LoadedPolicy } from "../../core/check.ts";
 import type { Evidence } from "../../core/evidence/evidence.ts";
+import type { FileBlob } from "../../core/evidence/facts.ts";
 import { askingOnce } from "../../core/evidence/questions.ts";
 import { snapshotAt } from "../../core/evidence/snapshot.ts";
 import { POLICY_PATH } from "../../core/policy-schema.ts";
@@ -10,7 +11,9 @@ import type { Clone } from "../../git/clone.ts";
 import { gitEvidence } from "../../git/git-evidence.ts";
 import { loadPolicy } from "../../policy/load.ts";
 import { checkDifferences, type Difference } from "../../records/differences.ts";
+import type { SourceFile } from "../../text/source-file.ts";
 import { packs } from "../packs.ts";
+import { workTreeAt } from "../work-tree.ts";
 import { findMerges, type MergedPull, type Span } from "./merges.ts";
 
 export interface AuditOptions extends Span {
@@ -67,10 +70,28 @@ function changesBetween(present: CheckResult[], proposed: CheckResult[]): Differ
   );
 }
 
-async function policyAtTip(evidence: Evidence, tip: string): Promise<LoadedPolicy> {
-  const file = await snapshotAt(evidence, tip).read(POLICY_PATH);
+/**
+ * Judges a merge from before the repository had a policy. The present one is on the branch, or else on disk, where
+ * `signoff init` has just written it. Its templates stand in where the merge had none.
+ */
+async function evaluateByPresentPolicy(
+  evidence: Evidence,
+  tip: string,
+  directory: string,
+): Promise<Evaluation> {
+  const present = async (path: string): Promise<SourceFile | null> =>
+    (await snapshotAt(evidence, tip).read(path)) ?? (await workTreeAt(directory)).readFirst([path]);
+  const file = await present(POLICY_PATH);
   if (!file) throw new Error(`The repository has no ${POLICY_PATH}. Give --policy, or run \`signoff init\`.`);
-  return loadPolicy(file.text, packs);
+  const policy = await loadPolicy(file.text, packs);
+  const places = Object.values(policy.checklists).flatMap(({ template }) => template);
+  const { rulesCommit } = await evidence.pull();
+  async function read(commit: string, path: string): Promise<FileBlob | null> {
+    const then = await evidence.file(commit, path);
+    const now = !then && commit === rulesCommit && places.includes(path) && (await present(path));
+    return now ? { id: now.blob, text: now.text } : then;
+  }
+  return evaluate({ ...evidence, file: read }, { packs, policy });
 }
 
 /** Judges what each merge changed on the branch, by the rules just before it and at the time of it. */
@@ -90,7 +111,7 @@ export async function auditHistory(clone: Clone, options: AuditOptions): Promise
     const evidence = askingOnce(await gitEvidence(clone, change));
     let evaluation = await evaluate(evidence, { packs, policy });
     if (!evaluation.configured) {
-      evaluation = await evaluate(evidence, { packs, policy: await policyAtTip(evidence, tip) });
+      evaluation = await evaluateByPresentPolicy(evidence, tip, clone.directory);
       beforePolicy += 1;
     }
     home.repository ??= evaluation.repository;

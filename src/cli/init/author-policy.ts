@@ -10,7 +10,7 @@ import { checkFor, filesNamedIn, type Repository } from "./claim-checks.ts";
 import type { FoundChecklist } from "./find-checklist.ts";
 import type { CheckGuess } from "./find-ci.ts";
 import { type Choice, findChoices, findPlaceholders, findReviewersLabel, YES } from "./template-shape.ts";
-import { asksToTickAll, type Claim, claimsIn, claimsOfKind, conditionIn } from "./wording.ts";
+import { asksToTickAll, type Claim, claimsIn, claimsOfKind, conditionAbove } from "./wording.ts";
 
 /** A line of the table that says what will be verified. */
 export interface PlanRow {
@@ -122,7 +122,7 @@ class ChecklistPlan {
       namesFile: filesNamedIn(text, repository).length > 0,
       isConventional: repository.conventional !== null,
     });
-    const condition = labels.map((label) => conditionIn(label.text)).find(Boolean);
+    const condition = labels.map((label) => conditionAbove(label.text)).find(Boolean);
     const doubt =
       (asksToTickAll(this.#template.source) && "the template asks to tick what does not apply") ||
       (condition && `the text above it says "${condition}"`) ||

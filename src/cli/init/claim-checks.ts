@@ -113,6 +113,12 @@ const FIXED_CHECKS = {
     with: { in: "commits", format: "dco" },
     comment: "each commit needs its author's Signed-off-by line.",
   },
+  "title-tag": {
+    title: "Title",
+    uses: "message-format",
+    with: { in: "title", "must-match": String.raw`^\[[^\]]+\]` },
+    comment: "the title starts with something in square brackets.",
+  },
   issue: { title: "Linked issue", uses: "issue-link", with: {}, comment: "the description links an issue." },
   description: {
     title: "Description",

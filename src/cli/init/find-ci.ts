@@ -22,6 +22,7 @@ const triggerSchema = z.object({ types: strings, paths: strings, "paths-ignore":
 const jobSchema = z.object({
   name: z.coerce.string().optional(),
   if: z.unknown().optional(),
+  uses: z.string().optional(),
   needs: strings,
   "continue-on-error": z.unknown().optional(),
   steps: z.array(z.object({ run: z.coerce.string().optional(), uses: z.string().optional() })).default([]),
@@ -69,7 +70,7 @@ export type Purpose = keyof typeof PURPOSES;
 /** These look at something else than the code. */
 const OFF_TOPIC =
   /title|commit-?lint|lint-?(?:pr|commit)|\bpr-?lint|semantic|label|\bdocs?\b|markdown|action-?lint|release|deploy|publish|bench/i;
-const MAX_JOBS = 4;
+const MAX_JOBS = 3;
 
 /** Services whose results have a usual name, by the file that sets them up. */
 const SERVICES: [path: RegExp, name: string][] = [
@@ -92,7 +93,8 @@ function readWorkflow(path: string, text: string): Workflow[] {
   const isCertain = (id: string, seen: string[] = []): boolean => {
     const job = workflow.jobs[id];
     if (!job || seen.includes(id) || job.if !== undefined || job["continue-on-error"]) return false;
-    return (job.needs ?? []).every((other) => isCertain(other, [...seen, id]));
+    // The jobs of a workflow that it calls are not known here.
+    return !job.uses && (job.needs ?? []).every((other) => isCertain(other, [...seen, id]));
   };
   const jobs = Object.entries(workflow.jobs).map(([id, { name = id, steps }]) => ({
     id,
@@ -121,7 +123,10 @@ function guessFromWorkflows(workflows: Workflow[], purpose: Purpose): CheckGuess
     .filter(({ trigger, file }) => trigger && !OFF_TOPIC.test(file))
     .map((workflow) => {
       const jobs = workflow.jobs.filter((job) => !OFF_TOPIC.test(`${job.id} ${job.name}`));
-      const named = jobs.filter((job) => name.test(`${job.id} ${job.name}`));
+      // The plainest name, such as `test`, is likeliest the main job.
+      const named = jobs
+        .sort((one, other) => one.id.length - other.id.length)
+        .filter((job) => name.test(`${job.id} ${job.name}`));
       const fitting = named.length > 0 ? named : jobs.filter(({ commands }) => command.test(commands));
       const isMain = /^(?:ci|main|build|tests?|lint(?:er|ing)?)\.ya?ml$/i.test(workflow.file);
       const rating = 4 * Number(!workflow.trigger?.paths) + 2 * Number(isMain) + Number(named.length > 0);

@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { posix, sep } from "node:path";
 import { Clone } from "../../git/clone.ts";
 import { globMatcher } from "../../text/globs.ts";
+import { groupBy } from "../../text/group-by.ts";
 import type { WorkTree } from "../work-tree.ts";
 
 export interface Layout {
@@ -96,8 +97,9 @@ function changelogsIn(paths: string[]): Pick<Layout, "changelog" | "packages"> {
   const fragments = foldersNamed(own, FRAGMENT_FOLDER).filter((folder) =>
     /^[^/]+$|^(?:docs?|misc)\/|\.d$|fragments$/i.test(folder),
   );
-  const names = distinct(files.map((path) => posix.basename(path)));
-  const fileGlobs = files.length > 2 ? names.map((name) => `**/${name}`) : files.map(literalGlob);
+  const fileGlobs = groupBy(files, (path) => posix.basename(path)).map(([path, ...namesakes]) =>
+    namesakes.length > 0 ? `**/${posix.basename(path)}` : literalGlob(path),
+  );
   const changelog = [...fragments.map((folder) => `${literalGlob(folder)}/**`), ...fileGlobs];
 
   const folders = distinct(files.map((path) => posix.dirname(path)));

@@ -4,6 +4,7 @@ import { labelsOf } from "../../signoff/checklist/labels.ts";
 import { itemSource, type Template } from "../../signoff/checklist/template.ts";
 import { groupBy } from "../../text/group-by.ts";
 import { withoutComments } from "../../text/markdown-lines.ts";
+import { conditionAbove } from "./wording.ts";
 
 export interface Choice {
   kind: "yes-no" | "kind-of-change" | "options";
@@ -29,7 +30,6 @@ const COUNTS: [Choice["tick"], RegExp][] = [
     ),
   ],
 ];
-const OPTIONAL = /^\W*(?:if|when|for)\b|\boptional\b|\b(?:if|where|when) (?:any|applicable|relevant)\b/i;
 export const YES = /^\W*(?:yes\b|是)/i;
 const NO = /^\W*(?:no\b|否)/i;
 const UNSURE = /^\W*(?:n\/?a|not (?:applicable|sure|needed)|unsure|maybe|I (?:don|need))/i;
@@ -68,10 +68,10 @@ function choiceOf(template: Template, items: [Item, ...Item[]]): Choice | null {
   const [first] = items;
   const labels = labelsOf(template, first);
   const instructions = instructionsBefore(template, first);
-  const isKinds = listsKinds(items, labels.at(-1)?.text ?? "");
+  const isKinds = listsKinds(items, `${labels.at(-1)?.text} ${/^#.*/.exec(instructions)?.[0]}`);
   const kind = isYesOrNo(items) ? "yes-no" : isKinds ? "kind-of-change" : "options";
   // A question that is nested in a box is asked only when that box is ticked, so its "if" is already met.
-  const isOptional = first.parent === null && labels.some(({ text }) => OPTIONAL.test(text));
+  const isOptional = first.parent === null && labels.some(({ text }) => conditionAbove(text));
   function choice(tick: Choice["tick"], reason: string): Choice {
     if (!isOptional) return { kind, items, labels, tick, reason };
     const relaxed = tick.endsWith("least-one") || tick === "any" ? "any" : "at-most-one";

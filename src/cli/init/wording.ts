@@ -8,6 +8,7 @@ export type Topic =
   | "tests-pass"
   | "lint"
   | "title"
+  | "title-tag"
   | "commits"
   | "dco"
   | "issue"
@@ -28,9 +29,9 @@ const anyOf = (...alternatives: string[]): RegExp => new RegExp(alternatives.joi
 const CONDITION = anyOf(
   String.raw`\b(?:if|unless|except|either|optional(?:ly)?|n/a|only for|not for)\b`,
   String.raw`\b(?:when|where|wherever|whenever)\b`,
-  String.raw`\b(?:necessary|needed|applicable|appropriate|relevant|any)\b|\bas (?:required|possible)`,
+  String.raw`\b(?:necessary|needed|applicable|appropriate|relevant)\b|\bas required`,
   String.raw`\bfor (?:bug ?fix|new feature|feature|user[- ]facing|significant|non-trivial|major)`,
-  String.raw`, or\b|\bor (?:I|we|this|it|they|there|the|not?|am|have|has|is|are|do|does|explain\w*|will|plan)\b`,
+  String.raw`, or\b|\bor (?:I|we|this|it|they|there|the|an?|not?|am|have|has|is|are|do|does|explain\w*|will|plan)\b`,
   "如果|如有|若|必要|或[无不]",
 );
 /** Where a condition or an aside starts, and the claim itself ends. */
@@ -48,6 +49,8 @@ const STATE =
 const TESTS = String.raw`(?<!manual |existing |run |ran |the same )(?:tests?(?: ?cases?)?|specs)(?! (?:data|plan|steps?|results?|instructions?|evidence|output|environment|suite|(?:\w+ )?pass))`;
 const DOCS = String.raw`docs?(?! ?(?:comment|string))|documentation|readme(?:\.\w+)?|user (?:guide|manual)`;
 const CHANGELOG = String.raw`change[- ]?logs?|changes\.\w+|history\.\w+|release[- ]notes?|news(?: ?(?:fragments?|entry|file|item))?|changesets?|change ?files?|what['’]?s ?new`;
+
+const CHANGELOG_PATH = new RegExp(String.raw`\bdocs?/[\w/]*(?:${CHANGELOG})`, "gi");
 
 export const DOC_COMMENTS =
   /doc[- ]?(?:comment|string)|\b(?:js|ts|go|java|rust|php|r)doc\b|\b(?:code|inline) (?:comments|doc)|\bcomments\b/i;
@@ -76,10 +79,10 @@ function howStated(core: string, thing: string, chinese: RegExp): "done" | "desc
   if (chinese.test(core)) return "described";
   const gap = String.raw`(?:\W+(?!run|ran\b|pass|read|link|check|follow)\w+){0,6}?\W+`;
   if (anyOf(`\\b(?:${WRITE})${gap}(?:${thing})\\b`, `\\b(?:${thing})${gap}(?:${WRITTEN})\\b`).test(core))
-    return "done";
+    return /\b(?:make sure|made sure|ensured?)\b/i.test(core) ? "described" : "done";
   if (!anyOf(`\\b(?:${thing})\\b`).test(core) || /\b(?:run|ran|read|pass\w*|builds?)\b/i.test(core))
     return null;
-  return STATE.test(core) || core.split(" ").length <= 4 ? "described" : null;
+  return STATE.test(core) || core.split(/[ /]/).length <= 4 ? "described" : null;
 }
 
 /** What is known of an item besides its text. */
@@ -100,7 +103,9 @@ function updateGuesses(core: string, text: string, { asides, namesFile }: Surrou
     return [];
   const stated = {
     tests: howStated(core, TESTS, /测试用例|单元测试|单测|(?:添加|补充|新增|编写).{0,6}测试/),
-    docs: DOCS_ELSEWHERE.test(`${text} ${asides}`) ? null : howStated(core, DOCS, /文档/),
+    docs: DOCS_ELSEWHERE.test(`${text} ${asides}`)
+      ? null
+      : howStated(core.replace(CHANGELOG_PATH, ""), DOCS, /文档/),
     changelog: howStated(core, CHANGELOG, /[更变][新更](?:日志|记录)/),
   };
   const guesses = (["tests", "docs", "changelog"] as const).flatMap((topic): Guess[] => {
@@ -116,7 +121,7 @@ function updateGuesses(core: string, text: string, { asides, namesFile }: Surrou
 function ciGuesses(core: string): Guess[] {
   if (/\b(?:title|commit messages?|manual(?:ly)?|not (?:run|tested))\b/i.test(core)) return [];
   const passes = anyOf(
-    String.raw`\b(?:tests?|specs|suite|CI|builds?|checks|pipelines?)\b.{0,50}\b(?:pass(?:es|ed|ing)?|green|succe\w+)\b`,
+    String.raw`\b(?:tests?|specs|suite|CI|builds?|checks|pipelines?)\b.{0,50}\b(?:pass(?:es|ed|ing)?|green|succe\w+|without (?:\w+ )?(?:error|failure)s?)\b`,
     String.raw`\b(?:run|ran|pass(?:es|ed)?|green)\b.{0,40}\b(?:tests?|CI|pytest|rspec|builds)\b`,
     String.raw`\btested\b.{0,40}\btest\b|测试.{0,4}通过|通过.{0,6}测试`,
   );
@@ -136,10 +141,16 @@ function messageGuesses(core: string, text: string, { asides, isConventional }: 
 
   const isNamed = CONVENTIONAL.test(`${text} ${asides}`);
   const subject = core.replace(/conventional[- ]commits?/gi, "");
-  const topic = /\btitle\b|标题/i.test(subject) ? "title" : /\bcommits?\b/i.test(subject) ? "commits" : null;
+  const topic = /\btitled?\b|标题/i.test(subject)
+    ? "title"
+    : /\bcommits?\b/i.test(subject)
+      ? "commits"
+      : null;
   if (isNamed && topic) guesses.push([topic]);
   else if (isNamed && CONVENTIONAL.test(core))
     guesses.push(["title", "it may mean the commits instead of the title"]);
+  else if (topic === "title" && FOLLOWS_FORM.test(core) && /\[[^[\]]+\]/.test(text))
+    guesses.push(["title-tag", "the format comes from an example"]);
   else if (topic && isConventional && FOLLOWS_FORM.test(core) && guesses.length === 0)
     guesses.push([topic, "it does not name the format"]);
   return guesses;
@@ -177,15 +188,18 @@ function pullGuesses(core: string, text: string): Guess[] {
   return found.flatMap(([holds, guess]) => (holds ? [guess] : []));
 }
 
-/** The words that make a text conditional, if any. */
-export function conditionIn(text: string): string | null {
-  return CONDITION.exec(text)?.[0].replace(/^, /, "") ?? null;
+/** The words by which a heading or a lead-in makes the items below it conditional, if any. */
+export function conditionAbove(label: string): string | null {
+  const [sentence = ""] = label.split(/[.!?]\s/);
+  const conditional =
+    /^\W*(?:if|for)\b(?! you(?:['’]re| are) (?:un|not )sure| (?:the )?(?:authors?|contributors?|all)\b)|\boptional\b|\b(?:if|where|when|as) (?:any|applicable|appropriate|relevant|necessary|needed)\b/i;
+  return conditional.exec(sentence)?.[0].replace(/^\W+/, "") ?? null;
 }
 
 /** What ticking an item says, as far as a check can verify it. */
 export function claimsIn(text: string, surroundings: Surroundings): Claim[] {
   const core = coreOf(text);
-  const condition = conditionIn(text);
+  const condition = CONDITION.exec(text)?.[0].replace(/^, /, "");
   const others = [
     ...ciGuesses(core),
     ...messageGuesses(core, text, surroundings),
