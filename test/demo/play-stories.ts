@@ -1,5 +1,6 @@
 import { pullPath } from "../../src/dashboard/paths.ts";
 import { PEOPLE } from "../sample/files.ts";
+import { LIBRARY_STEPS, proposeToLibrary } from "../sample/library.ts";
 import { SAMPLE_TIME, Sample } from "../sample/sample.ts";
 import { STORIES, type Step } from "../sample/stories.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
@@ -7,7 +8,7 @@ import type { Deployment } from "./local-deployment.ts";
 import { postedVerdict, settledVerdict } from "./posted-verdict.ts";
 
 export interface Played {
-  step: Step;
+  step: Pick<Step, "name">;
   pull: Pull;
   /** The verdict comment. */
   body: string;
@@ -32,7 +33,12 @@ export function archived(
   });
 }
 
-async function playStep(deployment: Deployment, sample: Sample, pull: Pull, step: Step): Promise<Played> {
+async function playStep<Context>(
+  deployment: Deployment,
+  sample: Context,
+  pull: Pull,
+  step: Step<Context>,
+): Promise<Played> {
   const before = postedVerdict(pull)?.verdict;
   await step.act(sample, pull);
   // The stand-in spaces acts a second apart, which puts them ahead of the clock.
@@ -61,4 +67,12 @@ export async function* playStories(deployment: Deployment, stories = STORIES): A
     await pull.merge(PEOPLE.maintainer);
     await archived(deployment, pull, ({ kind }) => kind === "merge");
   }
+}
+
+/** One pull request in an ordinary repository, under the policy that `signoff init` writes for it. */
+export async function* playLibrary(deployment: Deployment): AsyncGenerator<Played> {
+  const pull = await proposeToLibrary(deployment.github);
+  await deployment.setClock(deployment.github.stamp({ act: false }));
+  await archived(deployment, pull, ({ kind }) => kind === "verdict");
+  for (const step of LIBRARY_STEPS) yield await playStep(deployment, null, pull, step);
 }

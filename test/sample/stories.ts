@@ -4,9 +4,9 @@ import { type Benchmark, ENGINE_PATCH, PEOPLE, waiver } from "./files.ts";
 import type { Sample } from "./sample.ts";
 
 /** Something that people do, and the verdict that it must get. */
-export interface Step {
+export interface Step<Context = Sample> {
   name: string;
-  act(sample: Sample, pull: Pull): unknown;
+  act(sample: Context, pull: Pull): unknown;
   verdict: "APPROVED" | "REJECTED";
   /** The checks that block. */
   blocking?: string[];

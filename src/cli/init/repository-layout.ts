@@ -1,6 +1,6 @@
 // Guesses from a repository's files where it keeps tests, docs and the changelog.
 import { readdir } from "node:fs/promises";
-import { posix, sep } from "node:path";
+import { join, posix, relative, sep } from "node:path";
 import { Clone } from "../../git/clone.ts";
 import { globMatcher } from "../../text/globs.ts";
 import { groupBy } from "../../text/group-by.ts";
@@ -53,7 +53,10 @@ async function listPaths({ root }: WorkTree): Promise<string[]> {
     .git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     .then(
       (output) => output.split("\0"),
-      async () => (await readdir(root, { recursive: true })).map((path) => path.replaceAll(sep, "/")),
+      async () =>
+        (await readdir(root, { recursive: true, withFileTypes: true }))
+          .filter((entry) => entry.isFile())
+          .map(({ parentPath, name }) => relative(root, join(parentPath, name)).replaceAll(sep, "/")),
     );
   return paths.filter((path) => path && !FOREIGN.test(path));
 }
