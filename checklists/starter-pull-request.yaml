@@ -7,7 +7,7 @@ checklists:
     filled-by: author
     placeholders: "#xxx"
     items:
-      issue: { match: Fixes }
+      issue: { match: "Fixes #xxx" }
       tests: { match: added or updated tests }
       tests-pass: { match: tests pass }
       docs: { match: updated the documentation }

@@ -24,7 +24,7 @@ export function forTerminal(markdown: string) {
       colors.dim(`▸ ${summary}`),
     )
     .replace(/\[(?<label>(?:\\.|[^\]\\])+)\]\([^)]+\)/g, (_, label) => colors.cyan(label))
-    .replace(/\*\*(?<words>.+?)\*\*/g, (_, words) => colors.bold(words))
+    .replace(/`[^`\n]*`|\*\*(?<words>.+?)\*\*/g, (code, words) => (words ? colors.bold(words) : code))
     .replace(/<\/?sub>|^#+ |^\s*```\w*$|\u200b/gm, "")
     .replace(/\\(?<escaped>[^\p{L}\p{N}\s])/gu, "$<escaped>")
     .replace(/`(?<start>[0-9a-f]{12})[0-9a-f]{52}`/g, "$<start>");

@@ -9,7 +9,7 @@ import { SMALL_FILES } from "../support/small-gate.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 import { blocksIn, stepsOf } from "./pages.ts";
 
-test("the README's walk-through prints what it shows", () => {
+test.each(["README.md", "docs/init.md"])("the walk-through in %s prints what it shows", (page) => {
   const { directory } = temporaryRepository();
   const cwd = join(directory, "project");
   const prelude = `signoff() { "${process.execPath}" "${resolve("dist/main.js")}" "$@"; }`;
@@ -21,7 +21,7 @@ test("the README's walk-through prints what it shows", () => {
   run("git init -q -b main");
 
   const steps = blocksIn("console")
-    .filter(({ path }) => path === "README.md")
+    .filter(({ path }) => path === page)
     .flatMap(({ code }) => stepsOf(code));
   expect(steps.at(-1)?.prints[0]).toMatch(/^APPROVED/);
   for (const { command, prints } of steps) {

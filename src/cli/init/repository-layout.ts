@@ -58,7 +58,7 @@ async function listPaths({ root }: WorkTree): Promise<string[]> {
           .filter((entry) => entry.isFile())
           .map(({ parentPath, name }) => relative(root, join(parentPath, name)).replaceAll(sep, "/")),
     );
-  return paths.filter((path) => path && !FOREIGN.test(path));
+  return paths.filter(Boolean);
 }
 
 /** For each path, the outermost folder whose name matches. */
@@ -131,8 +131,9 @@ async function conventionalSign({ root }: WorkTree, paths: string[]): Promise<st
   return typed.length >= 10 && typed.length >= subjects.length * 0.8 ? "the latest commits follow it" : null;
 }
 
-export async function readLayout(tree: WorkTree): Promise<Layout> {
-  const paths = await listPaths(tree);
+/** What the paths alone show. */
+export function layoutOf(all: string[]): Layout {
+  const paths = all.filter((path) => !FOREIGN.test(path));
   return {
     paths,
     tests: testGlobs(paths),
@@ -141,6 +142,11 @@ export async function readLayout(tree: WorkTree): Promise<Layout> {
       foldersNamed(paths, DOC_FOLDER).filter((folder) => /^[^/]+$|\/docs?$/.test(folder)),
     ),
     ...changelogsIn(paths),
-    conventional: await conventionalSign(tree, paths),
+    conventional: null,
   };
+}
+
+export async function readLayout(tree: WorkTree): Promise<Layout> {
+  const layout = layoutOf(await listPaths(tree));
+  return { ...layout, conventional: await conventionalSign(tree, layout.paths) };
 }

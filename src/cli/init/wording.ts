@@ -46,7 +46,7 @@ const WRITTEN = "added|written|updated|included|created|provided|extended|adjust
 const STATE =
   /\b(?:cover(?:s|ed|age)?|exists?|up[- ]to[- ]date|current|reflect(?:s|ed)?|documented|there(?: is| are|['’]s)|ha(?:s|ve)(?! been| \w+ed\b))\b/i;
 
-const TESTS = String.raw`(?<!manual |existing |run |ran |the same )(?:tests?(?: ?cases?)?|specs)(?! (?:data|plan|steps?|results?|instructions?|evidence|output|environment|suite|(?:\w+ )?pass))`;
+const TESTS = String.raw`(?<!manual |existing |r[au]n (?:the |all )?|the same )(?:tests?(?: ?cases?)?|specs)(?! (?:data|plan|steps?|results?|instructions?|evidence|output|environment|suite|(?:\w+ )?pass))`;
 const DOCS = String.raw`docs?(?! ?(?:comment|string))|documentation|readme(?:\.\w+)?|user (?:guide|manual)`;
 const CHANGELOG = String.raw`change[- ]?logs?|changes\.\w+|history\.\w+|release[- ]notes?|news(?: ?(?:fragments?|entry|file|item))?|changesets?|change ?files?|what['’]?s ?new`;
 
@@ -78,7 +78,12 @@ function howStated(core: string, thing: string, chinese: RegExp): "done" | "desc
   if (DENIAL.test(core)) return null;
   if (chinese.test(core)) return "described";
   const gap = String.raw`(?:\W+(?!run|ran\b|pass|read|link|check|follow)\w+){0,6}?\W+`;
-  if (anyOf(`\\b(?:${WRITE})${gap}(?:${thing})\\b`, `\\b(?:${thing})${gap}(?:${WRITTEN})\\b`).test(core))
+  if (
+    anyOf(
+      `\\b(?:${WRITE})${gap}(?:${thing})\\b`,
+      `\\b(?:${thing})${gap}(?<!\\b(?:and|I|I.ve|I have) )(?:${WRITTEN})\\b`,
+    ).test(core)
+  )
     return /\b(?:make sure|made sure|ensured?)\b/i.test(core) ? "described" : "done";
   if (!anyOf(`\\b(?:${thing})\\b`).test(core) || /\b(?:run|ran|read|pass\w*|builds?)\b/i.test(core))
     return null;
@@ -119,7 +124,7 @@ function updateGuesses(core: string, text: string, { asides, namesFile }: Surrou
 }
 
 function ciGuesses(core: string): Guess[] {
-  if (/\b(?:title|commit messages?|manual(?:ly)?|not (?:run|tested))\b/i.test(core)) return [];
+  if (/\b(?:title|commit messages?|manually|manual test\w*|not (?:run|tested))\b/i.test(core)) return [];
   const passes = anyOf(
     String.raw`\b(?:tests?|specs|suite|CI|builds?|checks|pipelines?)\b.{0,50}\b(?:pass(?:es|ed|ing)?|green|succe\w+|without (?:\w+ )?(?:error|failure)s?)\b`,
     String.raw`\b(?:run|ran|pass(?:es|ed)?|green)\b.{0,40}\b(?:tests?|CI|pytest|rspec|builds)\b`,
