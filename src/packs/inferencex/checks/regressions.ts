@@ -123,7 +123,10 @@ export const regressions = defineCheck({
     const rest = fresh > 0 ? ` ${counted(fresh, "point has", "points have")} no published result.` : "";
     return {
       ...conclude(
-        findings.map((finding) => ({ ...finding, url })),
+        // A slower image gives a finding for every point, and the advice is the same for all.
+        findings.map((finding, index) =>
+          index === 0 ? { ...finding, url } : { ...finding, fix: undefined },
+        ),
         `No metric is more than ${options.percent}% worse than published in ${counted(repeated.length, "point")}.${rest}`,
       ),
       url,

@@ -165,7 +165,7 @@ function judgeLoss(
     findings.push({
       level: "fail",
       message: `The change removes ${counted(points.length, "point")} from the published frontier of ${curve} that the new frontier does not cover: ${listed(points)}.${caveat}`,
-      fix: "Put them back, or add points that are at least as good, and sweep again.",
+      fix: "Restore what was removed, or add points that are at least as good, and sweep again.",
       path: onFrontier[0].point.path,
       line: onFrontier[0].point.line,
       commit,

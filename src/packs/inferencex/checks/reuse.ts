@@ -8,8 +8,25 @@ import {
   linkFault,
   type PostedCommand,
 } from "../../../engine/pack-api.ts";
-import { findSweep } from "../sweep/find-sweep.ts";
+import { changedSinceSweep } from "../sweep/changed-since.ts";
+import { findSweep, type Sweep } from "../sweep/find-sweep.ts";
 import { nothingToSweep, sweepPlan } from "../sweep/plan.ts";
+import { sweepRulesOf } from "../sweep/sweep-rules.ts";
+
+/** An older sweep may be green and still have measured something else than the head. */
+async function outdated(context: CheckContext, sweep: Sweep, id: string): Promise<string | null> {
+  const run = sweep.runs.find((each) => each.id === id);
+  if (!run || !sweepRulesOf(context)["must-be-current"]) return null;
+  const changes = await changedSinceSweep(
+    context,
+    { commit: run.commit, run },
+    (await sweepPlan(context)).points,
+    "fail",
+  );
+  return changes.some(({ level }) => level === "fail")
+    ? "ran before this pull request changed what it swept"
+    : null;
+}
 
 /** The results of the run that the command names are the ones that get published. */
 async function namesOtherRun(context: CheckContext, { line, post }: PostedCommand): Promise<Finding[]> {
@@ -17,7 +34,8 @@ async function namesOtherRun(context: CheckContext, { line, post }: PostedComman
   if (!id) return [];
   const sweep = await findSweep(context);
   if (!sweep.green || sweep.green.results.some(({ run }) => run.id === id)) return [];
-  const fault = await linkFault(context, sweep, { id, repository: null });
+  const fault =
+    (await linkFault(context, sweep, { id, repository: null })) ?? (await outdated(context, sweep, id));
   if (!fault) return [];
   return [
     {

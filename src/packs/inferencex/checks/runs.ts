@@ -5,10 +5,12 @@ import {
   counted,
   defineCheck,
   type Finding,
+  findingFromError,
   groupBy,
   linkedRunFaults,
   linkFindings,
   listed,
+  type Outcome,
   type Place,
   runFailure,
   runOn,
@@ -23,6 +25,7 @@ import { nothingToSweep, selects, sweepPlan } from "../sweep/plan.ts";
 import { fileCauses, masterCauses, settingChanges } from "../sweep/setting-changes.ts";
 import { SWEEP_CHECK, type SweepRules, sweepRulesSchema } from "../sweep/sweep-rules.ts";
 import { newChangelogEntries } from "./changelog/change.ts";
+import { makesBenchmarks } from "./changelog/keys.ts";
 
 /** A changed launch that the sweep will not run. `altered`: its row or one of its settings is shown to differ. */
 interface Unswept {
@@ -49,7 +52,11 @@ async function unsweptPoint({ base, head }: Submission, point: AffectedPoint): P
 async function unsweptChanges(context: CheckContext, rules: SweepRules): Promise<Finding[]> {
   const [entries, submission] = await Promise.all([newChangelogEntries(context), submissionOf(context)]);
   const isNamed = (point: Point): boolean => entries.some((entry) => selects(entry, point));
-  const unnamed = submission.points.filter((point) => !isNamed(point));
+  const isBenchmarked = (point: Point): boolean =>
+    entries.some((entry) => makesBenchmarks(entry) && selects(entry, point));
+  const unnamed = submission.points.filter(
+    (point) => !(rules.unswept === "fail" ? isBenchmarked : isNamed)(point),
+  );
   const unswept =
     rules.unswept === "fail"
       ? (await Promise.all(unnamed.map((point) => unsweptPoint(submission, point)))).flat()
@@ -62,7 +69,9 @@ async function unsweptChanges(context: CheckContext, rules: SweepRules): Promise
       .map(({ path }) => path),
   );
   const fails = ({ point, altered }: Unswept): boolean =>
-    altered && (isEdited(point) || !fileCauses(point).every(({ path }) => tried.has(path)));
+    altered &&
+    !isNamed(point) &&
+    (isEdited(point) || !fileCauses(point).every(({ path }) => tried.has(path)));
   return groupBy(unswept, (each) => String(fails(each))).map((group): Finding => {
     const keys = listed([...new Set(group.map(({ point }) => code(point.entry.key)))]);
     const { path, line } = group[0].place;
@@ -76,7 +85,7 @@ async function unsweptChanges(context: CheckContext, rules: SweepRules): Promise
         }
       : {
           level: "warn",
-          message: `The change affects ${keys}, which no new changelog entry names, so no sweep runs that.`,
+          message: `The change affects ${keys}, and no new changelog entry runs those benchmarks.`,
           fix: "Add a changelog entry if the results can differ.",
           path,
           line,
@@ -125,33 +134,38 @@ function laterFailure({ commits }: Sweep): Finding[] {
   return later ? [{ ...later, level: "warn", message: `${later.message} An earlier sweep is green.` }] : [];
 }
 
+async function judgeSweep(context: CheckContext, rules: SweepRules): Promise<Outcome> {
+  const { points, benchmarks } = await sweepPlan(context);
+  if (points.length === 0) return nothingToSweep(context, "benchmark points");
+  const [sweep, { problems }] = await Promise.all([findSweep(context), submissionOf(context)]);
+  const { green } = sweep;
+  if (!green) {
+    const why = (await unknownJobs(context, sweep, points, rules)) ?? runFailure(sweep.commits);
+    return conclude([why ?? (await noSweep(context, sweep, rules)), ...problems], "");
+  }
+  const ifOutdated = isAwaited(sweep, context.signoffs.length > 0) ? "awaited" : "fail";
+  const [links, changes] = await Promise.all([
+    linkFindings(context, sweep, rules, green),
+    rules["must-be-current"] ? changedSinceSweep(context, green, points, ifOutdated) : [],
+  ]);
+  const keys = [...new Set(points.map(({ entry }) => code(entry.key)))];
+  const kinds = [benchmarks.length > 0 && "benchmarks", sweep.evals.length > 0 && "evals"].filter(Boolean);
+  const summary = `${runOn(green)} is green in ${counted(green.results.length, "sweep job")}: the ${kinds.join(" and ")} of ${listed(keys, { most: 2 })}.`;
+  return {
+    ...conclude([...changes, ...problems, ...links, ...laterFailure(sweep)], summary),
+    url: green.run.url,
+  };
+}
+
 export const runs = defineCheck({
   meta: { id: SWEEP_CHECK, title: "Sweep" },
   options: sweepRulesSchema,
   async run(context, rules) {
-    const [{ points, benchmarks }, unswept] = await Promise.all([
-      sweepPlan(context),
+    // What no entry sweeps is known from the files alone, and is said even while the runs cannot be read.
+    const [unswept, outcome] = await Promise.all([
       unsweptChanges(context, rules),
+      judgeSweep(context, rules).catch((error: unknown) => conclude([findingFromError(error)], "")),
     ]);
-    if (points.length === 0) {
-      const outcome = await nothingToSweep(context, "benchmark points");
-      return { ...outcome, findings: [...outcome.findings, ...unswept] };
-    }
-    const [sweep, { problems }] = await Promise.all([findSweep(context), submissionOf(context)]);
-    const { green } = sweep;
-    if (!green) {
-      const why = (await unknownJobs(context, sweep, points, rules)) ?? runFailure(sweep.commits);
-      return conclude([why ?? (await noSweep(context, sweep, rules)), ...problems, ...unswept], "");
-    }
-    const ifOutdated = isAwaited(sweep, context.signoffs.length > 0) ? "awaited" : "fail";
-    const [links, changes] = await Promise.all([
-      linkFindings(context, sweep, rules, green),
-      rules["must-be-current"] ? changedSinceSweep(context, green, points, ifOutdated) : [],
-    ]);
-    const findings = [...changes, ...problems, ...links, ...laterFailure(sweep), ...unswept];
-    const keys = [...new Set(points.map(({ entry }) => code(entry.key)))];
-    const kinds = [benchmarks.length > 0 && "benchmarks", sweep.evals.length > 0 && "evals"].filter(Boolean);
-    const summary = `${runOn(green)} is green in ${counted(green.results.length, "sweep job")}: the ${kinds.join(" and ")} of ${listed(keys, { most: 2 })}.`;
-    return { ...conclude(findings, summary), url: green.run.url };
+    return { ...outcome, findings: [...outcome.findings, ...unswept] };
   },
 });

@@ -14,6 +14,7 @@ import {
   shortCommit,
 } from "../../../engine/pack-api.ts";
 import type { Configs, Point } from "../submission/model.ts";
+import { isBelow } from "../submission/paths.ts";
 import { configsAt, submissionOf } from "../submission/submission.ts";
 import { driftedFields, fileDrift, type Origin, sweptEntry } from "./drift.ts";
 import { describeChange, settingChanges } from "./setting-changes.ts";
@@ -60,6 +61,22 @@ function report(drifts: Drift[], level: Level, say: (what: string) => string, fi
   ];
 }
 
+/** The points' own recipes and scripts, those of their evals, and the setup scripts that these name. */
+async function ownPaths(head: Configs, points: Point[]): Promise<string[]> {
+  const isSetup = (path: string): boolean =>
+    head.layout.recipes["setup-scripts"].some((folder) => isBelow(path, folder));
+  const paths = points.map(async (point) => {
+    const [files, launches, evals] = await Promise.all([
+      head.launchFilesOf(point),
+      head.launchesOf(point),
+      head.evalLaunchesOf(point),
+    ]);
+    const setup = [...launches, ...evals].flatMap((launch) => launch.files.filter(isSetup));
+    return [...files, ...evals.flatMap(({ recipe }) => recipe?.path ?? []), ...setup];
+  });
+  return (await Promise.all(paths)).flat();
+}
+
 /** The files that the points read beside their own: shared blocks, and whatever any launch may read. */
 async function sharedPaths(context: PullContext, swept: string, points: Point[]): Promise<string[]> {
   const { head, sharedFiles } = await submissionOf(context);
@@ -103,18 +120,13 @@ async function settingsDrift(
 /** What has changed, since a sweep, in the configs that it ran and in the files that launch them. */
 export async function changedSinceSweep(
   context: PullContext,
-  { commit, run }: CommitRunResult,
+  { commit, run }: Pick<CommitRunResult, "commit" | "run">,
   points: Point[],
   level: Level,
 ): Promise<Finding[]> {
   if (commit === context.pull.head) return [];
   const { head } = await submissionOf(context);
-  const isShared = globMatcher(head.layout.shared);
-  const [launchFiles, others] = await Promise.all([
-    Promise.all(points.map((point) => head.launchFilesOf(point))),
-    sharedPaths(context, commit, points),
-  ]);
-  const own = launchFiles.flat().filter((path) => !isShared(path));
+  const [own, others] = await Promise.all([ownPaths(head, points), sharedPaths(context, commit, points)]);
   const [shared, ...reaching] = await Promise.all([
     filesDrift(
       context,

@@ -1,5 +1,5 @@
 import { checkTable } from "../../../support/check-table.ts";
-import { given, LAYOUTS, sweep, sweepJobs, sweptChange } from "../sweep/swept-change.ts";
+import { given, imageBump, LAYOUTS, SWEPT, sweep, sweepJobs, sweptChange } from "../sweep/swept-change.ts";
 
 const says = (body: string) => ({ posts: [{ body }] });
 const runs = given(sweep(), sweep(101, sweepJobs("skipped")));
@@ -37,6 +37,20 @@ checkTable(
   { ...today, ...runs },
   [
     { name: "the short command", ...says("/use 100"), status: "pass" },
+    {
+      name: "an earlier green sweep, of another image",
+      head: imageBump(LAYOUTS.today, { image: "vllm/vllm-openai:v1.2.0" }),
+      ...given(sweep(99, sweepJobs(), { commit: SWEPT }), sweep()),
+      ...says("/use 99"),
+      status: "warn",
+      says: "before this pull request changed what it swept",
+    },
+    {
+      name: "an earlier one of the same change",
+      ...given(sweep(99, sweepJobs(), { commit: SWEPT }), sweep()),
+      ...says("/use 99"),
+      status: "pass",
+    },
     { name: "the older one", ...says("/reuse-sweep-run"), status: "pass" },
     { name: "the short command without an id", ...says("/use"), status: "warn" },
     { name: "not posted", status: "warn", blocks: false, says: "`/use <id>`" },

@@ -48,7 +48,9 @@ function forkSweep(title: string, branch = "main") {
 for (const [name, layout] of Object.entries(LAYOUTS)) {
   const change = sweptChange(layout);
   const withRows = (scenarios: object, logged = {}) => ({ head: imageBump(layout, { scenarios }, logged) });
-  const logging = (logged: Record<string, unknown>) => ({ head: imageBump(layout, {}, logged) });
+  const logging = (logged: Record<string, unknown>) => ({
+    head: { [layout.changelog]: imageBump(layout, {}, logged)[layout.changelog] },
+  });
 
   checkTable(
     "runs",
@@ -459,6 +461,26 @@ checkTable(
       at: `${TODAY.recipe}:5`,
     },
     {
+      name: "the entry names another config, and the runs cannot be read",
+      base: { [TODAY.master]: master({ [KEY]: config(today), other: config(today, { runner: "b200" }) }) },
+      head: {
+        ...imageBump(today, {}, { "config-keys": ["other"] }),
+        [TODAY.master]: master({
+          [KEY]: config(today, laterImage),
+          other: config(today, { runner: "b200" }),
+        }),
+      },
+      status: "fail",
+      says: `alters how \`${KEY}\` is run`,
+    },
+    {
+      name: "a new image under an entry that runs only evals",
+      head: imageBump(today, {}, { "evals-only": true }),
+      ...only("eval"),
+      status: "warn",
+      says: "no new changelog entry runs those benchmarks",
+    },
+    {
       name: "a recipe's comment with no changelog entry",
       head: { [TODAY.recipe]: `# Tuned\n${recipe()}` },
       status: "not-applicable",
@@ -484,6 +506,11 @@ checkTable(
 const BLOCK = "inferencex-e2e/configs/srt-recipes/fixed-sequence-single.yaml";
 const LAUNCHER = "inferencex-e2e/infx/srt_slurm/workload.py";
 const CLIENT = "inferencex-e2e/benchmarks/srt_agentic.sh";
+const SETUP = `${TODAY.multiNodeRecipes}/configs/prepare.sh`;
+const EVAL_RECIPE = TODAY.recipe.replace("serve", "eval");
+const withEvalRecipe = imageBump(today, {
+  scenarios: fixed([todayRow({ "conc-list": [32, 64], "eval-srt-recipe": "eval.yaml" })]),
+});
 const block = (value: number) => ({ [BLOCK]: yaml({ environment: { FAST_PATH: value } }) });
 const afterwards = (files: object) => ({ head: { ...imageBump(today), ...files } });
 const named = { status: "unverified", cause: "judgement", blocks: false };
@@ -513,6 +540,21 @@ checkTable(
       ...afterwards(block(1)),
       commits: { [SWEPT]: afterwards(block(1)).head },
       status: "pass",
+    },
+    {
+      name: "the recipe of its evals",
+      base: { [EVAL_RECIPE]: recipe() },
+      commits: { [SWEPT]: withEvalRecipe },
+      head: { ...withEvalRecipe, [EVAL_RECIPE]: retuned },
+      status: "fail",
+      says: EVAL_RECIPE,
+    },
+    {
+      name: "its setup script",
+      base: { [TODAY.recipe]: recipe({ base: { setup_script: "prepare.sh" } }), [SETUP]: "echo ready" },
+      ...afterwards({ [SETUP]: "pip install faster-kernels" }),
+      status: "fail",
+      says: SETUP,
     },
     {
       name: "it gains a comment",

@@ -173,7 +173,11 @@ export const evals = defineCheck({
     const plan = await sweepPlan(context);
     const [skipped, outcome] = await Promise.all([
       switchedOff(context, plan.evalsSwitchedOff),
-      plan.evals.length > 0 ? judgeScores(context, plan, options) : nothingToSweep(context, "evals"),
+      plan.evals.length > 0
+        ? judgeScores(context, plan, options).catch((error: unknown) =>
+            conclude([findingFromError(error)], ""),
+          )
+        : nothingToSweep(context, "evals"),
     ]);
     return { ...outcome, findings: [...outcome.findings, ...skipped] };
   },
