@@ -2,7 +2,7 @@ import type { Archive } from "./archive.ts";
 import { chunkList, compress, cutIntoChunks, decompress, type Parts } from "./blobs.ts";
 import { digestOf, sha256 } from "./digest.ts";
 import { ObjectBlobs, type RecordStorage } from "./object-blobs.ts";
-import type { AuditEvent, AuditRecord, EntryOf, PullKey } from "./record.ts";
+import type { AuditEvent, AuditRecord, Entry, EntryOf, PullKey } from "./record.ts";
 
 export interface RecordedPull extends PullKey {
   /** `owner/name`, as it is now. */
@@ -72,6 +72,23 @@ export class Chain {
       yield { digest: link.digest, entry: link.entry };
   }
 
+  /** The newest entry of that kind that `matches`. */
+  latest<Kind extends Entry["kind"]>(
+    kind: Kind,
+    matches: (entry: EntryOf<Kind>) => boolean = () => true,
+  ): AuditRecord<EntryOf<Kind>> | undefined {
+    for (const record of this.newestFirst())
+      if (record.entry.kind === kind && matches(record.entry as EntryOf<Kind>))
+        return record as AuditRecord<EntryOf<Kind>>;
+    return undefined;
+  }
+
+  /** Whether the last record is a merge or a closing. */
+  get hasEnded(): boolean {
+    const kind = this.#link(this.length)?.entry.kind;
+    return kind === "merge" || kind === "close";
+  }
+
   /** The archive says how far it is, so a write that timed out and a new database both come right. */
   async copyTo(archive: Archive): Promise<void> {
     let copied = await archive.count(this.#pull);
@@ -85,15 +102,14 @@ export class Chain {
       await archive.addRecords(links.map(({ digest, entry }) => ({ digest, entry })));
       copied += links.length;
     }
-    const kind = this.#link(copied)?.entry.kind;
-    if (kind === "merge" || kind === "close") await this.#dropBlobsHeldBy(archive);
+    if (this.hasEnded) await this.#dropBlobsHeldBy(archive);
     this.#storage.put("audit:copied", copied);
   }
 
   /** The entries stay, since a reopened pull request goes on from them, and so does the last evaluation. */
   async #dropBlobsHeldBy(archive: Archive): Promise<void> {
     const links = Array.from({ length: this.length }).flatMap((_, index) => this.#link(index + 1) ?? []);
-    const last = links.map(({ entry }) => entry).findLast((entry) => entry.kind === "verdict");
+    const last = this.latest("verdict")?.entry;
     const digests = links.flatMap(({ blobs }) => blobs).filter((digest) => digest !== last?.evaluation);
     const safe: string[] = [];
     for (const group of this.#heldInGroups(digests))

@@ -1,21 +1,30 @@
 import { version } from "../../package.json";
 import type { Evidence, Question } from "../core/evidence/evidence.ts";
 import type { Exchange } from "../core/evidence/recorded.ts";
-import type { Evaluation, SignoffSummary } from "../engine/evaluation.ts";
+import type { Evaluation } from "../engine/evaluation.ts";
 import type { Archive } from "./archive.ts";
 import type { BlobReader } from "./blobs.ts";
 import { Chain, type RecordedPull } from "./chain.ts";
-import { sha256 } from "./digest.ts";
+import { canonicalJson, sha256 } from "./digest.ts";
 import { exportText } from "./export.ts";
 import { keepEvidence } from "./manifest.ts";
 import type { RecordStorage } from "./object-blobs.ts";
-import { type AuditRecord, isVerdict, type VerdictRecord } from "./record.ts";
-import { type EarlierText, type KnownSignoffs, noteSignoffs } from "./signoff-texts.ts";
+import {
+  type Act,
+  actsNotShown,
+  type EarlierText,
+  type KnownSignoffs,
+  noteOverrides,
+  noteSignoffs,
+  type Seen,
+} from "./post-history.ts";
+import type { AuditRecord, VerdictRecord } from "./record.ts";
 
 interface State {
   /** What the latest verdict said; null once something else was recorded that it should follow. */
   outcome: string | null;
   signoffs: KnownSignoffs;
+  /** The checks that were ever overridden. While there is none, the chain need not be read for overrides. */
   overrides: string[];
   /** The time of the latest sign-off or edit that has had no APPROVED or REJECTED yet. */
   unansweredSince: string | null;
@@ -29,6 +38,9 @@ export interface Merge {
 
 /** GitHub gives times in whole seconds. */
 const CLOCK_STEP_MS = 1000;
+/** Acts wait in one stored value of 2 MB, and a deleted post holds up to 65,536 characters. */
+const MAX_ACTS = 200;
+const MAX_DELETED_TEXTS = 5;
 
 function answerTo<Q extends Question>(
   exchanges: readonly Exchange[],
@@ -44,15 +56,6 @@ function outcomeOf({ at: _at, ...said }: Evaluation): string {
   return json.replaceAll(said.rulesCommit, "");
 }
 
-/** The checklists that the hints say were withdrawn. One may be so before any evaluation has counted it. */
-function withdrawnSignoffs({ hintDetails = [] }: Evaluation): SignoffSummary[] {
-  return hintDetails.flatMap(({ kind, checklist = "", login: signer, post }) =>
-    ["dismissed", "edited", "changes-requested"].includes(kind) && signer && post
-      ? [{ checklist, signer, postId: post.id, url: post.url, at: post.at, commit: post.commit }]
-      : [],
-  );
-}
-
 /** Decides what a pull request's chain must be told. Each method may be repeated, and is atomic. */
 export class Ledger {
   readonly #storage: RecordStorage;
@@ -66,27 +69,37 @@ export class Ledger {
     this.#chain = new Chain(storage, pull);
   }
 
-  /** Records new sign-off texts and overrides, then the verdict. With no news, it gives the standing record. */
+  /** Keeps who did something, for the record that will tell of it. */
+  noteAct(act: Act): void {
+    const acts = this.#acts().filter((each) => canonicalJson(each) !== canonicalJson(act));
+    const isFull = acts.filter(({ deleted }) => deleted).length >= MAX_DELETED_TEXTS;
+    const all = [...acts, isFull ? { ...act, deleted: undefined } : act];
+    all.sort((one, other) => Date.parse(one.at) - Date.parse(other.at));
+    this.#storage.put("audit:acts", all.slice(-MAX_ACTS));
+  }
+
+  /** Whether a delivery told of a post that no recorded evaluation has seen that way. */
+  get hasUnseenPosts(): boolean {
+    return this.#acts().some(({ postId }) => postId);
+  }
+
+  /** Records what happened to sign-offs and overrides, then the verdict. With no news, it gives the last one. */
   recordVerdict(
     evaluation: Evaluation,
     exchanges: readonly Exchange[],
     earlier: readonly EarlierText[] = [],
   ): VerdictRecord {
-    const state = this.#state();
-    const posts = answerTo(exchanges, "posts");
-    const signoffs = [...evaluation.signoffs, ...withdrawnSignoffs(evaluation)];
-    const seen = posts && { evaluation: { ...evaluation, signoffs }, posts, earlier };
-    const noted = seen ? noteSignoffs(this.#chain, state.signoffs, seen) : [];
-    for (const { action, at } of noted) {
-      state.outcome = null;
-      state.unansweredSince = action === "deleted" ? null : at;
-    }
-    this.#noteOverrides(state, evaluation);
-
     const pull = answerTo(exchanges, "pull");
+    this.#noteReopenings(evaluation.at);
+    if (this.#chain.hasEnded) this.#reopen(null, evaluation.at);
+    const posts = answerTo(exchanges, "posts");
+    const readAll = exchanges.every(({ failure }) => failure?.kind !== "awaited");
+    if (posts) this.#notePosts({ evaluation, posts, earlier, acts: this.#acts() }, readAll);
+
+    const state = this.#state();
     const outcome = sha256(`${outcomeOf(evaluation)} ${pull?.draft}`);
-    const standing = this.latestVerdict();
-    if (standing && state.outcome === outcome) return standing;
+    const last = this.latestVerdict();
+    if (last && state.outcome === outcome) return last;
 
     const { verdict, at } = evaluation;
     const answered = verdict === "APPROVED" || verdict === "REJECTED" ? state.unansweredSince : null;
@@ -96,8 +109,8 @@ export class Ledger {
         verdict,
         summary: evaluation.summary,
         head: evaluation.head,
-        title: pull?.title ?? standing?.entry.title ?? "",
-        author: pull?.author ?? standing?.entry.author ?? null,
+        title: pull?.title ?? last?.entry.title ?? "",
+        author: pull?.author ?? last?.entry.author ?? null,
         draft: pull?.draft ?? false,
         serverUrl: evaluation.serverUrl,
         signers: [...new Set(evaluation.signoffs.map(({ signer }) => signer))],
@@ -113,13 +126,33 @@ export class Ledger {
     return record;
   }
 
+  /**
+   * Records the posts that were written or withdrawn just before the pull request ended. The evaluation serves only
+   * to say which are sign-offs: it came too late to be a verdict, and so no override took effect through it.
+   */
+  recordLastPosts(
+    evaluation: Evaluation,
+    exchanges: readonly Exchange[],
+    earlier: readonly EarlierText[],
+    endedAt: string,
+  ): void {
+    const posts = answerTo(exchanges, "posts");
+    this.#noteReopenings(endedAt);
+    if (!posts || this.#chain.hasEnded) return;
+    const inTime = posts.filter(({ createdAt }) => Date.parse(createdAt) <= Date.parse(endedAt));
+    const seen = { evaluation: { ...evaluation, overrides: [] }, posts: inTime, earlier, acts: this.#acts() };
+    this.#notePosts(seen, false);
+  }
+
   /** Records who merged, with the verdict that the merged head had at that moment. */
   recordMerge({ by, at, head }: Merge): void {
-    if (this.#latest((record) => record.entry.kind === "merge")) return;
-    const before = (record: AuditRecord): record is VerdictRecord =>
-      isVerdict(record) && Date.parse(record.entry.at) < Date.parse(at) + CLOCK_STEP_MS;
-    const standing = this.#latest(before)?.entry;
-    const known = standing?.kind === "verdict" && standing.head === head ? standing : null;
+    if (this.#chain.latest("merge")) return;
+    this.#noteReopenings(at);
+    const last = this.#chain.latest(
+      "verdict",
+      (entry) => Date.parse(entry.at) < Date.parse(at) + CLOCK_STEP_MS,
+    );
+    const known = last?.entry.head === head ? last.entry : null;
     this.#chain.append(
       { kind: "merge", by, head, verdict: known?.verdict ?? null, blocking: known?.blocking ?? [] },
       at,
@@ -128,15 +161,13 @@ export class Ledger {
 
   /** Records that it was closed without merging, so that it no longer counts as waiting. */
   recordClose(at: string): void {
-    const kind = this.#latest(() => true)?.entry.kind;
-    if (kind === undefined || kind === "close" || kind === "merge") return;
-    this.#chain.append({ kind: "close" }, at);
-    this.#save({ ...this.#state(), outcome: null });
+    if (this.#chain.length === 0) return;
+    this.#noteReopenings(at);
+    this.#close(at);
   }
 
   latestVerdict(): VerdictRecord | undefined {
-    const record = this.#latest(isVerdict);
-    return record && isVerdict(record) ? record : undefined;
+    return this.#chain.latest("verdict");
   }
 
   evaluationOf({ entry }: VerdictRecord): Evaluation {
@@ -171,19 +202,52 @@ export class Ledger {
     return text;
   }
 
-  #noteOverrides(state: State, { overrides }: Evaluation): void {
-    for (const { at, check, by, reason, postId, url } of overrides) {
-      const key = sha256(JSON.stringify([postId, check, reason]));
-      if (state.overrides.includes(key)) continue;
-      this.#chain.append({ kind: "override", check, by, reason, postId, url }, at);
-      state.overrides.push(key);
-      state.outcome = null;
+  #notePosts(seen: Seen, readAll: boolean): void {
+    const state = this.#state();
+    const { length } = this.#chain;
+    for (const { action, at } of noteSignoffs(this.#chain, state.signoffs, seen))
+      state.unansweredSince = action === "written" || action === "edited" ? at : null;
+    const overrides = [
+      ...new Set([...state.overrides, ...seen.evaluation.overrides.map(({ check }) => check)]),
+    ];
+    if (overrides.length > 0) noteOverrides(this.#chain, seen, readAll);
+    if (this.#chain.length > length) this.#save({ ...state, overrides, outcome: null });
+    const acts = actsNotShown(seen);
+    if (acts.length < seen.acts.length) this.#storage.put("audit:acts", acts);
+  }
+
+  /** A pull request may be closed and reopened between two looks at it. */
+  #noteReopenings(until: string): void {
+    for (const { action, by, at } of this.#acts()) {
+      if (action !== "reopened" || Date.parse(at) > Date.parse(until)) continue;
+      const isKnown = ({ entry }: AuditRecord): boolean =>
+        entry.kind === "merge" ||
+        (entry.kind === "reopen" && Date.parse(entry.at) >= Date.parse(at)) ||
+        (entry.kind === "close" && Date.parse(entry.at) > Date.parse(at));
+      if (this.records().some(isKnown)) continue;
+      this.#close(at);
+      this.#reopen(by, at);
     }
   }
 
-  #latest(matches: (record: AuditRecord) => boolean): AuditRecord | undefined {
-    for (const record of this.#chain.newestFirst()) if (matches(record)) return record;
-    return undefined;
+  /** `latest` is the time of the closing, or else of the reopening that followed it. */
+  #close(latest: string): void {
+    if (this.#chain.hasEnded) return;
+    const since = Date.parse(this.#chain.latest("reopen")?.entry.at ?? "") || 0;
+    const act = this.#acts().findLast(
+      ({ action, at }) =>
+        action === "closed" && Date.parse(at) >= since && Date.parse(at) <= Date.parse(latest),
+    );
+    this.#chain.append({ kind: "close", by: act?.by ?? null }, act?.at ?? latest);
+  }
+
+  #reopen(by: string | null, at: string): void {
+    this.#chain.append({ kind: "reopen", by }, at);
+    this.#save({ ...this.#state(), outcome: null });
+  }
+
+  #acts(): Act[] {
+    return this.#storage.get<Act[]>("audit:acts") ?? [];
   }
 
   #state(): State {

@@ -28,7 +28,9 @@ const verdictEvent = z.object({
 
 const signoffEvent = z.object({
   kind: z.literal("signoff"),
-  action: z.enum(["written", "edited", "deleted"]),
+  action: z.enum(["written", "edited", "deleted", "dismissed"]),
+  /** Who did that. Null where GitHub did not say, and absent from the records of 0.1.0. */
+  by: z.string().nullish(),
   postId: z.string(),
   signer: z.string(),
   editors: z.array(z.string()),
@@ -45,6 +47,20 @@ const overrideEvent = z.object({
   reason: z.string(),
   postId: z.string(),
   url: z.string().nullable(),
+  /** Set where it was recorded before: its post was edited since, or else it counts again or reads differently. */
+  change: z.enum(["edited", "restated"]).optional(),
+});
+
+/** The end of an override. */
+const withdrawalEvent = z.object({
+  kind: z.literal("withdrawal"),
+  check: z.string(),
+  overriddenBy: z.string(),
+  postId: z.string(),
+  url: z.string().nullable(),
+  /** `lapsed`: its post is as it was, but it no longer counts, as after a push. */
+  cause: z.enum(["deleted", "edited", "dismissed", "lapsed"]),
+  by: z.string().nullable(),
 });
 
 const mergeEvent = z.object({
@@ -56,7 +72,8 @@ const mergeEvent = z.object({
   blocking: z.array(z.string()),
 });
 
-const closeEvent = z.object({ kind: z.literal("close") });
+const closeEvent = z.object({ kind: z.literal("close"), by: z.string().nullish() });
+const reopenEvent = z.object({ kind: z.literal("reopen"), by: z.string().nullable() });
 
 const place = {
   repositoryId: z.int(),
@@ -76,8 +93,10 @@ export const entrySchema = z.discriminatedUnion("kind", [
   verdictEvent.extend(place),
   signoffEvent.extend(place),
   overrideEvent.extend(place),
+  withdrawalEvent.extend(place),
   mergeEvent.extend(place),
   closeEvent.extend(place),
+  reopenEvent.extend(place),
 ]);
 
 /** What a digest covers. */
@@ -85,9 +104,10 @@ export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Kind extends Entry["kind"]> = Extract<Entry, { kind: Kind }>;
 
 /** What happened, before it has a place in a chain. */
-export type AuditEvent = z.infer<
-  typeof verdictEvent | typeof signoffEvent | typeof overrideEvent | typeof mergeEvent | typeof closeEvent
->;
+export type EventOf<Kind extends Entry["kind"]> = Kind extends unknown
+  ? Omit<EntryOf<Kind>, keyof typeof place>
+  : never;
+export type AuditEvent = EventOf<Entry["kind"]>;
 
 export interface AuditRecord<Of extends Entry = Entry> {
   digest: string;
@@ -104,4 +124,9 @@ export interface PullKey {
 
 export function isVerdict(record: AuditRecord): record is VerdictRecord {
   return record.entry.kind === "verdict";
+}
+
+/** Whether a merge's verdict let it through. */
+export function wasCleared({ verdict }: EntryOf<"merge">): boolean {
+  return verdict === "APPROVED" || verdict === "NOT REQUIRED";
 }

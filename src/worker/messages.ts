@@ -2,6 +2,7 @@ import * as z from "zod";
 import { policySchema } from "../core/policy-schema.ts";
 import { VERDICTS, type Verdict } from "../engine/evaluation.ts";
 import type { KeptFacts } from "../github/read/kept-facts.ts";
+import type { Act } from "../records/post-history.ts";
 import type { Expectation } from "./expectations.ts";
 import { type RunNews, watchSchema } from "./watch.ts";
 
@@ -40,6 +41,8 @@ export interface Wake extends Reason {
   pull: PullAddress;
   expected?: Expectation[];
   facts?: KeptFacts;
+  /** Who did what, for the record. Without a time, it happened when the delivery arrived. */
+  act?: Omit<Act, "at"> & Partial<Act>;
   /** What a post said before an edit. */
   earlier?: { postId: string; text: string };
   /** A merge queue asks for the check on this commit, or no longer does. */

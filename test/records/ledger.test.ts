@@ -109,5 +109,5 @@ test("a pull request that is closed and reopened gets a verdict again", async ()
   ledger.recordClose(NOW);
   ledger.recordClose(NOW);
   await judge(UNSIGNED);
-  expect(story(ledger)).toEqual(["verdict PENDING", "close", "verdict PENDING"]);
+  expect(story(ledger)).toEqual(["verdict PENDING", "close", "reopen", "verdict PENDING"]);
 });

@@ -1,7 +1,7 @@
 import { recording } from "../../src/core/evidence/recorded.ts";
 import { evaluate } from "../../src/engine/evaluate.ts";
 import { Ledger } from "../../src/records/ledger.ts";
-import type { EarlierText } from "../../src/records/signoff-texts.ts";
+import type { EarlierText } from "../../src/records/post-history.ts";
 import { packs } from "../support/packs.ts";
 import { type Scenario, scenarioEvidence } from "../support/scenario.ts";
 import { MemoryStorage } from "./memory.ts";

@@ -40,9 +40,10 @@ export class Gate {
 
   async wake(wake: Wake): Promise<void> {
     const now = this.#host.now();
-    const { expected = [], delivery, cause } = wake;
+    const { expected = [], delivery, cause, act } = wake;
     const { heard, isAmbiguous } = hear(this.#memory.value.heard, expected, now);
     this.#memory.update({ ...remember(this.#memory.value, wake), heard });
+    if (act) this.#ledger(wake.pull).noteAct({ ...act, at: act.at ?? new Date(now).toISOString() });
     for (const { kind, of, value } of expected)
       if (kind === "post" && value === "false")
         this.#recentWrites().forgetComment(of.replace("comment-", ""));

@@ -166,10 +166,31 @@ const endSchema = z.object({
   merged_by: z.object({ login: z.string() }).nullable(),
 });
 
+/** A sign-off that is followed at once by a merge is in no evaluation yet, and the audit must still show it. */
+async function recordLastPosts(attempt: Attempt, reading: Reading, endedAt: string): Promise<void> {
+  const { ledger, memory, packs, schedule } = attempt;
+  // An evaluation that keeps dying must not keep the merge out of the record.
+  if (schedule.attemptsInARow > 3) return;
+  const evaluating = withTimeLimit(
+    attempt,
+    "The evaluation",
+    evaluate(reading.evidence, { packs }),
+    GIVE_UP_AFTER,
+  );
+  const evaluation = await evaluating.catch(() => null);
+  if (evaluation) ledger.recordLastPosts(evaluation, reading.exchanges, memory.value.earlier, endedAt);
+}
+
 /** False if this read lags behind the one that showed the end. */
-async function recordEnd({ github, pull, ledger }: Attempt, isMerged: boolean): Promise<boolean> {
+async function recordEnd(attempt: Attempt, reading: Reading, isMerged: boolean): Promise<boolean> {
+  const { github, pull, ledger } = attempt;
   const route = "GET /repos/{owner}/{repo}/pulls/{number}";
   const end = await github.rest(route, { ...ownerAndRepo(pull.repository), number: pull.number }, endSchema);
+  const endedAt = end.merged_at ?? end.closed_at;
+  // The delivery of a sign-off may come after that of the merge, or never.
+  const last = ledger.latestVerdict()?.entry;
+  const isSurprise = end.merged_at && !(last?.head === end.head.sha && passes(last.verdict));
+  if (endedAt && (ledger.hasUnseenPosts || isSurprise)) await recordLastPosts(attempt, reading, endedAt);
   if (end.merged_at)
     ledger.recordMerge({ by: end.merged_by?.login ?? null, at: end.merged_at, head: end.head.sha });
   else if (end.closed_at) ledger.recordClose(end.closed_at);
@@ -184,7 +205,7 @@ async function finishClosed(attempt: Attempt, reading: Reading): Promise<Attempt
   // A merge that outran the first evaluation is the very thing that the audit must show.
   const isAudited = ledger.latestVerdict() || (await readPolicyBlob(github, pull.repository));
   const isMerged = (await reading.source.node()).state === "merged";
-  return isAudited && !(await recordEnd(attempt, isMerged)) ? { retry: true } : release(attempt);
+  return isAudited && !(await recordEnd(attempt, reading, isMerged)) ? { retry: true } : release(attempt);
 }
 
 /** Leaves a pull request as it is, except that no check run stays in progress and it holds up no other. */

@@ -69,6 +69,11 @@ export class Schedule {
     return this.#state.value.problem;
   }
 
+  /** Since the last event or success, the running one included. */
+  get attemptsInARow(): number {
+    return this.#state.value.failures;
+  }
+
   get lastAttemptDied(): boolean {
     return this.#state.value.attempt === "died";
   }

@@ -2,6 +2,7 @@ import { NO_FACTS, noteDelivery } from "../../github/read/kept-facts.ts";
 import { expectationsIn } from "../expectations.ts";
 import type { PullAddress, Reason, Signal, Wake } from "../messages.ts";
 import type { RunNews } from "../watch.ts";
+import { actIn } from "./act.ts";
 import * as payloads from "./payloads.ts";
 
 export interface Delivery {
@@ -37,7 +38,15 @@ function wakeFor(arrival: Arrival, pull: PullAddress): Wake {
   const expected = expectationsIn(arrival.event, arrival.payload);
   const [postId] = Object.keys(facts.editors);
   const text = payloads.editSchema.safeParse(arrival.payload).data?.changes.body.from;
-  return { ...arrival.reason, pull, facts, expected, ...(postId && text && { earlier: { postId, text } }) };
+  const act = actIn(arrival.event, arrival.payload);
+  return {
+    ...arrival.reason,
+    pull,
+    facts,
+    expected,
+    act,
+    ...(postId && text && { earlier: { postId, text } }),
+  };
 }
 
 function onPull(arrival: Arrival): Work | null {
