@@ -14,7 +14,7 @@ export type { DashboardBindings } from "./env.ts";
 
 export interface DashboardOptions {
   /** Says who is asking, or throws. By default, GitHub does. */
-  identify?: (context: DashboardContext) => Viewer;
+  identify?: (context: DashboardContext) => Viewer | Promise<Viewer>;
   now?: (context: DashboardContext) => number;
 }
 
@@ -49,8 +49,8 @@ export function dashboard({
       return next();
     })
     .route("/", signInRoutes)
-    .get("*", (context, next) => {
-      context.set("viewer", identify(context));
+    .get("*", async (context, next) => {
+      context.set("viewer", await identify(context));
       return next();
     })
     .route("/", dataRoutes)

@@ -11,3 +11,11 @@ export function withQuery(path: string, fields: Record<string, string | number |
   const given = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   return given.length > 0 ? `${path}?${new URLSearchParams(Object.fromEntries(given))}` : path;
 }
+
+export function signerPath(login: string): string {
+  return `/signers/${encodeURIComponent(login)}`;
+}
+
+export function itemPath(id: number): string {
+  return `/items/${id}`;
+}

@@ -2,6 +2,7 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { GitHubError } from "../github/github-error.ts";
 import { describeError } from "../text/describe-error.ts";
+import { readState } from "./access/sign-in.ts";
 import type { DashboardContext } from "./env.ts";
 import { MessagePage } from "./pages/message-page.tsx";
 import { wantsJson } from "./routes.tsx";
@@ -23,7 +24,7 @@ export function refuse(error: Error, context: DashboardContext): Response | Prom
   if (status === 401) context.header("www-authenticate", "Bearer");
   if (wantsJson(context)) return context.json({ error: message }, status);
   const { pathname, search } = new URL(context.req.url);
-  const next = pathname.startsWith("/auth/") ? "/" : pathname + search;
+  const next = pathname.startsWith("/auth/") ? readState(context.req.query("state")).next : pathname + search;
   const login = status === 401 ? null : (context.var.viewer?.login ?? null);
   return context.html(<MessagePage login={login} status={status} message={message} next={next} />, status);
 }

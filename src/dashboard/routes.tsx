@@ -2,64 +2,222 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { D1Archive } from "../records/d1-archive.ts";
 import { exportText } from "../records/export.ts";
-import { notFound, readableRepository, scopeOf } from "./access/scope.ts";
-import { download, listAsCsv, listAsJson, type NextPage } from "./downloads.ts";
+import { summarize } from "../records/summary-tables.ts";
+import { describeError } from "../text/describe-error.ts";
+import { code, counted } from "../text/phrases.ts";
+import { notFound, readableRepository, type Scope, scopeOf } from "./access/scope.ts";
+import { download, listAsCsv, listAsJson, type NextPage, tableAsCsv } from "./downloads.ts";
 import type { DashboardContext, DashboardEnv } from "./env.ts";
-import { listFilterSchema, overviewFilterSchema, parseQuery, pullFilterSchema } from "./filters.ts";
+import {
+  type FiguresFilter,
+  figuresFilterSchema,
+  KINDS,
+  type ListFilter,
+  overviewFilterSchema,
+  parseListQuery,
+  parseQuery,
+  pullFilterSchema,
+  type Query,
+  refuseProblems,
+  unknownFilters,
+} from "./filters.ts";
+import { ItemPage, ItemsPage, SignerPage, SignersPage } from "./pages/figures-pages.tsx";
+import type { Frame } from "./pages/layout.tsx";
 import { ListPage } from "./pages/list-page.tsx";
 import { OverviewPage } from "./pages/overview-page.tsx";
 import { PullPage } from "./pages/pull-page.tsx";
-import { listRecords, matchesMoreThan } from "./queries/list.ts";
-import { lastDays, ranked, readOverview, readTotals } from "./queries/overview.ts";
+import { readCheckNames } from "./queries/checks.ts";
+import { type Counting, readItem, readItems, readSigners } from "./queries/figures.ts";
+import { countRecords, listRecords, type Selection } from "./queries/list.ts";
+import { countUnsummarized, lastDays, readOverview } from "./queries/overview.ts";
 import { readChain, readPullHistory } from "./queries/pull.ts";
 import type { Repository } from "./queries/repositories.ts";
+import type { Html } from "./view/html.ts";
 
 export const PAGE_SIZE = 50;
+const LATEST_SIGNOFFS = 10;
 const MAX_EXPORTED_RECORDS = 200_000;
 const RECORDS_PER_READ = 1000;
-const SUGGESTION_DAYS = 30;
+/** Enough for what came since the last cron. That does the rest, as after an upgrade. */
+const SUMMARY_ROUNDS = 2;
+
 const PULL = "/pulls/:owner/:name/:pr{[0-9]{1,10}}";
+const SIGNER = "/signers/:signer";
+const ITEM = "/items/:item{[0-9]{1,15}}";
+
+const COUNTS = ["signoffs", "ticks", "falseTicks", "excused"] as const;
+const SIGNER_COLUMNS = ["signer", ...COUNTS, "overrides", "medianSecondsToSign"] as const;
+const ITEM_COLUMNS = [
+  "repository",
+  "checklist",
+  "number",
+  "text",
+  "checks",
+  ...COUNTS,
+  "empty",
+  "id",
+] as const;
 
 /** Each page has a twin under /api that gives what the page is drawn from. */
 export function wantsJson({ req }: DashboardContext): boolean {
   return req.path.startsWith("/api/");
 }
 
-async function overview(context: DashboardContext): Promise<Response> {
-  const { viewer, now } = context.var;
-  const filter = parseQuery(overviewFilterSchema, context.req.query());
-  const scope = await scopeOf(context, filter.repository);
-  const found = await readOverview(context.env.DB, scope.chosen, now, Number(filter.days));
-  if (wantsJson(context)) return context.json({ repositories: scope.chosen, ...found });
-  return context.html(
-    <OverviewPage login={viewer.login} now={now} scope={scope} filter={filter} overview={found} />,
+/** Takes in new records, and gives the number of pull requests whose records are not all counted even then. */
+async function catchUp({ env }: DashboardContext, { chosen }: Scope): Promise<number> {
+  // A full database takes no writes, and its pages must still open.
+  const isDone = await summarize(env.DB, SUMMARY_ROUNDS).catch((error: unknown) =>
+    console.error(JSON.stringify({ event: "summary.failed", error: describeError(error) })),
   );
+  return isDone ? 0 : countUnsummarized(env.DB, chosen);
+}
+
+async function frameOf<Filter extends { repository?: string }>(
+  context: DashboardContext,
+  query: Query<Filter>,
+): Promise<Frame<Filter>> {
+  const scope = await scopeOf(context, query.filter.repository);
+  const uncounted = await catchUp(context, scope);
+  const checks = await readCheckNames(context.env.DB, scope.chosen);
+  return { ...query, login: context.var.viewer.login, now: context.var.now, scope, uncounted, checks };
+}
+
+/** A page keeps its form and says what is wrong with the filter. The API refuses it. */
+function reply(
+  context: DashboardContext,
+  { problems, uncounted }: Frame<unknown>,
+  data: object | null,
+  page: () => Html,
+): Response | Promise<Response> {
+  if (!wantsJson(context)) return context.html(page(), problems.length > 0 ? 400 : 200);
+  refuseProblems(problems);
+  return context.json({ ...data, uncounted });
+}
+
+/** A file has no place for a notice, so it is refused. */
+function refuseIncomplete({ uncounted }: Frame<unknown>): void {
+  if (uncounted === 0) return;
+  const message = `The records of ${counted(uncounted, "pull request")} are still being counted. Try again in a few minutes.`;
+  throw new HTTPException(503, { message });
+}
+
+async function overview(context: DashboardContext): Promise<Response> {
+  const frame = await frameOf(context, parseQuery(overviewFilterSchema, context.req.query()));
+  const { scope, checks, now, filter, problems } = frame;
+  const found =
+    problems.length > 0
+      ? null
+      : await readOverview(context.env.DB, scope.chosen, checks, now, Number(filter.days));
+  const data = { repositories: scope.chosen, ...found };
+  return reply(context, frame, data, () => <OverviewPage frame={frame} overview={found} />);
+}
+
+async function listFrame(
+  context: DashboardContext,
+  isPage: boolean,
+): Promise<[Frame<ListFilter>, Selection]> {
+  const frame = await frameOf(context, parseListQuery(context.req.query()));
+  const { check, ...fields } = frame.filter;
+  // A script cannot read a notice, and would take all the records for those that it asked for.
+  if (!isPage && frame.unknown.length > 0) frame.problems.push(unknownFilters(frame.unknown));
+  const checks = check === undefined ? undefined : frame.checks.idsOf(check);
+  if (check && checks?.length === 0) {
+    if (frame.uncounted > 0) checks.push(check);
+    else
+      frame.problems.push(
+        `No check with the name ${code(check, 40)} has run here. ${frame.checks.suggest(check)}`,
+      );
+  }
+  return [frame, { ...fields, checks, repositories: frame.scope.chosen }];
 }
 
 async function list(context: DashboardContext): Promise<Response> {
   const { DB } = context.env;
-  const filter = parseQuery(listFilterSchema, context.req.query());
-  const scope = await scopeOf(context, filter.repository);
-  if (wantsJson(context)) return context.json(await listRecords(DB, scope.chosen, filter, PAGE_SIZE));
-  const [found, totals] = await Promise.all([
-    listRecords(DB, scope.chosen, filter, PAGE_SIZE),
-    readTotals(DB, scope.chosen, lastDays(context.var.now, SUGGESTION_DAYS)),
+  const isPage = !wantsJson(context);
+  const [frame, selection] = await listFrame(context, isPage);
+  if (frame.problems.length > 0) return reply(context, frame, null, () => <ListPage frame={frame} />);
+  const { kind: current = "verdict", item } = selection;
+  const others = isPage ? KINDS.filter((kind) => kind !== current) : [];
+  const plain = { ...selection, repeats: undefined, item: undefined, with: undefined };
+  const [found, [total = 0, ...counts], named] = await Promise.all([
+    listRecords(DB, selection, PAGE_SIZE),
+    countRecords(DB, [selection, ...others.map((kind) => ({ ...plain, kind }))]),
+    item ? readItem(DB, item) : null,
   ]);
-  const checks = ranked(totals, "check").map(([id]) => id);
-  return context.html(
-    <ListPage login={context.var.viewer.login} scope={scope} filter={filter} list={found} checks={checks} />,
-  );
+  const totals = {
+    [current]: total,
+    ...Object.fromEntries(others.map((kind, index) => [kind, counts[index]])),
+  };
+  const shownItem = frame.scope.chosen.some(({ id }) => id === named?.repositoryId) ? named : null;
+  return reply(context, frame, { ...found, total }, () => (
+    <ListPage frame={frame} list={found} totals={totals} item={shownItem} />
+  ));
 }
 
-async function wholeList(context: DashboardContext): Promise<NextPage> {
+async function listFile(context: DashboardContext, type: "csv" | "json"): Promise<Response> {
   const { DB } = context.env;
-  const filter = { ...parseQuery(listFilterSchema, context.req.query()), before: undefined };
-  const { chosen } = await scopeOf(context, filter.repository);
-  if (await matchesMoreThan(DB, chosen, filter, MAX_EXPORTED_RECORDS))
-    throw new HTTPException(400, {
-      message: `An export holds ${MAX_EXPORTED_RECORDS} records at most. Narrow the dates.`,
-    });
-  return (before) => listRecords(DB, chosen, { ...filter, before }, RECORDS_PER_READ);
+  const [frame, selection] = await listFrame(context, false);
+  refuseProblems(frame.problems);
+  const { kind = "verdict", signer, checks, repeats, verdict } = selection;
+  const isPlain = !signer && !checks && !repeats && (kind === "verdict" || !verdict);
+  // Triggers list these as the records arrive.
+  if (!isPlain || kind === "signoff" || kind === "merge") refuseIncomplete(frame);
+  const [total = 0] = await countRecords(DB, [selection]);
+  if (total > MAX_EXPORTED_RECORDS)
+    refuseProblems([`An export holds ${MAX_EXPORTED_RECORDS} records at most. Narrow the dates.`]);
+  const read: NextPage = (before) => listRecords(DB, { ...selection, before }, RECORDS_PER_READ);
+  return download(context, "records", type, type === "csv" ? listAsCsv(read, kind) : listAsJson(read));
+}
+
+async function figuresFrame(context: DashboardContext): Promise<[Frame<FiguresFilter>, Counting]> {
+  const query = { ...context.req.query(), ...(context.req.param() as Record<string, string>) };
+  const frame = await frameOf(context, parseQuery(figuresFilterSchema, query));
+  const { days, signer, item } = frame.filter;
+  return [frame, { ...lastDays(frame.now, Number(days)), repositories: frame.scope.chosen, signer, item }];
+}
+
+async function signers(context: DashboardContext): Promise<Response> {
+  const [frame, counting] = await figuresFrame(context);
+  const data = { from: counting.from, to: counting.to, signers: await readSigners(context.env.DB, counting) };
+  return reply(context, frame, data, () => <SignersPage frame={frame} {...data} />);
+}
+
+async function items(context: DashboardContext): Promise<Response> {
+  const [frame, counting] = await figuresFrame(context);
+  const data = { from: counting.from, to: counting.to, items: await readItems(context.env.DB, counting) };
+  return reply(context, frame, data, () => <ItemsPage frame={frame} {...data} />);
+}
+
+/** The page of one signer, or of one item. */
+async function oneSubject(context: DashboardContext, Page: typeof SignerPage): Promise<Response> {
+  const { DB } = context.env;
+  const [frame, counting] = await figuresFrame(context);
+  const [signers, items, { records }] = await Promise.all([
+    readSigners(DB, counting),
+    readItems(DB, counting),
+    listRecords(DB, { ...counting, kind: "signoff" }, LATEST_SIGNOFFS),
+  ]);
+  if (Page === ItemPage && items.length === 0) throw notFound();
+  const data = { from: counting.from, to: counting.to, signers, items, latest: records };
+  return reply(context, frame, data, () => <Page frame={frame} {...data} />);
+}
+
+async function figuresFile(
+  context: DashboardContext,
+  name: "signers" | "items",
+  type: "csv" | "json",
+): Promise<Response> {
+  const { DB } = context.env;
+  const [frame, counting] = await figuresFrame(context);
+  refuseProblems([...frame.problems, ...(frame.unknown.length > 0 ? [unknownFilters(frame.unknown)] : [])]);
+  refuseIncomplete(frame);
+  const asFile = <Row,>(rows: Row[], asCsv: (rows: Row[]) => string): string =>
+    type === "csv" ? asCsv(rows) : JSON.stringify({ from: counting.from, to: counting.to, [name]: rows });
+  const text =
+    name === "signers"
+      ? asFile(await readSigners(DB, counting), (rows) => tableAsCsv(SIGNER_COLUMNS, rows))
+      : asFile(await readItems(DB, counting), (rows) => tableAsCsv(ITEM_COLUMNS, rows));
+  return download(context, name, type, text);
 }
 
 async function namedPull(context: DashboardContext): Promise<{ repository: Repository; pr: number }> {
@@ -68,12 +226,17 @@ async function namedPull(context: DashboardContext): Promise<{ repository: Repos
 }
 
 async function pull(context: DashboardContext): Promise<Response> {
-  const { record } = parseQuery(pullFilterSchema, context.req.query());
+  const { DB } = context.env;
+  const { filter, problems } = parseQuery(pullFilterSchema, context.req.query());
+  refuseProblems(problems);
   const { repository, pr } = await namedPull(context);
-  const history = await readPullHistory(context.env.DB, repository, pr, record);
+  const [history, checks] = await Promise.all([
+    readPullHistory(DB, repository, pr, filter.record),
+    readCheckNames(DB, [repository]),
+  ]);
   if (!history) throw notFound();
   if (wantsJson(context)) return context.json(history);
-  return context.html(<PullPage login={context.var.viewer.login} history={history} />);
+  return context.html(<PullPage login={context.var.viewer.login} history={history} checks={checks} />);
 }
 
 async function pullExport(context: DashboardContext): Promise<Response> {
@@ -85,15 +248,21 @@ async function pullExport(context: DashboardContext): Promise<Response> {
   return download(context, `${repository.name}-${pr}`, "json", pieces);
 }
 
+const withTwin = (path: string): string[] => [path, `/api${path}`];
+
 /** All that shows data. Each handler reaches records only through `scopeOf` or `readableRepository`. */
 export const dataRoutes = new Hono<DashboardEnv>()
   .on("GET", ["/", "/api/overview"], overview)
-  .on("GET", ["/records", "/api/records"], list)
-  .get("/records.csv", async (context) =>
-    download(context, "records", "csv", listAsCsv(await wholeList(context))),
-  )
-  .get("/records.json", async (context) =>
-    download(context, "records", "json", listAsJson(await wholeList(context))),
-  )
-  .on("GET", [PULL, `/api${PULL}`], pull)
-  .on("GET", [`${PULL}/export`, `/api${PULL}/export`], pullExport);
+  .on("GET", withTwin("/records"), list)
+  .on("GET", withTwin("/signers"), signers)
+  .on("GET", withTwin(SIGNER), (context) => oneSubject(context, SignerPage))
+  .on("GET", withTwin("/items"), items)
+  .on("GET", withTwin(ITEM), (context) => oneSubject(context, ItemPage))
+  .on("GET", withTwin(PULL), pull)
+  .on("GET", withTwin(`${PULL}/export`), pullExport);
+
+for (const type of ["csv", "json"] as const) {
+  dataRoutes.get(`/records.${type}`, (context) => listFile(context, type));
+  for (const name of ["signers", "items"] as const)
+    dataRoutes.get(`/${name}.${type}`, (context) => figuresFile(context, name, type));
+}

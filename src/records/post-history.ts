@@ -1,5 +1,6 @@
 import type { Post } from "../core/evidence/facts.ts";
-import type { Evaluation, Override } from "../engine/evaluation.ts";
+import type { Evaluation, Override, SignoffSummary } from "../engine/evaluation.ts";
+import { groupBy } from "../text/group-by.ts";
 import type { Chain } from "./chain.ts";
 import { sha256 } from "./digest.ts";
 import type { EntryOf, EventOf } from "./record.ts";
@@ -94,16 +95,27 @@ function newTexts(post: Post, known: SignoffEntry | undefined, earlier: readonly
   return missed.length > 0 || sha256(post.body) !== known?.text ? [...missed, post.body] : [];
 }
 
+export type Signer = Pick<SignoffSummary, "postId" | "signer" | "checklist">;
+
+/** Those whose sign-offs count, and others who answered an item: by declining it, or by a tick in a description. */
+export function signersOf({ signoffs, items }: Evaluation): Signer[] {
+  const answering = items.flatMap(({ checklist, answers = [] }) =>
+    answers.flatMap(({ postId, signer }) => (signer ? { postId, signer, checklist } : [])),
+  );
+  const all = groupBy(
+    [...signoffs, ...answering],
+    (each) => `${each.postId} ${each.signer} ${each.checklist}`,
+  );
+  return all.map(([first]) => first);
+}
+
 /** The signer of each post that is or was a sign-off. One may be withdrawn before any evaluation has counted it. */
-function signersByPost(
-  known: KnownSignoffs,
-  { signoffs, hintDetails = [] }: Evaluation,
-): Map<string, string> {
-  const withdrawn = hintDetails.flatMap(({ kind, login, post }) =>
+function signersByPost(known: KnownSignoffs, evaluation: Evaluation): Map<string, string> {
+  const withdrawn = (evaluation.hintDetails ?? []).flatMap(({ kind, login, post }) =>
     WITHDRAWN.includes(kind) && login && post ? { postId: post.id, signer: login } : [],
   );
   const signers = new Map<string, string>();
-  for (const { postId, signer } of [...Object.values(known), ...withdrawn, ...signoffs])
+  for (const { postId, signer } of [...Object.values(known), ...withdrawn, ...signersOf(evaluation)])
     if (!signers.has(postId)) signers.set(postId, signer);
   return signers;
 }

@@ -4,6 +4,8 @@ import type { GitHubApp } from "../github/app.ts";
 import { ReadCache } from "../github/read/read-cache.ts";
 import { withBuiltInPacks } from "../packs/built-in.ts";
 import { D1Archive } from "../records/d1-archive.ts";
+import { summarize } from "../records/summary-tables.ts";
+import { describeError } from "../text/describe-error.ts";
 import { runCron } from "./cron.ts";
 import type { Env, InstallationMethods, PullRequestMethods } from "./env.ts";
 import { EvaluationQueue } from "./evaluation-queue.ts";
@@ -23,6 +25,9 @@ import {
 import { Gate } from "./pull/gate.ts";
 import { routes } from "./routes.ts";
 import { appFor, readSettings, type Settings } from "./settings.ts";
+
+/** Some 25,000 records, which keeps a cron run well within its CPU time and its 1,000 queries. */
+const SUMMARY_ROUNDS = 50;
 
 type ObjectClass<Methods> = new (state: DurableObjectState, env: Env) => Methods;
 
@@ -139,7 +144,12 @@ export function createWorker({
 
   const handler: ExportedHandler<Env> = {
     fetch: routes(servicesFor).fetch,
-    scheduled: (_event, env) => runCron(servicesFor(env)),
+    async scheduled(_event, env): Promise<void> {
+      await runCron(servicesFor(env));
+      await summarize(env.DB, SUMMARY_ROUNDS).catch((error: unknown) =>
+        consoleLog("summary.failed", { error: describeError(error) }),
+      );
+    },
   };
   return { handler, PullRequestObject, InstallationObject };
 }

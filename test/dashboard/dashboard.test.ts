@@ -1,19 +1,23 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { dashboard } from "../../src/dashboard/app.ts";
-import { dataRoutes, PAGE_SIZE } from "../../src/dashboard/routes.tsx";
+import { PAGE_SIZE } from "../../src/dashboard/routes.tsx";
 import { D1Archive } from "../../src/records/d1-archive.ts";
+import { itemsOf } from "../../src/records/summary.ts";
 import { openD1 } from "../records/local-d1.ts";
 import { REJECTED, recordedPull, SIGNOFF, UNSIGNED } from "../records/recorded-pull.ts";
 import { StandIn } from "../stand-in/stand-in.ts";
 import { HEAD, NOW } from "../support/scenario.ts";
+import { everyRoute } from "./routes.ts";
 
 const MARKUP = '<script>alert("text")</script>';
 const TITLE = `=Launch ${MARKUP}`;
 const PULL = "/pulls/example/bench/7";
 const NEXT_PAGE = "before=2099-01-01T00:00:00.000Z_1";
 
-/** Taken from the router, so that a new route is covered without being listed here. */
-const ROUTES = dataRoutes.routes.map(({ path }) => path.replace(/\/pulls\/:owner\/:name\/[^/]+/, PULL));
+const ITEM = itemsOf(1001, [{ checklist: "release", text: "The tests pass" }])[0].id;
+const ROUTES = everyRoute({ pull: PULL, signer: "owner", item: ITEM });
+/** Each route shows at least one of these of the private repository. */
+const PRIVATE = /Launch|The tests pass|\bowner\b/;
 
 const github = new StandIn();
 let d1: Awaited<ReturnType<typeof openD1>>;
@@ -63,7 +67,7 @@ async function get(path: string, token: string | null = github.userToken("reader
 describe.each(ROUTES)("%s", (path) => {
   test("serves a reader's bearer token, uncached and with no script allowed", async () => {
     const { status, headers, text } = await get(`${path}?repository=example/bench`);
-    expect([status, text]).toEqual([200, expect.stringContaining("Launch")]);
+    expect([status, text]).toEqual([200, expect.stringMatching(PRIVATE)]);
     expect(headers.get("cache-control")).toBe("no-store");
     expect(headers.get("content-security-policy")).toMatch(/^default-src 'none'/);
     expect(headers.get("content-security-policy")).not.toMatch(/script-src|unsafe/);
@@ -82,7 +86,11 @@ describe.each(ROUTES)("%s", (path) => {
 
   test("hides a private repository from an outsider", async () => {
     const token = github.userToken("outsider");
-    expect((await get(path, token)).text).not.toMatch(/Launch|example\/bench/);
+    const { text } = await get(path, token);
+    expect(text).not.toMatch(/Launch|example\/bench/);
+    // The public repository has the same items, and a signer's page repeats the login in its address.
+    if (!path.includes("/owner")) expect(text).not.toMatch(/\bowner\b/);
+    else expect(text).toMatch(/No sign-off in this period|"signers":\[\]/);
     expect((await get(`${path}?repository=example/bench`, token)).status).toBe(404);
   });
 });
@@ -95,6 +103,22 @@ test.each([
 ] as const)("a token with %j gets %i for a private repository's export", async (permissions, status) => {
   const token = github.issueToken("github_pat", { kind: "user", login: "reader", permissions });
   expect((await get(`/api${PULL}/export`, token)).status).toBe(status);
+});
+
+test("the records of a repository are hidden once its name has passed to another", async () => {
+  const original = github.repositories.get("example/bench");
+  onTestFinished(() => void github.repositories.set("example/bench", original));
+  await github.addRepository("example/bench");
+  for (const path of [PULL, `${PULL}/export`, "/records?repository=example/bench", `/items/${ITEM}`])
+    expect((await get(path, github.userToken("outsider"))).status, path).toBe(404);
+});
+
+test("what one person may read is not granted to the next", async () => {
+  expect((await get(PULL)).status).toBe(200);
+  expect((await get(PULL, github.userToken("outsider"))).status).toBe(404);
+  expect((await get(`/records?item=${ITEM}`, github.userToken("outsider"))).text).not.toContain(
+    "The tests pass",
+  );
 });
 
 test("access that GitHub withdraws ends within a minute", async () => {
@@ -111,6 +135,10 @@ test.each([
   "/",
   "/records?repository=example/bench",
   "/records?kind=override",
+  "/records?kind=signoff",
+  "/signers/owner",
+  `/signers/${encodeURIComponent(MARKUP)}`,
+  `/records?verdict=${MARKUP}`,
   PULL,
   `/records?signer=">${MARKUP}`,
 ])("people's text stays text on %s", async (path) => {
@@ -154,8 +182,12 @@ test("every query of every page looks up by an index", async () => {
   const DB = { prepare, batch: (statements) => d1.db.batch(statements) };
   const filtered = [
     "signer=owner&check=tests",
+    "repeats=hide&check=tests",
+    "kind=override&signer=boss",
+    `item=${ITEM}&with=tick&check=tests`,
     `verdict=REJECTED&signer=owner&check=tests&from=2026-01-01&${NEXT_PAGE}`,
   ];
+  await d1.db.prepare("UPDATE pulls SET summarized = 0 WHERE pr = 7").run();
   for (const path of [...ROUTES, ...filtered.map((query) => `/records?${query}`)])
     expect((await get(path, undefined, { DB })).status, path).toBe(200);
 
@@ -167,8 +199,9 @@ test("every query of every page looks up by an index", async () => {
       .all();
     steps.push(...results.map(({ detail }) => detail));
   }
-  // These walk a parameter, rows that were already picked, or the bounded list of repositories.
-  const harmless = /^SCAN (json_each|page|\(subquery-\d+\)|repositories USING COVERING INDEX)/;
+  // These walk a parameter, rows that were already picked, the bounded list of repositories, or the pull requests that are behind.
+  const harmless =
+    /^SCAN (json_each|page|\(subquery-\d+\)|repositories USING COVERING INDEX|pulls USING (COVERING )?INDEX pulls_to_summarize)/;
   expect(steps.filter((step) => /^SCAN|AUTOMATIC/.test(step) && !harmless.test(step))).toEqual([]);
   expect(steps.filter((step) => step.startsWith("SEARCH")).length).toBeGreaterThan(10);
 });

@@ -163,10 +163,10 @@ describe("an override", () => {
 
   test("is not taken for withdrawn while GitHub fails", async () => {
     const given = await givenOverride();
-    given.github.fault = ({ path }) => (path.includes("/permission") ? 502 : undefined);
+    given.github.fault = ({ path }) => (path.includes("/permission") ? "server-error" : undefined);
     given.pull.comment("author", "Ready?");
     await given.worker.settle();
-    expect(given.github.calls.some(({ status }) => status === 502)).toBe(true);
+    expect(given.github.calls.some(({ status }) => status >= 500)).toBe(true);
     expect(story(given).slice(1)).toEqual(["override maintainer"]);
   });
 });

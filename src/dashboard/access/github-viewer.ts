@@ -7,7 +7,7 @@ import { ownerAndRepo } from "../../github/names.ts";
 import { sha256 } from "../../records/digest.ts";
 import type { DashboardContext, Viewer } from "../env.ts";
 import type { Repository } from "../queries/repositories.ts";
-import { oauthApp, sessionCookie } from "./sign-in.ts";
+import { oauthApp, readSession } from "./sign-in.ts";
 
 /** Access that GitHub withdraws lasts this much longer here. */
 const ACCESS_MS = 60_000;
@@ -32,11 +32,11 @@ async function reads(github: GitHubClient, { id, name }: Repository): Promise<bo
 }
 
 /** The holder of a bearer token or of a session, who may read here what their own token reads on GitHub. */
-export function gitHubViewer(context: DashboardContext): Viewer {
+export async function gitHubViewer(context: DashboardContext): Promise<Viewer> {
   oauthApp(context);
   const bearer = /^(?:Bearer|token) (?<token>[!-~]+)$/i.exec(context.req.header("authorization") ?? "")
     ?.groups?.token;
-  const session = bearer ? { login: null, token: bearer } : sessionCookie.read(context);
+  const session = bearer ? { login: null, token: bearer } : await readSession(context);
   if (!session)
     throw new HTTPException(401, { message: "Sign in to see the repositories that you can read on GitHub." });
 

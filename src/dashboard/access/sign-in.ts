@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { createHash, randomBytes } from "node:crypto";
 import { Hono } from "hono";
 import { csrf } from "hono/csrf";
@@ -5,6 +6,7 @@ import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
 import { DEFAULT_API_URL, serverUrlOf } from "../../github/api-url.ts";
 import { CALL_TIMEOUT_MS, tokenClient } from "../../github/client.ts";
+import { sha256 } from "../../records/digest.ts";
 import type { DashboardContext, DashboardEnv } from "../env.ts";
 import { CALLBACK_PATH, withQuery } from "../paths.ts";
 import { SealedCookie } from "./sealed-cookie.ts";
@@ -13,22 +15,29 @@ import { SealedCookie } from "./sealed-cookie.ts";
 const SESSION_SECONDS = 8 * 3600;
 const ATTEMPT_SECONDS = 600;
 
-export const sessionCookie = new SealedCookie(
+const sessionCookie = new SealedCookie(
   "signoff-session",
   z.object({ login: z.string(), token: z.string() }),
   SESSION_SECONDS,
 );
-const attemptCookie = new SealedCookie(
-  "signoff-attempt",
-  z.object({ state: z.string(), verifier: z.string(), next: z.string() }),
-  ATTEMPT_SECONDS,
-);
+
+/** Each sign-in has a cookie of its own, so that one in another tab does not end it. */
+function attemptCookie(id: string): SealedCookie<{ state: string; verifier: string }> {
+  const schema = z.object({ state: z.string(), verifier: z.string() });
+  return new SealedCookie(`signoff-attempt-${id}`, schema, ATTEMPT_SECONDS);
+}
 
 /** Only a path of our own: browsers read `//host` and `/\host` as another site. */
 const nextSchema = z
   .string()
   .regex(/^\/(?![/\\])[!-~]{0,1000}$/)
   .catch("/");
+
+/** The state is a random id and the page that was asked for, so that even a sign-in that failed can lead back there. */
+export function readState(state = ""): { id: string; next: string } {
+  const [, id = "", next = ""] = /^([\w-]{22})\.([\w-]*)$/.exec(state) ?? [];
+  return { id, next: nextSchema.parse(Buffer.from(next, "base64url").toString()) };
+}
 
 // GitHub reports a failed exchange with status 200.
 const grantSchema = z.object({ access_token: z.string(), error: z.string() }).partial().catch({});
@@ -51,9 +60,10 @@ export function oauthApp({ env, req }: DashboardContext): {
 
 function begin(context: DashboardContext): Response {
   const { id, url, callback } = oauthApp(context);
-  const state = randomBytes(16).toString("base64url");
+  const attempt = randomBytes(16).toString("base64url");
+  const state = `${attempt}.${Buffer.from(nextSchema.parse(context.req.query("next"))).toString("base64url")}`;
   const verifier = randomBytes(32).toString("base64url");
-  attemptCookie.write(context, { state, verifier, next: nextSchema.parse(context.req.query("next")) });
+  attemptCookie(attempt).write(context, { state, verifier });
   return context.redirect(
     withQuery(`${url}/authorize`, {
       client_id: id,
@@ -90,9 +100,10 @@ async function exchange(context: DashboardContext, code: string, verifier: strin
 
 async function finish(context: DashboardContext): Promise<Response> {
   oauthApp(context);
-  const attempt = attemptCookie.read(context);
-  attemptCookie.clear(context);
   const { code, state } = context.req.query();
+  const { id, next } = readState(state);
+  const attempt = attemptCookie(id).read(context);
+  attemptCookie(id).clear(context);
   if (!attempt || state !== attempt.state)
     throw new HTTPException(401, { message: "That sign-in expired, or was not started in this browser." });
   if (!code) throw new HTTPException(401, { message: "The sign-in was cancelled on GitHub." });
@@ -101,13 +112,35 @@ async function finish(context: DashboardContext): Promise<Response> {
   const github = tokenClient(token, { apiUrl: context.env.GITHUB_API_URL });
   const { login } = await github.rest("GET /user", {}, z.object({ login: z.string() }));
   sessionCookie.write(context, { login, token });
-  return context.redirect(attempt.next);
+  return context.redirect(next);
+}
+
+/** A copy of the cookie would work until it expires, so the session is noted as ended until then. */
+async function signOut(context: DashboardContext): Promise<Response> {
+  const { DB } = context.env;
+  const { now } = context.var;
+  const session = sessionCookie.read(context);
+  sessionCookie.clear(context);
+  const until = new Date(Date.parse(now) + SESSION_SECONDS * 1000).toISOString();
+  if (session)
+    await DB.batch([
+      DB.prepare("DELETE FROM ended_sessions WHERE until < ?").bind(now),
+      DB.prepare("INSERT OR REPLACE INTO ended_sessions VALUES (?, ?)").bind(sha256(session.token), until),
+    ]);
+  return context.redirect("/", 303);
+}
+
+/** Null if there is none, or it has expired or was signed out. */
+export async function readSession(
+  context: DashboardContext,
+): Promise<{ login: string; token: string } | null> {
+  const session = sessionCookie.read(context);
+  if (!session) return null;
+  const ended = context.env.DB.prepare("SELECT 1 FROM ended_sessions WHERE digest = ?");
+  return (await ended.bind(sha256(session.token)).first()) ? null : session;
 }
 
 export const signInRoutes = new Hono<DashboardEnv>()
   .get("/auth/sign-in", begin)
   .get(CALLBACK_PATH, finish)
-  .post("/auth/sign-out", csrf(), (context) => {
-    sessionCookie.clear(context);
-    return context.redirect("/", 303);
-  });
+  .post("/auth/sign-out", csrf(), signOut);

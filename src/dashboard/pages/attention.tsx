@@ -1,18 +1,21 @@
 import type { Child } from "hono/jsx";
-import type { Kind } from "../filters.ts";
+import type { ListFilter } from "../filters.ts";
 import { pullPath } from "../paths.ts";
+import type { CheckNames } from "../queries/checks.ts";
 import type { ListedRecord } from "../queries/list.ts";
 import { LONG_WAIT_HOURS, type Overview, type Wait } from "../queries/overview.ts";
 import { VerdictBadge } from "../view/badges.tsx";
 import { formatCount, formatDuration } from "../view/format.ts";
 import type { Html, Tone } from "../view/html.ts";
+import { Name } from "../view/text.tsx";
 
 const SHOWN_WAITS = 4;
 
 interface Props {
   overview: Overview;
   now: string;
-  listOf: (kind: Kind) => string;
+  checks: CheckNames;
+  listOf: (filter: ListFilter) => string;
 }
 
 interface PanelProps {
@@ -42,6 +45,9 @@ function Row({ repository, pr, title, children }: Omit<Wait, "since"> & { childr
       <a href={pullPath(repository, pr)} title={`${repository}#${pr} ${title}`}>
         #{pr} {title}
       </a>
+      <p class="muted">
+        <Name text={repository} />
+      </p>
       <p class="muted clipped">{children}</p>
     </li>
   );
@@ -51,11 +57,11 @@ function elapsed(since: string, now: string): string {
   return formatDuration(Math.max(0, Date.parse(now) - Date.parse(since)) / 1000);
 }
 
-function RecordRows({ records, now, all }: { records: ListedRecord[]; now: string; all: string }): Html {
+function RecordRows({ records, now, checks, all }: Props & { records: ListedRecord[]; all: string }): Html {
   return (
     <>
       <ul class="rows">
-        {records.map(({ repository, title, entry }) => (
+        {records.map(({ repository, title, entry, withdrawnAt }) => (
           <Row repository={repository} pr={entry.pr} title={title}>
             {entry.kind === "merge" && (
               <>
@@ -65,7 +71,8 @@ function RecordRows({ records, now, all }: { records: ListedRecord[]; now: strin
             )}
             {entry.kind === "override" && (
               <>
-                <code>{entry.check}</code> {entry.by}: {entry.reason}
+                <strong>{checks.titleOf(entry.check, entry.repositoryId)}</strong>, by {entry.by}
+                {withdrawnAt && " (withdrawn)"}: {entry.reason}
               </>
             )}
           </Row>
@@ -82,15 +89,14 @@ function WaitRows({ waits, now }: { waits: Wait[]; now: string }): Html {
   return (
     <ul class="rows">
       {waits.map((wait) => (
-        <Row {...wait}>
-          Pending for {elapsed(wait.since, now)} in {wait.repository}
-        </Row>
+        <Row {...wait}>Pending for {elapsed(wait.since, now)}</Row>
       ))}
     </ul>
   );
 }
 
-export function Attention({ overview, now, listOf }: Props): Html {
+export function Attention(props: Props): Html {
+  const { overview, now, listOf } = props;
   const { totals, unapprovedMerges, overrides, waits, waitCount } = overview;
   const later = waits.slice(SHOWN_WAITS);
   return (
@@ -101,10 +107,10 @@ export function Attention({ overview, now, listOf }: Props): Html {
         tone="bad"
         allClear="Every merge in this period was approved, or needed no sign-off."
       >
-        <RecordRows records={unapprovedMerges} now={now} all={listOf("unapproved-merge")} />
+        <RecordRows {...props} records={unapprovedMerges} all={listOf({ kind: "unapproved-merge" })} />
       </Panel>
       <Panel title="Overrides" count={totals.override ?? 0} tone="special" allClear="None in this period.">
-        <RecordRows records={overrides} now={now} all={listOf("override")} />
+        <RecordRows {...props} records={overrides} all={listOf({ kind: "override", repeats: "hide" })} />
       </Panel>
       <Panel
         title={`Waiting over ${LONG_WAIT_HOURS} hours`}
@@ -115,7 +121,9 @@ export function Attention({ overview, now, listOf }: Props): Html {
         <WaitRows waits={waits.slice(0, SHOWN_WAITS)} now={now} />
         {later.length > 0 && (
           <details>
-            <summary>The next {later.length}</summary>
+            <summary>
+              The next {later.length} of {formatCount(waitCount - SHOWN_WAITS)}
+            </summary>
             <WaitRows waits={later} now={now} />
           </details>
         )}

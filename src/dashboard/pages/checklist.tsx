@@ -1,4 +1,4 @@
-import type { ItemReport } from "../../core/signoff.ts";
+import type { ItemAnswer, ItemReport } from "../../core/signoff.ts";
 import type { Evaluation } from "../../engine/evaluation.ts";
 import { groupResults } from "../../engine/render/status-label.ts";
 import { Badge, CheckBadge } from "../view/badges.tsx";
@@ -6,16 +6,51 @@ import { CheckResultView } from "../view/check-result.tsx";
 import type { Html } from "../view/html.ts";
 import { Prose } from "../view/text.tsx";
 
-function Claim({ item: { ticked, text } }: { item: ItemReport }): Html {
+const STATES: Record<ItemAnswer["state"], string> = {
+  ticked: "Ticked",
+  excused: "Excused",
+  declined: "Declined",
+  empty: "Left empty",
+  missing: "Left out",
+};
+
+/** A plain tick needs no line of its own, unless several people answered the checklist. */
+function Answers({ answers, namesTicks }: { answers: ItemAnswer[]; namesTicks: boolean }): Html {
+  return (
+    <>
+      {answers
+        .filter(({ state, words }) => namesTicks || state !== "ticked" || words)
+        .map(({ signer, state, excuse, words }) => (
+          <p class="muted words">
+            {excuse === "marked-not-applicable" ? "Marked N/A" : STATES[state]}
+            {signer && ` by ${signer}`}
+            {words && `: “${words}”`}
+          </p>
+        ))}
+    </>
+  );
+}
+
+function Claim({
+  item,
+  number,
+  namesTicks,
+}: {
+  item: ItemReport;
+  number: number;
+  namesTicks: boolean;
+}): Html {
+  const { ticked, text, answers = [] } = item;
   const state = ticked === null ? "Not answered" : ticked ? "Ticked" : "Not ticked";
   return (
     <div class="claim">
       <span class={ticked ? "box ticked" : "box"} role="img" aria-label={state} title={state}>
         {ticked && "✓"}
       </span>
-      <span>
-        <Prose text={text} />
-      </span>
+      <div>
+        <b>{item.number ?? number}.</b> <Prose text={text} />
+        <Answers answers={answers} namesTicks={namesTicks} />
+      </div>
     </div>
   );
 }
@@ -48,6 +83,7 @@ function Items({
   items: ItemReport[];
   evaluation: Evaluation;
 }): Html {
+  const people = new Set(items.flatMap(({ answers = [] }) => answers.map(({ signer }) => signer)));
   return (
     <section class="card">
       <h2>{title}</h2>
@@ -59,10 +95,10 @@ function Items({
           </tr>
         </thead>
         <tbody>
-          {items.map((item) => (
+          {items.map((item, index) => (
             <tr>
               <th scope="row">
-                <Claim item={item} />
+                <Claim item={item} number={index + 1} namesTicks={people.size > 1} />
               </th>
               <td>
                 <Verification item={item} evaluation={evaluation} />

@@ -1,12 +1,13 @@
 import { withQuery } from "../paths.ts";
 import type { Html } from "../view/html.ts";
+import { Prose } from "../view/text.tsx";
 import { Layout } from "./layout.tsx";
 
 const TITLES: Record<number, string> = {
   400: "Check the address",
   401: "Sign in",
   404: "Not found",
-  503: "Not set up",
+  503: "Not available",
 };
 
 interface Props {
@@ -23,10 +24,16 @@ export function MessagePage({ login, status, message, next }: Props): Html {
     <Layout title={title} login={login}>
       <section class="card notice">
         <h1>{title}</h1>
-        <p>{message}</p>
-        {status === 401 && (
+        <p>
+          <Prose text={message} />
+        </p>
+        {status === 401 ? (
           <a class="button primary" href={withQuery("/auth/sign-in", { next })}>
             Sign in with GitHub
+          </a>
+        ) : (
+          <a class="button" href="/">
+            Go to the overview
           </a>
         )}
       </section>

@@ -1,30 +1,20 @@
 import { VERDICTS } from "../../engine/evaluation.ts";
-import type { Scope } from "../access/scope.ts";
-import { type ListFilter, type OverviewFilter, SPANS } from "../filters.ts";
+import type { ListFilter, OverviewFilter } from "../filters.ts";
 import { withQuery } from "../paths.ts";
 import { type Overview, ranked } from "../queries/overview.ts";
 import { sentenceCase, VERDICT_TONES } from "../view/badges.tsx";
 import { BarChart } from "../view/bar-chart.tsx";
 import { ColumnChart } from "../view/column-chart.tsx";
-import { shortDay } from "../view/format.ts";
 import type { Html } from "../view/html.ts";
 import { Attention } from "./attention.tsx";
-import { Choices } from "./choices.tsx";
-import { Layout, Tabs } from "./layout.tsx";
+import { PeriodHeading } from "./controls.tsx";
+import { type Frame, Layout } from "./layout.tsx";
 
 interface Props {
-  login: string | null;
-  now: string;
-  scope: Scope;
-  filter: OverviewFilter;
-  overview: Overview;
+  frame: Frame<OverviewFilter>;
+  /** Null while the filter has a problem. */
+  overview: Overview | null;
 }
-
-const SERIES = VERDICTS.map((verdict) => ({
-  name: `verdict:${verdict}`,
-  label: sentenceCase(verdict),
-  tone: VERDICT_TONES[verdict],
-}));
 
 /** The steps are those of the `summarize_verdict` trigger. */
 const DELAYS = {
@@ -37,69 +27,48 @@ const DELAYS = {
 };
 const SHOWN_CHECKS = 8;
 
-function Controls({ scope, filter }: Props): Html {
-  const names = scope.readable.map(({ name }) => name);
-  const spans = SPANS.map((days) => ({
-    label: `${days} days`,
-    href: withQuery("/", { ...filter, days }),
-    current: days === filter.days,
-  }));
-  return (
-    <div class="inline">
-      {names.length > 1 && (
-        <form class="inline" action="/">
-          <Choices name="repository" any="All repositories" values={names} chosen={filter.repository} />
-          <input type="hidden" name="days" value={filter.days} />
-          <button type="submit">Show</button>
-        </form>
-      )}
-      <Tabs name="Period" look="tabs" tabs={spans} />
-    </div>
-  );
-}
-
-function Figures({ now, filter: { repository }, overview }: Props): Html {
+function Figures({ frame, overview }: Props & { overview: Overview }): Html {
   const { from, to, totals, verdicts } = overview;
+  const { repository } = frame.filter;
   const listOf = (filter: ListFilter): string => withQuery("/records", { repository, from, to, ...filter });
+  const series = VERDICTS.map((verdict) => ({
+    name: `verdict:${verdict}`,
+    label: sentenceCase(verdict),
+    tone: VERDICT_TONES[verdict],
+    href: listOf({ verdict, repeats: "hide" }),
+  }));
   const checks = ranked(totals, "check")
     .slice(0, SHOWN_CHECKS)
-    .map(([check, count]) => ({ label: check, count, href: listOf({ verdict: "REJECTED", check }) }));
+    .map(([check, count]) => ({
+      label: frame.checks.titleOf(check),
+      count,
+      href: listOf({ verdict: "REJECTED", check, repeats: "hide" }),
+    }));
   const delays = Object.entries(DELAYS).map(([name, label]) => ({ label, count: totals[name] ?? 0 }));
   return (
     <>
-      <Attention overview={overview} now={now} listOf={(kind) => listOf({ kind })} />
+      <Attention overview={overview} now={frame.now} checks={frame.checks} listOf={listOf} />
       <ColumnChart
-        title="Verdicts over time"
+        title="Verdicts, each counted once for a sign-off"
         periods={verdicts}
-        series={SERIES}
-        linkTo={(period) => listOf({ from: period.from, to: period.to })}
+        series={series}
+        linkTo={(period) => listOf({ from: period.from, to: period.to, repeats: "hide" })}
       />
       <div class="grid">
-        <BarChart title="Checks that reject most" caption="Rejections" tone="bad" bars={checks} />
+        <BarChart title="Checks that reject most" caption="Sign-offs rejected" tone="bad" bars={checks} />
         <BarChart title="Time to verdict" caption="From a sign-off or its edit" tone="accent" bars={delays} />
       </div>
     </>
   );
 }
 
-export function OverviewPage(props: Props): Html {
-  const { login, scope, filter, overview } = props;
-  const [first, second] = scope.chosen;
+export function OverviewPage({ frame, overview }: Props): Html {
   return (
-    <Layout title="Overview" login={login} section="/" repository={filter.repository}>
-      {first ? (
+    <Layout title="Overview" login={frame.login} section="/" repository={frame.filter.repository}>
+      {frame.scope.chosen.length > 0 ? (
         <>
-          <div class="spread">
-            <div>
-              <h1>What needs attention</h1>
-              <p class="muted">
-                {second ? `${scope.chosen.length} repositories` : first.name} · {shortDay(overview.from)} to{" "}
-                {shortDay(overview.to)}, UTC
-              </p>
-            </div>
-            <Controls {...props} />
-          </div>
-          <Figures {...props} />
+          <PeriodHeading frame={frame} path="/" title="What needs attention" period={overview} />
+          {overview && <Figures frame={frame} overview={overview} />}
         </>
       ) : (
         <section class="card notice">

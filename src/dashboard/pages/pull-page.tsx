@@ -1,51 +1,113 @@
-import { groupResults } from "../../engine/render/status-label.ts";
-import { isVerdict, type VerdictRecord } from "../../records/record.ts";
+import { describeReservations } from "../../engine/decide.ts";
+import type { Evaluation } from "../../engine/evaluation.ts";
+import { emptyBoxesOf } from "../../engine/render/status-label.ts";
+import { type EntryOf, isVerdict, type VerdictRecord, wasCleared } from "../../records/record.ts";
 import { counted, listed, shortCommit } from "../../text/phrases.ts";
 import { pullPath } from "../paths.ts";
+import type { CheckNames } from "../queries/checks.ts";
 import type { PullHistory } from "../queries/pull.ts";
 import { sentenceCase, VERDICT_TONES, VerdictBadge } from "../view/badges.tsx";
 import { CheckResultView } from "../view/check-result.tsx";
 import type { Html } from "../view/html.ts";
-import { Prose, Time, WebLink } from "../view/text.tsx";
+import { Name, Prose, Time, WebLink } from "../view/text.tsx";
 import { Checklist } from "./checklist.tsx";
 import { Layout } from "./layout.tsx";
 import { Timeline } from "./timeline.tsx";
 
-function Alarms({ history: { breaks, records } }: { history: PullHistory }): Html {
-  const merge = records.flatMap(({ entry }) => (entry.kind === "merge" ? entry : [])).at(0);
-  const unapproved = merge && merge.verdict !== "APPROVED" && merge.verdict !== "NOT REQUIRED";
+const MAX_SHOWN_BREAKS = 10;
+
+function mergeOf({ records }: PullHistory): EntryOf<"merge"> | undefined {
+  return records.map(({ entry }) => entry).find((entry) => entry.kind === "merge");
+}
+
+function Alarms({ history }: { history: PullHistory }): Html {
+  const { breaks, records } = history;
+  const merge = mergeOf(history);
+  const last = records.findLast(isVerdict)?.entry;
+  const unjudged = records
+    .slice(records.findLastIndex(isVerdict) + 1)
+    .some(
+      ({ entry }) => entry.kind === "withdrawal" || (entry.kind === "signoff" && entry.action !== "written"),
+    );
   return (
     <>
       {breaks.length > 0 && (
-        <p class="card alarm" role="alert">
-          The record is not intact. {breaks.join(" ")}
+        <p class="card alarm bad" role="alert">
+          <strong>The record is not intact.</strong> {breaks.slice(0, MAX_SHOWN_BREAKS).join(" ")}
+          {breaks.length > MAX_SHOWN_BREAKS && ` There are ${breaks.length - MAX_SHOWN_BREAKS} more faults.`}
         </p>
       )}
-      {unapproved && (
-        <div class="card alarm">
-          <p>
-            <strong>Merged without approval</strong> by {merge.by ?? "someone"} on <Time at={merge.at} /> UTC.
-            Its verdict then: <VerdictBadge verdict={merge.verdict} />
-          </p>
-        </div>
+      {merge && !wasCleared(merge) && (
+        <p class="card alarm bad">
+          <strong>Merged without approval</strong> by {merge.by ?? "someone"} on <Time at={merge.at} /> UTC.{" "}
+          {last && last.head !== merge.head && !merge.verdict ? (
+            `Another commit was merged: the last verdict is on ${shortCommit(last.head)}, and ${shortCommit(merge.head)} has none.`
+          ) : (
+            <>
+              Its verdict then: <VerdictBadge verdict={merge.verdict} />
+            </>
+          )}
+        </p>
+      )}
+      {merge?.verdict === "APPROVED" && unjudged && (
+        <p class="card alarm caution">
+          A sign-off or an override was changed after the last verdict, and the merge came before a new one.
+          The timeline says how.
+        </p>
       )}
     </>
   );
 }
 
+/** Every check is in one of the counts. */
+function tallyOf({ checks, items }: Evaluation): string {
+  const groups = checks.map(({ status, blocks, awaited }) => {
+    if (blocks) return "blocking";
+    if (awaited) return "waiting";
+    return (
+      { pass: "passed", warn: "with a warning", "not-applicable": "not applicable" }[status as string] ??
+      status
+    );
+  });
+  const counts = [...new Set(groups)]
+    .sort()
+    .map((name) => `${groups.filter((each) => each === name).length} ${name}`);
+  const attested = items.filter(({ ticked, checks }) => ticked && checks.length === 0).length;
+  return [
+    checks.length > 0 && `${counted(checks.length, "check")}: ${counts.join(", ")}.`,
+    attested > 0 && `${counted(attested, "tick")} attested only.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Why a passing verdict did not clear the merge, and so must not look as if it had. */
+function caveatOf(history: PullHistory, { verdict, head }: EntryOf<"verdict">): string | null {
+  const merge = mergeOf(history);
+  if (!merge || (verdict !== "APPROVED" && verdict !== "NOT REQUIRED")) return null;
+  if (merge.head !== head) return "but another commit was merged";
+  return wasCleared(merge) ? null : "but not at the time of the merge";
+}
+
 function VerdictCard({ history, shown }: { history: PullHistory; shown: VerdictRecord }): Html {
   const { evaluation, records, repository, pr } = history;
   const { verdict, summary, signers, head, at } = shown.entry;
+  const caveat = caveatOf(history, shown.entry);
+  const reservations = describeReservations(evaluation?.checks ?? []);
+  const hasReservations = reservations && verdict === "APPROVED";
   const facts = [
-    signers.length > 0 ? `Signed by ${listed(signers)}` : "No sign-off",
+    signers.length > 0 ? `Signed by ${listed(signers, { most: signers.length })}` : "No sign-off",
     `commit ${shortCommit(head)}`,
     evaluation?.templateDate && `template of ${evaluation.templateDate.slice(0, 10)}`,
-    evaluation && groupResults(evaluation).tally,
   ];
   return (
-    <section class={`card verdict ${VERDICT_TONES[verdict]}`}>
+    <section
+      class={`card verdict ${caveat ? "quiet" : hasReservations ? "caution" : VERDICT_TONES[verdict]}`}
+    >
       <header>
-        <h2>{sentenceCase(verdict)}</h2>
+        <h2>
+          {[sentenceCase(verdict), reservations && `with ${reservations}`, caveat].filter(Boolean).join(", ")}
+        </h2>
         <p class="muted">
           <Time at={at} /> UTC
           {shown !== records.findLast(isVerdict) && (
@@ -57,32 +119,56 @@ function VerdictCard({ history, shown }: { history: PullHistory; shown: VerdictR
         </p>
       </header>
       {[summary, ...(evaluation?.hints ?? [])].map((text) => (
-        <p>
+        <p class="words">
           <Prose text={text} />
         </p>
       ))}
       {evaluation?.checks.map(
         (check) => check.blocks && <CheckResultView check={check} origin={evaluation} />,
       )}
-      <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
+      {evaluation &&
+        emptyBoxesOf(evaluation).map(({ item, excuse, words }) => (
+          <div>
+            <Prose text={`${item}: ${excuse}.`} />
+            {words && <blockquote class="words">{words}</blockquote>}
+          </div>
+        ))}
+      <p class="muted">
+        {facts.filter(Boolean).join(" · ")}.{" "}
+        {evaluation ? tallyOf(evaluation) : "Its details cannot be shown."}
+      </p>
     </section>
   );
 }
 
-function ChainCard({ history: { head, shown, breaks } }: { history: PullHistory }): Html {
+function ChainCard({ history: { head, breaks, uncheckedRecords } }: { history: PullHistory }): Html {
+  const evidence =
+    uncheckedRecords > 0
+      ? `The evidence of the oldest ${uncheckedRecords} was too large to check here.`
+      : "Their evidence is whole.";
   return (
     <section class="card">
       <h2>Record</h2>
       <p class="muted">
-        {counted(head.seq, "record")} in {breaks.length > 0 ? "a broken" : "an unbroken"} hash chain. To check
-        the evidence too, export it and run:
+        {breaks.length > 0
+          ? `${counted(head.seq, "record")}, not intact.`
+          : `${counted(head.seq, "record")} in an unbroken hash chain. ${evidence}`}{" "}
+        This digest covers all of them. To check an export against it, run:
       </p>
-      <pre>signoff replay FILE --digest {shown?.digest ?? head.digest}</pre>
+      <pre>signoff replay FILE --digest {head.digest}</pre>
     </section>
   );
 }
 
-export function PullPage({ login, history }: { login: string | null; history: PullHistory }): Html {
+export function PullPage({
+  login,
+  history,
+  checks,
+}: {
+  login: string | null;
+  history: PullHistory;
+  checks: CheckNames;
+}): Html {
   const { repository, pr, title, shown, evaluation } = history;
   return (
     <Layout title={`${repository}#${pr}`} login={login}>
@@ -91,12 +177,12 @@ export function PullPage({ login, history }: { login: string | null; history: Pu
           <h1>{title || `Pull request ${pr}`}</h1>
           <p class="muted">
             <WebLink url={shown && `${shown.entry.serverUrl}/${repository}/pull/${pr}`}>
-              {repository}#{pr}
+              <Name text={`${repository}#${pr}`} />
             </WebLink>
             {shown?.entry.author && ` by ${shown.entry.author}`}
           </p>
         </div>
-        <a class="button" href={`${pullPath(repository, pr)}/export`}>
+        <a class="button screen-only" href={`${pullPath(repository, pr)}/export`}>
           Export for replay
         </a>
       </div>
@@ -111,7 +197,7 @@ export function PullPage({ login, history }: { login: string | null; history: Pu
           {evaluation && <Checklist evaluation={evaluation} />}
         </div>
         <div>
-          <Timeline history={history} />
+          <Timeline history={history} checks={checks} />
           <ChainCard history={history} />
         </div>
       </div>

@@ -1,7 +1,8 @@
 import { diffLines } from "diff";
 import type { Entry, EntryOf } from "../../records/record.ts";
-import { listed, shortCommit } from "../../text/phrases.ts";
+import { listed, sameLogin, shortCommit } from "../../text/phrases.ts";
 import { pullPath, withQuery } from "../paths.ts";
+import type { CheckNames } from "../queries/checks.ts";
 import type { PullHistory } from "../queries/pull.ts";
 import { sentenceCase, VERDICT_TONES, VerdictBadge } from "../view/badges.tsx";
 import type { Html, Tone } from "../view/html.ts";
@@ -9,15 +10,28 @@ import { Time, WebLink } from "../view/text.tsx";
 
 const MAX_SHOWN_RECORDS = 200;
 const MAX_CHANGED_LINES = 200;
-const ACTIONS = {
-  written: "signed off",
-  edited: "had the sign-off edited",
-  deleted: "had the sign-off deleted",
+const WITHDRAWALS = {
+  deleted: "deleted the comment",
+  edited: "edited the post",
+  dismissed: "dismissed the review",
+};
+const TONES: Record<Exclude<Entry["kind"], "verdict">, Tone> = {
+  signoff: "accent",
+  override: "special",
+  withdrawal: "special",
+  merge: "special",
+  close: "quiet",
+  reopen: "quiet",
 };
 
 interface Props<Kind extends Entry["kind"] = Entry["kind"]> {
   entry: EntryOf<Kind>;
   history: PullHistory;
+}
+
+/** Where GitHub did not say who it was, nobody is named. */
+function Who({ login }: { login: string | null | undefined }): Html {
+  return <strong>{login ?? "Someone"}</strong>;
 }
 
 function Edit({ entry, history: { records, texts } }: Props<"signoff">): Html | null {
@@ -42,13 +56,23 @@ function Edit({ entry, history: { records, texts } }: Props<"signoff">): Html | 
 }
 
 function Signoff({ entry, history }: Props<"signoff">): Html {
-  const { signer, action, url, editors } = entry;
-  const text = history.texts[entry.text];
+  const { signer, action, url, editors, postId } = entry;
+  const text = action === "dismissed" ? undefined : history.texts[entry.text];
+  const isOwn = (login: string | null | undefined): boolean => sameLogin(signer, login ?? null);
+  // Release 0.1.0 recorded everyone who had edited a post, and not who made each edit.
+  const by = entry.by ?? (action === "edited" && editors.length === 1 ? editors[0] : null);
+  const others = editors.filter((login) => !isOwn(login));
+  const post =
+    postId === "description" ? "the description" : isOwn(by) ? "their sign-off" : `the sign-off of ${signer}`;
+  const written = postId === "description" ? "filled in the description" : "signed off";
   return (
     <>
       <p>
-        <strong>{signer}</strong> <WebLink url={url}>{ACTIONS[action]}</WebLink>
-        {action === "edited" && editors.length > 0 && ` by ${listed(editors)}`}
+        <Who login={action === "written" ? signer : by} />{" "}
+        <WebLink url={url}>{action === "written" ? written : `${action} ${post}`}</WebLink>
+        {(action === "written" || (action === "edited" && !by)) &&
+          others.length > 0 &&
+          ` (edited by ${listed(others)})`}
       </p>
       {action === "edited" && <Edit entry={entry} history={history} />}
       {text && (
@@ -61,7 +85,7 @@ function Signoff({ entry, history }: Props<"signoff">): Html {
   );
 }
 
-function Happening({ entry, history }: Props): Html {
+function Happening({ entry, history, checks }: Props & { checks: CheckNames }): Html {
   switch (entry.kind) {
     case "verdict":
       return (
@@ -69,7 +93,8 @@ function Happening({ entry, history }: Props): Html {
           <a href={withQuery(pullPath(history.repository, history.pr), { record: entry.seq })}>
             <strong>{sentenceCase(entry.verdict)}</strong> on {shortCommit(entry.head)}
           </a>
-          {entry.blocking.length > 0 && `, blocked by ${listed(entry.blocking)}`}
+          {entry.blocking.length > 0 &&
+            `, blocked by ${listed(entry.blocking.map((id) => checks.titleOf(id)))}`}
         </p>
       );
     case "signoff":
@@ -78,29 +103,50 @@ function Happening({ entry, history }: Props): Html {
       return (
         <>
           <p>
-            <strong>{entry.by}</strong> <WebLink url={entry.url}>overrode</WebLink> <code>{entry.check}</code>
+            <Who login={entry.by} />{" "}
+            <WebLink url={entry.url}>
+              {entry.change ? `${entry.change} their override of` : "overrode"}
+            </WebLink>{" "}
+            {checks.titleOf(entry.check)}
           </p>
-          <blockquote>{entry.reason}</blockquote>
+          <blockquote class="words">{entry.reason}</blockquote>
         </>
+      );
+    case "withdrawal":
+      return (
+        <p>
+          The override of {checks.titleOf(entry.check)} by {entry.overriddenBy}{" "}
+          {entry.cause === "lapsed" ? (
+            "no longer counts"
+          ) : (
+            <>
+              was withdrawn: <Who login={entry.by} /> {WITHDRAWALS[entry.cause]}
+            </>
+          )}
+        </p>
       );
     case "merge":
       return (
         <p>
-          <strong>{entry.by ?? "Someone"}</strong> merged it. Its verdict then:{" "}
+          <Who login={entry.by} /> merged {shortCommit(entry.head)}. Its verdict then:{" "}
           <VerdictBadge verdict={entry.verdict} />
         </p>
       );
     case "close":
-      return <p>Closed without merging</p>;
+    case "reopen":
+      return (
+        <p>
+          <Who login={entry.by} /> {entry.kind === "close" ? "closed it without merging" : "reopened it"}
+        </p>
+      );
   }
 }
 
 function toneOf(entry: Entry): Tone {
-  if (entry.kind === "verdict") return VERDICT_TONES[entry.verdict];
-  return entry.kind === "signoff" ? "accent" : entry.kind === "close" ? "quiet" : "special";
+  return entry.kind === "verdict" ? VERDICT_TONES[entry.verdict] : TONES[entry.kind];
 }
 
-export function Timeline({ history }: { history: PullHistory }): Html {
+export function Timeline({ history, checks }: { history: PullHistory; checks: CheckNames }): Html {
   const { records, shown } = history;
   return (
     <section class="card">
@@ -117,7 +163,7 @@ export function Timeline({ history }: { history: PullHistory }): Html {
               <p class="muted">
                 <Time at={entry.at} /> · record {entry.seq}
               </p>
-              <Happening entry={entry} history={history} />
+              <Happening entry={entry} history={history} checks={checks} />
             </li>
           ))}
       </ol>

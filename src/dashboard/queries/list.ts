@@ -1,11 +1,32 @@
+import { VERDICTS, type Verdict } from "../../engine/evaluation.ts";
 import type { AuditRecord } from "../../records/record.ts";
-import type { ListFilter } from "../filters.ts";
+import { type Answer, label } from "../../records/summary.ts";
+import type { ListFilter, Trait } from "../filters.ts";
 import { idList, type Repository } from "./repositories.ts";
+
+export interface ListedSignoff {
+  signer: string;
+  /** The last one while it counted. */
+  verdict: Verdict | null;
+  /** The checks that ever blocked it. */
+  blocking: string[];
+  ticks: number;
+  falseTicks: number;
+  excused: number;
+  overrides: number;
+  secondsToSign: number | null;
+  /** The answers that are not plain ticks. */
+  remarks: Answer[];
+}
 
 export interface ListedRecord extends AuditRecord {
   /** The repository's name and the pull request's title as they are now. */
   repository: string;
   title: string;
+  /** In the list of sign-offs. */
+  signoff?: ListedSignoff;
+  /** Of an override that has ended. */
+  withdrawnAt?: string;
 }
 
 export interface RecordList {
@@ -14,82 +35,139 @@ export interface RecordList {
   next: string | null;
 }
 
-interface Row extends Omit<ListedRecord, "entry"> {
+/** A filter whose check has been looked up, and the repositories that it covers. */
+export interface Selection extends Omit<ListFilter, "check"> {
+  repositories: readonly Repository[];
+  checks?: readonly string[];
+}
+
+interface Row extends Pick<ListedRecord, "repository" | "title" | "digest"> {
   entry: string;
   cursor: string;
+  signoff?: string;
+  withdrawnAt?: string | null;
 }
 
-const ALSO_LABELLED =
-  "AND EXISTS (SELECT 1 FROM labels o WHERE o.label = ? AND o.at = l.at AND o.record_id = l.record_id)";
+/** A condition, with the values of its parameters. */
+type Condition = [sql: string, ...values: unknown[]];
 
-/** The rarest first, since the query walks the first label and looks up the others. */
-function labelsOf({ kind = "verdict", verdict, signer, check }: ListFilter): string[] {
+const IN_LIST = "IN (SELECT value FROM json_each(?))";
+
+/** A record needs one label of each list. The rarest is first, since the query walks it and looks up the others. */
+function labelsOf({ kind = "verdict", verdict, signer, checks, repeats }: Selection): string[][] {
+  const verdicts = verdict ? [verdict] : VERDICTS;
+  const firsts = verdicts.flatMap((each) => (checks ?? [undefined]).map((check) => label.first(each, check)));
   const labels = [
-    kind !== "verdict" && kind,
-    signer && `signer:${signer.toLowerCase()}`,
-    check && `check:${check}`,
-    verdict && `verdict:${verdict}`,
-  ].filter((label) => typeof label === "string");
-  return labels.length > 0 ? labels : [kind];
+    signer && [label.of(kind, "signer", signer)],
+    repeats && kind === "verdict" && firsts,
+    repeats && kind === "override" && [label.firstOverride],
+    checks?.map((check) => label.of(kind, "check", check)),
+    verdict && [label.of(kind, "verdict", verdict)],
+  ].filter((each) => Array.isArray(each));
+  return labels.length > 0 ? labels : [[kind]];
 }
 
-/** Selects from `labels`, newest first, and ends in two more parameters: a limit and an offset. */
-function matching(
-  repositories: readonly Repository[],
-  filter: ListFilter,
-): { sql: string; values: unknown[] } {
-  const [first, ...others] = labelsOf(filter);
+function labelConditions(selection: Selection): Condition[] {
+  const [first = [], ...others] = labelsOf(selection);
+  const also = `EXISTS (SELECT 1 FROM labels o WHERE o.label ${IN_LIST} AND o.at = l.at AND o.record_id = l.record_id)`;
+  return [
+    // With one label the index gives the order too.
+    first.length === 1 ? ["l.label = ?", ...first] : [`l.label ${IN_LIST}`, JSON.stringify(first)],
+    ...others.map((labels): Condition => [also, JSON.stringify(labels)]),
+  ];
+}
+
+const TRAIT_CONDITIONS: Record<Trait, [ofSignoff: string, ofAnswer: string]> = {
+  tick: ["l.ticks > 0", "a.state = 'ticked'"],
+  "false-tick": ["l.false_ticks > 0", "a.found_false"],
+  excuse: ["l.excused > 0", "a.state = 'excused'"],
+  "empty-box": ["l.empty > 0", "a.state = 'empty'"],
+  override: ["l.overrides > 0", "true"],
+};
+
+function signoffConditions({ signer, verdict, checks, item, with: trait }: Selection): Condition[] {
+  const [ofSignoff, ofAnswer] = trait ? TRAIT_CONDITIONS[trait] : ["true", "true"];
+  const answers = `EXISTS (SELECT 1 FROM answers a
+    WHERE a.item_id = ? AND a.at = l.at AND a.signoff_id = l.id AND ${ofAnswer})`;
+  const conditions: Condition[] = [[ofSignoff]];
+  if (signer) conditions.push(["l.signer = ?", signer]);
+  if (verdict) conditions.push(["l.verdict = ?", verdict]);
+  if (checks)
+    conditions.push([
+      `EXISTS (SELECT 1 FROM json_each(l.blocking) WHERE value ${IN_LIST})`,
+      JSON.stringify(checks),
+    ]);
+  if (item) conditions.push([answers, item]);
+  return conditions;
+}
+
+/** Selects the time and the id of each row that matches. */
+function matching(selection: Selection): { sql: string; id: string; values: unknown[] } {
+  const { kind, from, to, before, repositories } = selection;
+  const [table, id, own] =
+    kind === "signoff"
+      ? ["signoffs", "l.id", signoffConditions(selection)]
+      : ["labels", "l.record_id", labelConditions(selection)];
   // "U" sorts after the "T" of every time on that day.
-  const end = `${filter.to ?? "9999"}U`;
-  const [cursorAt = end, cursorId = 0] = filter.before?.split("_") ?? [];
-  const [at, id] = cursorAt < end ? [cursorAt, Number(cursorId)] : [end, 0];
+  const end = `${to ?? "9999"}U`;
+  const [cursorAt = end, cursorId = 0] = before?.split("_") ?? [];
+  const conditions: Condition[] = [
+    ["l.at >= ?", from ?? ""],
+    before && cursorAt < end ? [`(l.at, ${id}) < (?, ?)`, cursorAt, Number(cursorId)] : ["l.at < ?", end],
+    [`l.repository_id ${IN_LIST}`, idList(repositories)],
+    ...own,
+  ];
+  // A record may have several labels of one list.
+  const distinct = kind !== "signoff" && labelsOf(selection)[0]?.length !== 1 ? "DISTINCT" : "";
   return {
-    sql: `SELECT l.at, l.record_id FROM labels l
-      WHERE l.label = ? AND l.at >= ? AND (l.at, l.record_id) < (?, ?)
-        AND l.repository_id IN (SELECT value FROM json_each(?)) ${others.map(() => ALSO_LABELLED).join(" ")}
-      ORDER BY l.at DESC, l.record_id DESC LIMIT ? OFFSET ?`,
-    values: [first, filter.from ?? "", at, id, idList(repositories), ...others],
+    sql: `SELECT ${distinct} l.at, ${id} AS id FROM ${table} l WHERE ${conditions.map(([sql]) => sql).join(" AND ")}`,
+    id,
+    values: conditions.flatMap(([, ...values]) => values),
   };
 }
 
-export async function listRecords(
-  db: D1Database,
-  repositories: readonly Repository[],
-  filter: ListFilter,
-  size: number,
-): Promise<RecordList> {
-  const { sql, values } = matching(repositories, filter);
+const SIGNOFF = `json_object('signer', s.signer, 'verdict', s.verdict, 'blocking', json(s.blocking), 'ticks', s.ticks,
+  'falseTicks', s.false_ticks, 'excused', s.excused, 'overrides', s.overrides, 'secondsToSign', s.seconds_to_sign,
+  'remarks', json(s.remarks)) AS signoff`;
+const WITHDRAWN_AT = `(SELECT w.at FROM records w
+  WHERE r.kind = 'override' AND w.repository_id = r.repository_id AND w.pr = r.pr AND w.seq > r.seq AND w.kind = 'withdrawal'
+    AND w.entry ->> 'postId' = r.entry ->> 'postId' AND w.entry ->> 'check' = r.entry ->> 'check'
+  ORDER BY w.seq LIMIT 1) AS withdrawnAt`;
+
+/** Newest first. */
+export async function listRecords(db: D1Database, selection: Selection, size: number): Promise<RecordList> {
+  const { sql, id, values } = matching(selection);
+  const [more, records] =
+    selection.kind === "signoff"
+      ? [SIGNOFF, "signoffs s ON s.id = page.id CROSS JOIN records r ON r.id = s.record_id"]
+      : [selection.kind === "override" ? WITHDRAWN_AT : "NULL", "records r ON r.id = page.id"];
   const query = db.prepare(`
-    SELECT page.at || '_' || r.id AS cursor, r.digest, r.entry, p.title, n.name AS repository
-    FROM (${sql}) page
-      CROSS JOIN records r ON r.id = page.record_id
+    SELECT page.at || '_' || page.id AS cursor, r.digest, r.entry, p.title, n.name AS repository, ${more}
+    FROM (${sql} ORDER BY l.at DESC, ${id} DESC LIMIT ?) page
+      CROSS JOIN ${records}
       CROSS JOIN pulls p ON p.repository_id = r.repository_id AND p.pr = r.pr
       CROSS JOIN repositories n ON n.id = p.repository_id
-    ORDER BY page.at DESC, page.record_id DESC`);
-  const { results } = await query.bind(...values, size + 1, 0).all<Row>();
+    ORDER BY page.at DESC, page.id DESC`);
+  const { results } = await query.bind(...values, size + 1).all<Row>();
   const rows = results.slice(0, size);
   return {
-    records: rows.map(({ repository, title, digest, entry }) => ({
+    records: rows.map(({ repository, title, digest, entry, signoff, withdrawnAt }) => ({
       repository,
       title,
       digest,
       entry: JSON.parse(entry),
+      ...(signoff && { signoff: JSON.parse(signoff) }),
+      ...(withdrawnAt && { withdrawnAt }),
     })),
     next: results.length > size ? (rows.at(-1)?.cursor ?? null) : null,
   };
 }
 
-export async function matchesMoreThan(
-  db: D1Database,
-  repositories: readonly Repository[],
-  filter: ListFilter,
-  count: number,
-): Promise<boolean> {
-  const { sql, values } = matching(repositories, filter);
-  return (
-    (await db
-      .prepare(sql)
-      .bind(...values, 1, count)
-      .first()) !== null
-  );
+/** How many rows each selection has, on all its pages. */
+export async function countRecords(db: D1Database, selections: readonly Selection[]): Promise<number[]> {
+  const counts = selections.map((selection) => {
+    const { sql, values } = matching({ ...selection, before: undefined });
+    return db.prepare(`SELECT count(*) AS count FROM (${sql})`).bind(...values);
+  });
+  return (await db.batch<{ count: number }>(counts)).map(({ results }) => results[0]?.count ?? 0);
 }

@@ -1,12 +1,24 @@
 import type { Evaluation } from "../../engine/evaluation.ts";
+import type { BlobReader } from "../../records/blobs.ts";
 import { D1Archive } from "../../records/d1-archive.ts";
-import type { ChainHead } from "../../records/export.ts";
-import { type AuditRecord, isVerdict, type PullKey, type VerdictRecord } from "../../records/record.ts";
-import { chainBreaks } from "../../records/verify.ts";
+import { sha256 } from "../../records/digest.ts";
+import { blobsOfEntry, type ChainHead } from "../../records/export.ts";
+import { blobsOfManifest } from "../../records/manifest.ts";
+import {
+  type AuditRecord,
+  entrySchema,
+  isVerdict,
+  type PullKey,
+  type VerdictRecord,
+} from "../../records/record.ts";
+import { blobBreaks, chainBreaks } from "../../records/verify.ts";
 import type { Repository } from "./repositories.ts";
 
 /** The export has them all. */
 const MAX_SHOWN_TEXTS = 20;
+/** Blobs are checked from the newest record back, until this much has been read. */
+const MAX_CHECKED_LENGTH = 4_000_000;
+const RECORDS_PER_CHECK = 10;
 
 export interface StoredChain {
   title: string;
@@ -18,10 +30,13 @@ export interface StoredChain {
 export interface PullHistory extends StoredChain {
   repository: string;
   pr: number;
-  /** Signs of an altered or removed record. */
+  /** Signs of an altered or removed record or blob. */
   breaks: string[];
+  /** How many of the oldest records have blobs that were too much to check here. `signoff replay` checks all. */
+  uncheckedRecords: number;
   /** The verdict that was asked for, or else the latest. */
   shown: VerdictRecord | null;
+  /** Null if its blob is damaged. */
   evaluation: Evaluation | null;
   /** The latest sign-off texts, by digest. */
   texts: Record<string, string>;
@@ -44,6 +59,37 @@ export async function readChain(db: D1Database, { repositoryId, pr }: PullKey): 
   };
 }
 
+/** Reads the blobs of the records that are `shown`, and then of as many others as it can, newest first. */
+async function readBlobs(
+  shown: readonly AuditRecord[],
+  records: readonly AuditRecord[],
+  read: BlobReader,
+): Promise<{ blobs: Record<string, string>; unread: AuditRecord[] }> {
+  const blobs: Record<string, string> = {};
+  let length = 0;
+  async function add(digests: string[]): Promise<void> {
+    const wanted = [...new Set(digests)].filter((digest) => !(digest in blobs));
+    for (const [digest, text] of wanted.length > 0 ? await read(wanted) : []) {
+      blobs[digest] = text;
+      length += text.length;
+    }
+  }
+  const unread = records.filter((record) => !shown.includes(record) && blobsOfEntry(record.entry).length > 0);
+  let next = [...shown];
+  do {
+    await add(next.flatMap(({ entry }) => blobsOfEntry(entry)));
+    const manifests = next.filter(isVerdict).flatMap(({ entry }) => intact(blobs, entry.evidence) ?? []);
+    await add(manifests.flatMap(blobsOfManifest));
+    next = length < MAX_CHECKED_LENGTH ? unread.splice(-RECORDS_PER_CHECK) : [];
+  } while (next.length > 0);
+  return { blobs, unread };
+}
+
+function intact(blobs: Record<string, string>, digest: string): string | undefined {
+  const text = blobs[digest];
+  return text !== undefined && sha256(text) === digest ? text : undefined;
+}
+
 export async function readPullHistory(
   db: D1Database,
   repository: Repository,
@@ -52,23 +98,30 @@ export async function readPullHistory(
 ): Promise<PullHistory | null> {
   const chain = await readChain(db, { repositoryId: repository.id, pr });
   if (!chain) return null;
-  const { head, records } = chain;
+  // An entry that was altered beyond reading is reported, and cannot be shown.
+  const records = chain.records.filter(({ entry }) => entrySchema.safeParse(entry).success);
   const shown =
     records.filter(isVerdict).findLast(({ entry }) => seq === undefined || entry.seq === seq) ?? null;
   if (seq !== undefined && !shown) return null;
 
-  const signoffs = records.flatMap(({ entry }) => (entry.kind === "signoff" ? entry.text : []));
-  const evaluationBlob = shown?.entry.evaluation ?? "";
-  const blobs = await new D1Archive(db).texts([evaluationBlob, ...signoffs.slice(-MAX_SHOWN_TEXTS)]);
-  const { [evaluationBlob]: evaluation = "null", ...texts } = Object.fromEntries(blobs);
-  const breaks = chainBreaks(head, records);
+  const signoffs = records.filter(({ entry }) => entry.kind === "signoff").slice(-MAX_SHOWN_TEXTS);
+  const archive = new D1Archive(db);
+  const { blobs, unread } = await readBlobs([...(shown ? [shown] : []), ...signoffs], records, (digests) =>
+    archive.texts(digests),
+  );
+  const checked = records.filter((record) => !unread.includes(record)).map(({ entry }) => entry);
+  const texts = signoffs
+    .flatMap(({ entry }) => blobsOfEntry(entry))
+    .map((digest) => [digest, intact(blobs, digest)]);
   return {
     repository: repository.name,
     pr,
     ...chain,
-    breaks,
+    records,
+    breaks: [...chainBreaks(chain.head, chain.records), ...blobBreaks(checked, blobs)],
+    uncheckedRecords: unread.length,
     shown,
-    evaluation: JSON.parse(evaluation),
-    texts,
+    evaluation: JSON.parse(intact(blobs, shown?.entry.evaluation ?? "") ?? "null"),
+    texts: Object.fromEntries(texts),
   };
 }

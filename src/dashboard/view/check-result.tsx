@@ -24,6 +24,7 @@ function FindingView({ finding, origin }: { finding: Finding; origin: Origin }):
           <Prose text={finding.fix} />
         </p>
       )}
+      {finding.paste && <pre>{finding.paste}</pre>}
     </li>
   );
 }
@@ -47,7 +48,7 @@ export function CheckResultView({ check, origin }: { check: CheckResult; origin:
         </ul>
       )}
       {override && (
-        <blockquote>
+        <blockquote class="words">
           Accepted by <strong>{override.by}</strong>: {override.reason}
         </blockquote>
       )}

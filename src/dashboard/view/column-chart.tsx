@@ -7,6 +7,8 @@ export interface Series {
   name: string;
   label: string;
   tone: Tone;
+  /** The rows behind its total. */
+  href?: string;
 }
 
 interface Props {
@@ -134,7 +136,7 @@ export function ColumnChart(props: Props): Html {
         <ul class="legend">
           {series.map((each) => (
             <li class={each.tone}>
-              {each.label}{" "}
+              {each.href ? <a href={each.href}>{each.label}</a> : each.label}{" "}
               <b>{formatCount(periods.reduce((sum, period) => sum + totalOf(period, [each]), 0))}</b>
             </li>
           ))}

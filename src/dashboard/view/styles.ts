@@ -5,7 +5,7 @@ const THEME = `
   --good-fill: #3aa675; --bad-fill: #d9424f; --caution-fill: #f0bc4c; --accent-fill: #5583ee; --quiet-fill: #c3c9d4;
   --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, monospace;
 }
-@media (prefers-color-scheme: dark) {
+@media screen and (prefers-color-scheme: dark) {
   :root {
     --page: #0e1218; --card: #171c25; --line: #2b3340; --soft: #222936; --ink: #e6eaf0; --muted: #9aa5b5;
     --good: #5fd39b; --bad: #ff8a92; --caution: #ecc05c; --accent: #8cb0ff; --special: #c4a3ff; --quiet: #9aa5b5;
@@ -21,17 +21,18 @@ const THEME = `
 
 const BASICS = `
 * { box-sizing: border-box }
-body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere;
+body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: break-word;
   font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif }
 main { max-width: 1180px; margin: 0 auto; padding: 28px 20px 56px; display: grid; gap: 18px; grid-template-columns: minmax(0, 1fr) }
-h1, h2, h3, p, ul, ol, blockquote, pre { margin: 0; padding: 0 }
+h1, h2, h3, p, ul, ol, dl, dd, blockquote, pre { margin: 0; padding: 0 }
 h1 { font-size: 25px; line-height: 1.25; letter-spacing: -.015em }
 h2, h3 { font-size: 15px }
 ul, ol { list-style: none }
 a { color: var(--accent); text-underline-offset: 2px }
-:is(.bars, .rows, .figures, .places, .timeline, nav, h1, h3) a:not(:hover) { text-decoration: none }
+:is(.bars, .legend, .rows, .figures, .places, .timeline, nav, h1, h3) a:not(:hover) { text-decoration: none }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; border-radius: 4px }
-code, pre, .places { font: 12.5px/1.55 var(--mono) }
+code, pre, .places { font: 12.5px/1.55 var(--mono); overflow-wrap: anywhere }
+.words { white-space: pre-line }
 code { background: var(--soft); padding: 1px 5px; border-radius: 4px }
 pre { background: var(--soft); padding: 10px 12px; border-radius: 6px; white-space: pre-wrap; margin-top: 6px }
 blockquote { border-left: 3px solid var(--special); padding-left: 10px }
@@ -45,6 +46,7 @@ th[scope=row] { font-weight: 400 }
 .muted { color: var(--muted); font-size: 13.5px }
 .empty { color: var(--muted); padding: 18px 0; text-align: center }
 .spread, .card > header { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 8px 18px }
+:is(.spread, .card > header) > * { min-width: 0; max-width: 100% }
 .grid { display: grid; gap: 18px; grid-template-columns: repeat(auto-fit, minmax(min(320px, 100%), 1fr)) }
 .card { background: var(--card); border: 1px solid var(--line); border-radius: 12px; padding: 18px;
   display: grid; gap: 12px; align-content: start; grid-template-columns: minmax(0, 1fr) }
@@ -70,9 +72,24 @@ rect.track { fill: var(--soft) }
 .legend li::before { content: ""; display: inline-block; width: 10px; height: 10px; border-radius: 3px; margin-right: 6px; background: var(--fill) }
 .bars { display: grid; grid-template-columns: fit-content(45%) 1fr max-content; gap: 9px 14px; align-items: center; font-size: 14px }
 .bars li { display: contents }
+.bars li > :first-child { min-width: 0 }
 .bars b { text-align: right }
 .figures { font-size: 13px }
 .figures :is(th, td) { padding: 4px 6px }`;
 
+// A grid that crosses a page break is drawn over what follows it, so paper gets plain blocks.
+const PRINT = `
+@media print {
+  body { background: none; font-size: 13px }
+  main, .card, .result, .findings { display: block }
+  main { max-width: none; padding: 0 }
+  main > * + *, .card > * + *, .findings > * + * { margin-top: 10px }
+  tr, li, .result > p { break-inside: avoid }
+  h2, h3, summary { break-after: avoid }
+  details::details-content { content-visibility: visible }
+  .badge, .legend, svg { print-color-adjust: exact }
+  .screen-only { display: none !important }
+}`;
+
 /** What the dashboard and the history report share. */
-export const SHARED_STYLES = THEME + BASICS + CHARTS;
+export const SHARED_STYLES = THEME + BASICS + CHARTS + PRINT;

@@ -14,3 +14,8 @@ export function WebLink({ url, children }: { url: string | null | undefined; chi
 export function Time({ at }: { at: string }): Html {
   return <time datetime={at}>{`${at.slice(0, 10)} ${at.slice(11, 16)}`}</time>;
 }
+
+/** A repository's name, which may be broken across lines after `/`, `_` and `.` as it is after `-`. */
+export function Name({ text }: { text: string }): Html {
+  return <>{text.split(/(?<=[/_.])/).flatMap((part, index) => (index > 0 ? [<wbr />, part] : [part]))}</>;
+}
