@@ -68,6 +68,8 @@ test("a deletion whose delivery is lost is not put down to the signer", async ()
   given.github.outbox.length = 0;
   given.pull.comment("author", "Where did it go?");
   await given.worker.settle();
+  // The Worker first waits for the API to show the post that it was told of.
+  await given.worker.pass(600_000);
   expect(lastOf(given, "signoff")).toMatchObject({ action: "deleted", by: null });
 });
 
