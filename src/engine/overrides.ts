@@ -45,7 +45,7 @@ async function refusalOf(
 ): Promise<string | null> {
   const { roles, "own-pull-request": mayOverrideOwn } = context.policy.overrides;
   if (!roles.includes(await context.evidence.role(override.by))) {
-    return `it takes the ${listed(roles, { joiner: "or" })} role.`;
+    return `it needs the ${listed(roles, { joiner: "or" })} role.`;
   }
   if (!isOwnWords(post)) return "someone else edited the comment. Post it again.";
   if (!mayOverrideOwn && sameLogin(override.by, context.pull.author))
