@@ -66,7 +66,7 @@ export function decide({
   if (whole && !partial) {
     return {
       verdict: "APPROVED",
-      summary: `The whole gate was overridden by ${code(whole.by)}: ${whole.reason}`,
+      summary: `The whole gate was overridden by ${code(whole.by)}: ${whole.reason.split("\n")[0]}`,
     };
   }
   if (signed && blocking.length > 0) {
