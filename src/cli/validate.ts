@@ -5,6 +5,7 @@ import { CODEOWNERS_PLACES } from "../core/evidence/codeowners.ts";
 import type { Finding } from "../core/outcome.ts";
 import { POLICY_PATH } from "../core/policy-schema.ts";
 import { type Coverage, coverageOf } from "../engine/coverage.ts";
+import type { CheckResult } from "../engine/evaluation.ts";
 import { oneLine } from "../engine/render/escape.ts";
 import { clip } from "../engine/render/status-label.ts";
 import { withSharedTemplates } from "../engine/shared-templates.ts";
@@ -15,6 +16,7 @@ import { loadPolicy } from "../policy/load.ts";
 import { PolicyError } from "../policy/policy-error.ts";
 import { counted } from "../text/phrases.ts";
 import { policyArgument } from "./arguments.ts";
+import { dryRun, renderDryRun } from "./dry-run.ts";
 import { packs } from "./packs.ts";
 import { type Upstreams, upstreamOption, withUpstreams } from "./upstream.ts";
 import { type WorkTree, workTreeAt } from "./work-tree.ts";
@@ -24,6 +26,7 @@ interface ValidateOptions {
   policy?: string;
   format: "text" | "json";
   schema?: boolean;
+  dryRun?: boolean;
   upstream?: Upstreams;
 }
 
@@ -40,6 +43,7 @@ interface Report {
   problems: Problem[];
   checklists: Omit<Coverage, "findings">[];
   checks: string[];
+  dryRun?: CheckResult[];
 }
 
 async function readPolicy(
@@ -62,7 +66,11 @@ async function missingCodeowners(tree: WorkTree, policy: LoadedPolicy): Promise<
   return [{ level: "fail", message: "The `codeowner` check needs a CODEOWNERS file, and there is none." }];
 }
 
-async function inspect(tree: WorkTree, given: string | undefined, shared: SharedSource): Promise<Report> {
+async function inspect(
+  tree: WorkTree,
+  { policy: given, dryRun: isDryRun }: ValidateOptions,
+  shared: SharedSource,
+): Promise<Report> {
   try {
     const policy = await readPolicy(tree, given, shared);
     const coverage = await coverageOf(withSharedTemplates(tree, policy, shared), policy);
@@ -83,6 +91,7 @@ async function inspect(tree: WorkTree, given: string | undefined, shared: Shared
       problems,
       checklists: coverage.map(({ checklist, items }) => ({ checklist, items })),
       checks: policy.checks.map(({ id }) => id),
+      dryRun: isDryRun ? await dryRun(tree.root, policy) : undefined,
     };
   } catch (error) {
     if (!(error instanceof PolicyError)) throw error;
@@ -116,13 +125,15 @@ function renderTable({ checklist, items }: Report["checklists"][number]): string
   return [colors.bold(`Checklist ${checklist} (${items[0]?.path})`), colors.dim(titles), ...lines].join("\n");
 }
 
-function renderReport({ valid, problems, checklists, checks }: Report): string {
+function renderReport({ valid, problems, checklists, checks, dryRun: results }: Report): string {
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const closing = valid
     ? `${colors.green("The policy is valid.")} Checks: ${checks.join(", ")}.`
     : colors.red(`${counted(errors, "error")}.`);
-  const tables = checklists.filter(({ items }) => items.length > 0).map(renderTable);
-  return [...tables, problems.map(renderProblem).join("\n"), closing].filter(Boolean).join("\n\n");
+  const tables = results ? [] : checklists.filter(({ items }) => items.length > 0).map(renderTable);
+  return [...tables, problems.map(renderProblem).join("\n"), closing, results && renderDryRun(results)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 async function validate(file: string | undefined, options: ValidateOptions): Promise<void> {
@@ -130,10 +141,10 @@ async function validate(file: string | undefined, options: ValidateOptions): Pro
   const tree = await workTreeAt(options.repo);
   const repository = (await new Clone(tree.root).origin().catch(() => null))?.repository ?? null;
   const report = await withUpstreams(options.upstream, new Date().toISOString(), ({ sharedFile }) =>
-    inspect(tree, file ?? options.policy, { repository, sharedFile }),
+    inspect(tree, { ...options, policy: file ?? options.policy }, { repository, sharedFile }),
   );
   console.log(options.format === "json" ? JSON.stringify(report, null, 2) : renderReport(report));
-  process.exitCode = report.valid ? 0 : 1;
+  process.exitCode = report.valid && !report.dryRun?.some(({ blocks }) => blocks) ? 0 : 1;
 }
 
 export function register(program: Command): void {
@@ -147,7 +158,11 @@ export function register(program: Command): void {
       new Option("--format <format>", "how to print the result").choices(["text", "json"]).default("text"),
     )
     .addOption(upstreamOption())
+    .option("--dry-run", "also judge every active benchmark config as if it were new")
     .option("--schema", "print the policy's JSON Schema, for editors")
-    .addHelpText("after", "\nExits 1 if there is an error, 2 if it could not look, else 0.")
+    .addHelpText(
+      "after",
+      "\nExits 1 if there is an error or a dry run finds something that blocks, 2 if it could not look, else 0.",
+    )
     .action(validate);
 }

@@ -21,6 +21,8 @@ export interface PullContext {
   base: Snapshot;
   /** The target branch's tip. Rules are read here and nowhere else. */
   rules: Snapshot;
+  /** There is no pull request: a checkout is judged as if it were new, and nobody will confirm anything. */
+  dryRun?: boolean;
 }
 
 export interface CheckContext extends PullContext {
@@ -41,6 +43,8 @@ export interface Check<Options = unknown> {
   /** The policy's `with`. */
   options: z.ZodType<Options>;
   run(context: CheckContext, options: Options): Promise<Outcome>;
+  /** Patterns of the files that `signoff validate --dry-run` presents as added. Without this, it leaves the check out. */
+  dryRun?(policy: LoadedPolicy): readonly string[];
 }
 
 /**

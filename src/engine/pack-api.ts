@@ -3,6 +3,7 @@ export {
   type Check,
   type CheckContext,
   defineCheck,
+  type LoadedPolicy,
   oncePerEvaluation,
   type PullContext,
 } from "../core/check.ts";

@@ -25,7 +25,7 @@ function findingLines(finding: Finding, colors: Colors): string[] {
   ];
 }
 
-function prominentBlock(result: CheckResult, colors: Colors): string {
+export function prominentBlock(result: CheckResult, colors: Colors): string {
   const { override, findings } = result;
   const label = paintFor(result, colors)(standingOf(result).label);
   return [

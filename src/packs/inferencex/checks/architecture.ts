@@ -20,7 +20,7 @@ import {
   type Remark,
   type Subject,
 } from "../submission/subjects.ts";
-import { submissionOf } from "../submission/submission.ts";
+import { everyConfig, submissionOf } from "../submission/submission.ts";
 
 const names = oneOrMany(z.string().min(1)).default([]);
 
@@ -166,6 +166,7 @@ async function judge(context: PullContext, subject: Subject, weigh: Weigher): Pr
 export const architecture = defineCheck({
   meta: { id: "architecture", title: "Model architecture" },
   options,
+  dryRun: everyConfig,
   async run(context, settings) {
     const weigh = weigherFor(settings);
     const subjects = await changedSubjects(context, (setting) => weigh(setting, null) !== null);

@@ -22,7 +22,7 @@ import {
   type Subject,
   unreadableRemarks,
 } from "../submission/subjects.ts";
-import { submissionOf } from "../submission/submission.ts";
+import { everyConfig, submissionOf } from "../submission/submission.ts";
 
 const options = z.strictObject({
   switches: oneOrMany(z.string()).describe("Client settings that apply the template when they are on"),
@@ -117,6 +117,7 @@ function judge(subject: Subject, settings: Options): Remark[] {
 export const chatTemplate = defineCheck({
   meta: { id: "chat-template", title: "Chat template" },
   options,
+  dryRun: everyConfig,
   async run(context, settings) {
     const { layout } = (await submissionOf(context)).head;
     const values = Object.keys({ ...settings["chat-values"], ...settings["on-by-default"] });

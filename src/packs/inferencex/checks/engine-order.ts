@@ -10,7 +10,7 @@ import {
 } from "../../../engine/pack-api.ts";
 import { allowingException, exceptionOption } from "../claimed-exception.ts";
 import type { Configs, Entry, Submission } from "../submission/model.ts";
-import { configsAt, submissionOf } from "../submission/submission.ts";
+import { configsAt, everyConfig, submissionOf } from "../submission/submission.ts";
 
 const options = z.strictObject({
   first: oneOrMany(z.string()).describe("The engines of which one must come before any other"),
@@ -67,6 +67,7 @@ function report(entry: Entry, { head, changedEntries }: Submission, first: strin
 export const engineOrder = defineCheck({
   meta: { id: "engine-order", title: "Engine order" },
   options,
+  dryRun: everyConfig,
   async run(context, { first, exception }) {
     const submission = await submissionOf(context);
     const added = submission.changedEntries.flatMap(({ before, after }) =>

@@ -1,6 +1,7 @@
 import {
   EvidenceError,
   type Finding,
+  type LoadedPolicy,
   oncePerEvaluation,
   type PullContext,
   snapshotAt,
@@ -39,6 +40,11 @@ export const submissionOf = oncePerEvaluation(async (context: PullContext): Prom
   const submission = await compare(sides, context.files, notes);
   return { ...submission, problems: [...submission.problems, ...unread] };
 });
+
+/** For a check's `dryRun`: with the master configs new, every active config is. */
+export function everyConfig(policy: LoadedPolicy): string[] {
+  return submissionField.read(policy)?.masters ?? [];
+}
 
 export async function configsAt(context: PullContext, commit: string): Promise<Configs> {
   const repository = repositoryAt(context, commit);

@@ -15,7 +15,7 @@ import {
   subjectsOf,
   unreadableRemarks,
 } from "../../submission/subjects.ts";
-import { submissionOf } from "../../submission/submission.ts";
+import { everyConfig, submissionOf } from "../../submission/submission.ts";
 import { CONFIRM, judgeAgentic, type Sources } from "./agentic.ts";
 import { Curves } from "./curves.ts";
 import { type AcceptanceOptions, acceptanceOptions } from "./options.ts";
@@ -75,6 +75,7 @@ function changedCurve(path: string): Finding {
 export const acceptanceLength = defineCheck({
   meta: { id: "acceptance-length", title: "Golden acceptance length" },
   options: acceptanceOptions,
+  dryRun: everyConfig,
   async run(context, options) {
     const submission = await submissionOf(context);
     const changed = context.paths.filter(

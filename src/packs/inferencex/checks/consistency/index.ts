@@ -12,7 +12,7 @@ import { firstAtEachPlace } from "../../first-at-each-place.ts";
 import { speculationSettings } from "../../submission/launch/speculation.ts";
 import type { Point, Submission } from "../../submission/model.ts";
 import { isNamed } from "../../submission/settings.ts";
-import { isEdited, submissionOf } from "../../submission/submission.ts";
+import { everyConfig, isEdited, submissionOf } from "../../submission/submission.ts";
 import { agreementFindings, evalFindings } from "./agreement.ts";
 import { imageTagFindings } from "./image-tags.ts";
 import { comparedSettings, type Options, optionsSchema } from "./options.ts";
@@ -73,6 +73,7 @@ function passingSummary(points: Point[]): string {
 export const consistency = defineCheck({
   meta: { id: "consistency", title: "Consistency" },
   options: optionsSchema,
+  dryRun: everyConfig,
   async run(context, options) {
     const submission = await submissionOf(context);
     const { changedEntries, points, looseFiles, sharedFiles, problems } = submission;
@@ -83,7 +84,7 @@ export const consistency = defineCheck({
         firstAtEachPlace(found.flat()),
       ),
       options.agreement ? rowlessEntries(submission) : [],
-      options["images-exist"] ? imageTagFindings(context, submission) : [],
+      options["images-exist"] && !context.dryRun ? imageTagFindings(context, submission) : [],
       options.pins ? scriptPinFindings(context, options.pins) : [],
     ]);
     const findings = [...parts.flat(), ...problems];

@@ -12,7 +12,7 @@ import {
 } from "../../../../engine/pack-api.ts";
 import type { Catalogue } from "../../catalogue/catalogue.ts";
 import { readCatalogue } from "../../catalogue/read.ts";
-import { submissionOf } from "../../submission/submission.ts";
+import { everyConfig, submissionOf } from "../../submission/submission.ts";
 import { looseOffences, type Offence, pointOffences } from "./offences.ts";
 import { reportOffences, subjectOf } from "./report.ts";
 
@@ -26,6 +26,7 @@ function forewarning(offence: Offence, catalogue: Catalogue): string {
 export const deprecations = defineCheck({
   meta: { id: "deprecations", title: "Deprecations" },
   options,
+  dryRun: everyConfig,
   async run(context, { catalogue: where }) {
     // Started now so as to share the round trip; it is needed only if the change affects a benchmark.
     const [submission] = await Promise.all([

@@ -11,7 +11,7 @@ import {
 import { allowingException, exceptionOption } from "../../claimed-exception.ts";
 import { DOCKER_HUB, parseImage } from "../../image-name.ts";
 import type { Submission } from "../../submission/model.ts";
-import { editedPoints, submissionOf } from "../../submission/submission.ts";
+import { editedPoints, everyConfig, submissionOf } from "../../submission/submission.ts";
 import { byImage, isNewImage, masterImages, submittedRecipeImages, type UsedImage } from "./used-images.ts";
 
 const optionsSchema = z.strictObject({
@@ -101,6 +101,7 @@ async function submittedImages(submission: Submission, options: Options): Promis
 export const images = defineCheck({
   meta: { id: "images", title: "Upstream images" },
   options: optionsSchema,
+  dryRun: everyConfig,
   async run(context, options) {
     const submission = await submissionOf(context);
     const submitted = await submittedImages(submission, options);
@@ -128,7 +129,7 @@ export const images = defineCheck({
       );
     };
     const doubtful: Provenance[] = ["other-repository", "wrapped-fork", "beside-engine", "unknown-hardware"];
-    if (options["main-branch"]) doubtful.push("upstream");
+    if (options["main-branch"] && !context.dryRun) doubtful.push("upstream");
     const findings = [
       ...allowingException(context, options.exception, report(having("fork"), "fork", options)),
       ...doubtful.flatMap((provenance) => report(fresh(provenance), provenance, options)),

@@ -15,6 +15,7 @@ import {
 } from "../../../../engine/pack-api.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
 import { submissionField } from "../../submission/layout-schema.ts";
+import { everyConfig } from "../../submission/submission.ts";
 import { reachedByNewConfigs, weighReused } from "./inherited.ts";
 import { type NewPatch, newPatches } from "./new-patches.ts";
 import { type Options, optionsSchema } from "./options.ts";
@@ -96,6 +97,7 @@ function unmentioned(waiver: SourceFile, novelties: readonly NewPatch[]): Findin
 export const patches = defineCheck({
   meta: { id: "patches", title: "Engine patches" },
   options: optionsSchema,
+  dryRun: everyConfig,
   async run(context, options) {
     const layout = submissionField.read(context.policy);
     if (!layout)

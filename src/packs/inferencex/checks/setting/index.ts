@@ -17,7 +17,7 @@ import { speculationSettings } from "../../submission/launch/speculation.ts";
 import type { Setting, Submission } from "../../submission/model.ts";
 import { isNamed } from "../../submission/settings.ts";
 import { coverage, type Subject, subjectsOf } from "../../submission/subjects.ts";
-import { submissionOf } from "../../submission/submission.ts";
+import { everyConfig, submissionOf } from "../../submission/submission.ts";
 import { type Breach, breachesOf, mayBreach } from "./breaches.ts";
 import { fits, mayFit } from "./conditions.ts";
 import { type Rule, ruleSchema } from "./rule-schema.ts";
@@ -105,6 +105,7 @@ function passingSummary({ passes, require }: Rule, subjects: Subject[]): string 
 export const setting = defineCheck({
   meta: { id: "setting", title: "Setting" },
   options: ruleSchema,
+  dryRun: everyConfig,
   async run(context, rule) {
     const submission = await submissionOf(context);
     const candidates = candidatesFor(submission, rule);
@@ -123,7 +124,7 @@ export const setting = defineCheck({
       return { ...notApplicable(reason), findings };
     }
     const rest = rule["left-to-a-person"];
-    if (rest && findings.every(({ level }) => level !== "fail"))
+    if (rest && !context.dryRun && findings.every(({ level }) => level !== "fail"))
       findings.push({ level: "judgement", message: rest });
     return conclude(findings, passingSummary(rule, subjects));
   },
