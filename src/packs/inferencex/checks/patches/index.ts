@@ -13,10 +13,11 @@ import {
   readWaiver,
   type SourceFile,
 } from "../../../../engine/pack-api.ts";
+import { baseName } from "../../shell/paths.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
 import { submissionField } from "../../submission/layout-schema.ts";
 import { everyConfig } from "../../submission/submission.ts";
-import { reachedByNewConfigs, weighReused } from "./inherited.ts";
+import { newInLaunches, reachedByNewConfigs, weighReused } from "./inherited.ts";
 import { type NewPatch, newPatches } from "./new-patches.ts";
 import { type Options, optionsSchema } from "./options.ts";
 import { findingsFor } from "./report.ts";
@@ -50,7 +51,7 @@ async function search(
   );
   const live = files.filter(({ path, status }) => status !== "removed" && isActive(path));
   const limit = pLimit(SCANS_AT_ONCE);
-  const [scanned, inherited] = await Promise.all([
+  const [scanned, inherited, inLaunches] = await Promise.all([
     Promise.all(
       files.map(async (file) => ({
         file,
@@ -58,8 +59,14 @@ async function search(
       })),
     ),
     context.paths.some(globMatcher(layout.masters)) ? reachedByNewConfigs(context, head).catch(noted) : [],
+    newInLaunches(context, head, base).catch(noted),
   ]);
-  const found = await newPatches(scanned, base, isActive, new Set(context.paths));
+  // A doubt about a variable's value is settled once a launch gives the value.
+  const isSettled = ({ level, path, line }: NewPatch): boolean =>
+    level === "judgement" && inLaunches.some(({ via: [at] }) => at?.path === path && at.line === line);
+  const found = (await newPatches(scanned, base, isActive, new Set(context.paths))).filter(
+    (each) => !isSettled(each),
+  );
   const sources = found.some(({ needsSource }) => needsSource)
     ? await Promise.all(live.map(({ path }) => head.read(path)))
     : [];
@@ -70,7 +77,10 @@ async function search(
       ? { ...each, level: "fail", what: `${each.what}, whose source this change fetches` }
       : each;
   });
-  return { novelties: await weighReused(context, options.waiver, [...proven, ...inherited]), problems };
+  return {
+    novelties: await weighReused(context, options.waiver, [...proven, ...inherited, ...inLaunches]),
+    problems,
+  };
 }
 
 /** Whether prose covers a patch takes a person, but a waiver that never names a patched part cannot. */
@@ -94,6 +104,14 @@ function unmentioned(waiver: SourceFile, novelties: readonly NewPatch[]): Findin
   ];
 }
 
+function passingSummary(paths: string[]): string {
+  const names = listed(
+    paths.map((path) => code(baseName(path))),
+    { most: 3 },
+  );
+  return `The change brings no patch to the serving stack in ${names}, or in what ${paths.length === 1 ? "it runs" : "they run"}.`;
+}
+
 export const patches = defineCheck({
   meta: { id: "patches", title: "Engine patches" },
   options: optionsSchema,
@@ -104,13 +122,18 @@ export const patches = defineCheck({
       throw new EvidenceError("unreadable", "This check needs a `submission` section in the policy.");
     const [isWatched, isRetired] = [globMatcher(options.files), globMatcher(layout.retired)];
     const isActive = (path: string): boolean => isWatched(path) && !isRetired(path) && isScannable(path);
-    if (!context.paths.some(isActive) && !context.paths.some(globMatcher(layout.masters)))
+    const isMaster = globMatcher(layout.masters);
+    if (!context.paths.some(isActive) && !context.paths.some(isMaster))
       return notApplicable("The change touches no launch script, recipe or config.");
     const [{ novelties, problems }, waiver] = await Promise.all([
       search(context, options, layout, isActive),
       readWaiver(context, options.waiver),
     ]);
-    if (novelties.length === 0) return conclude(problems, "The change brings no patch to the serving stack.");
+    if (novelties.length === 0)
+      return conclude(
+        problems,
+        passingSummary(context.paths.filter((path) => isActive(path) || isMaster(path))),
+      );
     if (!waiver.file)
       return conclude(
         [...findingsFor(novelties, new Set(context.paths), waiver.absence, waiver.fix), ...problems],

@@ -1,8 +1,23 @@
-import { type CheckContext, code, type WaiverRule, waiverMatcher } from "../../../../engine/pack-api.ts";
+import {
+  type CheckContext,
+  code,
+  entriesAt,
+  textAt,
+  type WaiverRule,
+  waiverMatcher,
+} from "../../../../engine/pack-api.ts";
 import { baseName, folderOf } from "../../shell/paths.ts";
-import { submissionOf } from "../../submission/submission.ts";
-import type { NewPatch } from "./new-patches.ts";
-import { reachedFrom } from "./patch.ts";
+import { originAt, type Text } from "../../shell/text.ts";
+import { candidatesOf } from "../../submission/candidates.ts";
+import { pointEnvironment, variablesOf } from "../../submission/launch/workflow-environment.ts";
+import type { Layout } from "../../submission/layout-schema.ts";
+import type { Setting } from "../../submission/model.ts";
+import { isBelow } from "../../submission/paths.ts";
+import { serverRolesOf } from "../../submission/settings.ts";
+import { formerSubjects, type Subject, subjectsOf } from "../../submission/subjects.ts";
+import { isEdit, submissionOf } from "../../submission/submission.ts";
+import { covering, type NewPatch } from "./new-patches.ts";
+import { type Patch, placed, reachedFrom } from "./patch.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** Patches in unchanged scripts and recipes that a new config runs. */
@@ -48,4 +63,74 @@ export async function weighReused(
       return { ...novelty, level: "judgement", what: `${what}; ${code(waiver.path)} may not cover this use` };
     return { ...novelty, level: novelty.incidental ? "judgement" : "fail", what };
   });
+}
+
+/** What a launch's setup script does with the launch's variables, placed at the variable where one shows in it. */
+async function setupPatches(scanner: Scanner, layout: Layout, { launch, point }: Subject): Promise<Patch[]> {
+  const { recipe } = launch;
+  const [, hook] = entriesAt(recipe?.value).find(([key]) => scanner.stack.options.hook.test(key)) ?? [];
+  const name = textAt(hook);
+  if (!recipe || name === undefined) return [];
+  const ofJob = point ? pointEnvironment(point, launch.concurrencies, layout) : {};
+  const scans = serverRolesOf(launch).map(async (role) => {
+    const given = { ...ofJob, ...variablesOf(launch, [role]) };
+    const longestFirst = Object.values(given).sort((one, other) => other.text.length - one.text.length);
+    return (await scanner.scanHookWith(name, recipe.path, given)).map((patch) => {
+      const isShown = ({ text }: Text): boolean => text.length > 2 && patch.what.includes(text.slice(0, 80));
+      const cause = longestFirst.find(isShown);
+      const { path, line } = (cause && originAt(cause)) ?? recipe;
+      return { ...patch, path, line, via: [{ path: patch.path, line: patch.line }] };
+    });
+  });
+  return (await Promise.all(scans)).flat();
+}
+
+/** Only an address or a package can make a harmless setup script install something. */
+function mayBeInstalled({ kind, value }: Setting): boolean {
+  return kind === "environment" && /:\/\/|\.whl|==/.test(value ?? "");
+}
+
+/**
+ * What is new in the changed launches, though in no file by itself: a setup script that a variable sends elsewhere,
+ * and a recipe that cannot be read because it is in another repository.
+ */
+export async function newInLaunches(
+  context: CheckContext,
+  head: Scanner,
+  base: Scanner,
+): Promise<NewPatch[]> {
+  const submission = await submissionOf(context);
+  const { layout } = submission.head;
+  const changesHook = context.paths.some((path) =>
+    layout.recipes["setup-scripts"].some((folder) => isBelow(path, folder)),
+  );
+  const candidates = candidatesOf(submission).filter(
+    ({ causes, sharedChanges }) =>
+      causes.some((kind) => isEdit(kind) || (changesHook && kind === "helper")) ||
+      sharedChanges.some(mayBeInstalled),
+  );
+  const patchesOf = async (scanner: Scanner, subject: Subject): Promise<Patch[]> => [
+    ...(await setupPatches(scanner, layout, subject)),
+    ...subject.launch.gaps
+      .filter(({ kind }) => kind === "external")
+      .map(({ message, ...gap }) =>
+        placed(gap, {
+          level: "judgement",
+          what: `${message} What it runs in the containers cannot be seen`,
+          content: [message],
+        }),
+      ),
+  ];
+  const found = (await subjectsOf(candidates)).map(async (subject) => {
+    const now = await patchesOf(head, subject);
+    const former = now.length > 0 ? await formerSubjects(submission, subject) : [];
+    const wasThere = covering((await Promise.all(former.map((each) => patchesOf(base, each)))).flat());
+    return now
+      .filter((patch) => !wasThere(patch))
+      .map((patch) => {
+        const reused = ![patch, ...patch.via].some(({ path }) => context.paths.includes(path));
+        return { ...patch, reused, incidental: reused };
+      });
+  });
+  return (await Promise.all(found)).flat();
 }

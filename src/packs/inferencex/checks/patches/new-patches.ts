@@ -21,7 +21,7 @@ function scanBase(base: Scanner, path: string): Promise<Patch[]> {
 }
 
 /** Tells whether these alterations hold all that another one does. */
-function covering(alterations: readonly Patch[]): (alteration: Patch) => boolean {
+export function covering(alterations: readonly Patch[]): (alteration: Patch) => boolean {
   // The writes of one program share its content, which may be long.
   const linesOf = (chosen: readonly Patch[]): Set<string> =>
     new Set([...new Set(chosen.map(({ content }) => content))].flat());

@@ -7,14 +7,15 @@ import {
   type SourceFile,
 } from "../../../../engine/pack-api.ts";
 import { baseName, repositoryPaths } from "../../shell/paths.ts";
-import { literal, type Origin, type Text } from "../../shell/text.ts";
+import { display, literal, type Origin, originAt, type Text } from "../../shell/text.ts";
 import type { TraceOptions } from "../../shell/trace.ts";
 import { createTracer, type Tracer } from "../../shell/tracer.ts";
+import type { Environment } from "../../submission/launch/workflow-environment.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
 import { Repository } from "../../submission/repository.ts";
 import { changedLines, diffPaths, stackTargets } from "./diffs.ts";
 import { judgeWrite } from "./edits.ts";
-import { dockerfileScript, type Field, shellCodeOf, yamlFields } from "./embedded.ts";
+import { dockerfileScript, type Field, pythonCodeOf, shellCodeOf, yamlFields } from "./embedded.ts";
 import { contentLines, type Observation, type Patch, placed, reachedFrom } from "./patch.ts";
 import { isStartupHook, NOTHING_HANDED, scanPython, scanStartupHook } from "./python.ts";
 import { scanImportPath, scanMounts } from "./shadowing.ts";
@@ -23,15 +24,17 @@ import type { Stack } from "./stack.ts";
 import { beyond, mayPatchOffTrace } from "./untaken-branches.ts";
 
 const KINDS = {
-  shell: /\.(?:sh|bash|slurm|sbatch)$/,
+  shell: /\.(?:sh|bash|slurm|sbatch)(?:\.(?:te?mpl(?:ate)?|tpl|in))?$/,
   python: /\.(?:py|pth)$/,
   diff: /\.(?:patch|diff)$/,
   yaml: /\.ya?ml(?:\.\w+)?$/,
+  template: /\.(?:te?mpl(?:ate)?|tpl|j2|jinja2?)$/,
   docker: /(?:^|[/.])Dockerfile[^/]*$/,
 };
 /** Most recipes are settings alone, and need not be parsed to see that. */
 const MAY_ACT =
-  /(?<!de)script|PYTHONPATH|(?<!dis)patch|customize|\.(?:sh|py)\b|\b(?:sed|perl|cp|bash|source|curl|wget|git|(?:un)?install|python[\d.]*)\s/i;
+  /(?<!de)script|PYTHONPATH|apiVersion|command:\s*[[-]|(?<!dis)patch|customize|\.(?:sh|py)\b|\b(?:sed|perl|cp|bash|source|curl|wget|git|(?:un)?install|python[\d.]*)\s/i;
+const MANIFEST = /^\s*apiVersion:/m;
 const MAY_ALTER = /patch|install|\bsed\s|write/;
 
 export function isScannable(path: string): boolean {
@@ -53,7 +56,7 @@ export class Scanner {
   constructor(stack: Stack, snapshot: Snapshot, layout: Layout, followsHooks = true) {
     this.stack = stack;
     this.#repository = new Repository(snapshot, layout);
-    this.#tracer = createTracer(this.#repository.read);
+    this.#tracer = createTracer(this.#readAsScript);
     this.isShared = globMatcher(layout.shared);
     this.#isOpaque = globMatcher(layout.scripts.opaque);
     this.#isNotEntered = globMatcher(stack.options["not-entered"]);
@@ -64,6 +67,10 @@ export class Scanner {
     return this.#repository.read(path);
   }
 
+  /** Workflows start at the top of the repository, and everything else in the folder that scripts see. */
+  readonly #readAsScript = async (path: string): Promise<SourceFile | null> =>
+    (await this.#repository.readAsScript(path)) ?? this.read(path);
+
   scan(path: string): Promise<Patch[]> {
     const scan = this.#scans.get(path) ?? this.read(path).then((file) => (file ? this.#scanFile(file) : []));
     this.#scans.set(path, scan);
@@ -73,10 +80,9 @@ export class Scanner {
   /** The repository's file for a path as a script sees it. Launchers copy files about, so its name is tried too. */
   async find(path: Text, namedIn: string): Promise<SourceFile | undefined> {
     if (!/\.\w{1,6}$/.test(path.text)) return undefined;
-    const [file] = await this.#repository.readAll(
-      repositoryPaths(path, this.#repository.layout.scripts.roots, namedIn),
-    );
-    return file ?? this.#findByName(baseName(path.text), namedIn);
+    const places = repositoryPaths(path, this.#repository.layout.scripts.roots, namedIn);
+    const files = await Promise.all(places.map(this.#readAsScript));
+    return files.find(Boolean) ?? this.#findByName(baseName(path.text), namedIn);
   }
 
   async scanHook(name: string, origin: Origin): Promise<Patch[]> {
@@ -95,7 +101,30 @@ export class Scanner {
       .flatMap((folder) =>
         repositoryPaths(literal(`${folder}/sitecustomize.py`, origin), roots, origin.path),
       );
-    return reachedFrom(origin, (await Promise.all(paths.map((path) => this.scan(path)))).flat());
+    const files = (await Promise.all(paths.map(this.#readAsScript))).filter((file) => file !== null);
+    return reachedFrom(origin, (await Promise.all(files.map(({ path }) => this.scan(path)))).flat());
+  }
+
+  /** What a setup script does only once it is known what its launch gives to the variables that it names. */
+  async scanHookWith(name: string, near: string, given: Environment): Promise<Patch[]> {
+    const file = await this.#findByName(baseName(name), near);
+    const named = new Set(file?.text.match(/\w+/g));
+    const variables = Object.entries(given).filter(([variable]) => named.has(variable));
+    if (!file || variables.length === 0) return [];
+    const key = JSON.stringify([file.path, variables]);
+    const scan = this.#scans.get(key) ?? this.#scanShell(file, file.path, Object.fromEntries(variables));
+    this.#scans.set(key, scan);
+    const always = new Set((await this.scan(file.path)).flatMap(({ content }) => content));
+    return (await scan).filter(({ content }) => content.some((line) => !always.has(line)));
+  }
+
+  /** A Kubernetes manifest that a script writes or pipes. */
+  async scanManifest(input: Text | undefined): Promise<Patch[]> {
+    const origin = input && MANIFEST.test(input.text) && originAt(input);
+    if (!origin) return [];
+    const text = display(input);
+    const file = { commit: this.#repository.commit, path: origin.path, text };
+    return this.#unlessUnreadable(text, origin, async () => this.#scanFields(yamlFields(file, origin.line)));
   }
 
   async #findByName(name: string, near: string): Promise<SourceFile | undefined> {
@@ -108,10 +137,11 @@ export class Scanner {
     return (nearest !== undefined && (await this.read(nearest))) || undefined;
   }
 
-  async #scanShell(script: SourceFile | Text, path: string): Promise<Patch[]> {
+  async #scanShell(script: SourceFile | Text, path: string, environment?: Environment): Promise<Patch[]> {
     const { roots } = this.#repository.layout.scripts;
     const options: TraceOptions = {
       roots,
+      environment,
       given: (name) =>
         name === "GITHUB_WORKSPACE" && roots[0] ? literal(roots[0], { path, line: 1 }) : undefined,
       isOpaque: (name, file) => file !== path && this.isShared(file) && this.#isOpaque(name),
@@ -129,20 +159,32 @@ export class Scanner {
   }
 
   /** Code inside another file may be a template, so its syntax errors are no fault of the change. */
-  async #scanEmbedded(script: Text, origin: Origin): Promise<Patch[]> {
+  async #unlessUnreadable(text: string, origin: Origin, scan: () => Promise<Patch[]>): Promise<Patch[]> {
     try {
-      return await this.#scanShell(script, origin.path);
+      return await scan();
     } catch (error) {
       if (!(error instanceof EvidenceError) || error.kind !== "unreadable") throw error;
-      const content = contentLines(script.text).filter((line) => MAY_ALTER.test(line));
+      const content = contentLines(text).filter((line) => MAY_ALTER.test(line));
       return content.length > 0
-        ? [placed(origin, { level: "judgement", what: "This embedded shell code cannot be read", content })]
+        ? [placed(origin, { level: "judgement", what: "This embedded code cannot be read", content })]
         : [];
     }
   }
 
+  #scanEmbedded(script: Text, origin: Origin): Promise<Patch[]> {
+    return this.#unlessUnreadable(script.text, origin, () => this.#scanShell(script, origin.path));
+  }
+
+  async #scanFields(fields: Field[]): Promise<Patch[]> {
+    return (await Promise.all(fields.map((field) => this.#scanField(field)))).flat();
+  }
+
   async #scanField(field: Field): Promise<Patch[]> {
     const { key, value } = field;
+    if (isStartupHook(key) || KINDS.diff.test(key))
+      return this.#scanAlone({ path: key, text: value }).map((each) => placed(field, each));
+    const python = pythonCodeOf(field);
+    if (python) return scanPython(this.stack, python, NOTHING_HANDED, key).map((each) => placed(field, each));
     const script = shellCodeOf(field);
     if (script) return this.#scanEmbedded(script, field);
     if (this.stack.options.hook.test(key)) return this.scanHook(value, field);
@@ -156,7 +198,7 @@ export class Scanner {
     ];
   }
 
-  #scanAlone({ path, text }: SourceFile): Observation[] {
+  #scanAlone({ path, text }: Pick<SourceFile, "path" | "text">): Observation[] {
     if (KINDS.diff.test(path))
       return judgeWrite(
         this.stack,
@@ -174,9 +216,9 @@ export class Scanner {
     const { path, text } = file;
     const top = { path, line: 1 };
     if (KINDS.shell.test(path) || /^#!.{0,40}\b(?:ba)?sh\b/.test(text)) return this.#scanShell(file, path);
-    if (KINDS.yaml.test(path)) {
+    if (KINDS.yaml.test(path) || MANIFEST.test(KINDS.template.test(path) ? text : "")) {
       if (!MAY_ACT.test(text) && !this.stack.options.installed.test(text)) return [];
-      return (await Promise.all(yamlFields(file).map((field) => this.#scanField(field)))).flat();
+      return this.#scanFields(yamlFields(file));
     }
     if (!KINDS.docker.test(path)) return this.#scanAlone(file).map((each) => placed(top, each));
     const steps = await this.#scanEmbedded(dockerfileScript(file), top);

@@ -236,6 +236,7 @@ export async function scanTrace(scanner: Scanner, trace: Trace): Promise<Patch[]
     ...trace.commands.flatMap((command, index) =>
       isInert(command) ? [] : scanCommand(run, command, ready >= 0 && index > ready),
     ),
+    ...trace.commands.flatMap(({ input }) => (input ? scanner.scanManifest(input) : [])),
     scanImportPaths(run),
   ]);
   const unseen = trace.unfollowed.flatMap((script) =>

@@ -1,5 +1,5 @@
 import { checkTable } from "../../../../support/check-table.ts";
-import { AUGUST, master, recipe, TODAY, yaml } from "../../fixtures.ts";
+import { AUGUST, fixed, master, multiNodeEntry, recipe, splitRow, TODAY, yaml } from "../../fixtures.ts";
 import { diffOf, EDIT, ENGINE_FILE, LAYOUTS, PACKAGES } from "./layouts.ts";
 
 const OTHER_EDIT = EDIT.replace("config.py", "engine.py");
@@ -217,4 +217,121 @@ checkTable(
     },
   ],
   "today's recipes",
+);
+
+const NIGHTLY =
+  "https://github.com/lightseekorg/whl/releases/download/nightly/tokenspeed-0.2-py3-none-any.whl";
+const FORKED = NIGHTLY.replace("lightseekorg", "someone");
+const installing = (WHEEL: string, args = {}) => ({
+  [TODAY.recipe]: recipe({ args, base: { setup_script: "lynx-setup.sh", environment: { WHEEL } } }),
+});
+const INSTALLER = { ...LAYOUTS[1].base, [LAYOUTS[1].file]: 'pip install --upgrade "$WHEEL"\n' };
+
+checkTable(
+  "patches",
+  { policy: TODAY.policy, base: { ...INSTALLER, ...installing(NIGHTLY) } },
+  [
+    {
+      name: "a fork's wheel",
+      head: installing(FORKED),
+      status: "fail",
+      says: "someone",
+      at: `${TODAY.recipe}:10`,
+    },
+    {
+      name: "a newer wheel of the maker's",
+      head: installing(NIGHTLY.replace("0.2", "0.3")),
+      status: "unverified",
+      cause: "judgement",
+    },
+    { name: "the same wheel", head: installing(NIGHTLY, { seed: 1 }), status: "pass", says: "`serve.yaml`" },
+    {
+      name: "a fork's wheel in a shared block",
+      base: INSTALLER,
+      head: {
+        "inferencex-e2e/configs/srt-recipes/fixed-sequence-single.yaml": yaml({
+          environment: { WHEEL: FORKED },
+        }),
+      },
+      status: "fail",
+    },
+    {
+      name: "a script that starts to use an old variable",
+      base: { ...LAYOUTS[1].base, ...installing(FORKED) },
+      head: { [LAYOUTS[1].file]: INSTALLER[LAYOUTS[1].file] },
+      status: "fail",
+    },
+    {
+      name: "a helper below the folder that containers see",
+      base: { ...LAYOUTS[1].base, "inferencex-e2e/utils/mend.sh": EDIT },
+      head: { [LAYOUTS[1].file]: "bash /infmax-workspace/utils/mend.sh\n" },
+      status: "fail",
+    },
+  ],
+  "a setup script's variables",
+);
+
+const elsewhere = (fields = {}) => ({
+  [AUGUST.master]: master({
+    lynx: multiNodeEntry({ scenarios: fixed([splitRow(["CONFIG_FILE=recipes/lynx/away.yaml"])]), ...fields }),
+  }),
+});
+
+checkTable(
+  "patches",
+  { policy: AUGUST.policy },
+  [
+    { name: "a new config", head: elsewhere(), status: "unverified", cause: "judgement", says: "away.yaml" },
+    {
+      name: "an old config",
+      base: elsewhere(),
+      head: elsewhere({ image: "vllm/vllm-openai:v2" }),
+      status: "pass",
+    },
+  ],
+  "a recipe in another repository",
+);
+
+const job = (container: object) => yaml({ apiVersion: "batch/v1", spec: { containers: [container] } });
+const INLINE = job({ command: ["python3", "-c"], args: [PATCHER] });
+const MANIFESTS = {
+  "Python as the last argument": ["job.yaml", INLINE],
+  "Python that a shell reads": [
+    "job.yaml",
+    job({ command: ["/bin/bash", "-lc", `python3 - <<'PY'\n${PATCHER}PY\n`] }),
+  ],
+  "an edit as a list of words": ["job.yaml", job({ command: ["sed", "-i", "s/a/b/", ENGINE_FILE] })],
+  "Python in a variable": ["job.yaml", job({ env: [{ name: "PROGRAM", value: PATCHER }] })],
+  "Python in a ConfigMap": ["job.yaml", `${job({})}---\n${yaml({ data: { "start.py": PATCHER } })}`],
+  "a diff in a ConfigMap": ["job.yaml", yaml({ data: { "limit.patch": diffOf("vllm/config.py") } })],
+  "a template that is no YAML yet": ["job.j2", `{% if on %}\nname: {{ name }}-job\n${INLINE}{% endif %}\n`],
+  "a manifest that a script pipes": ["launch.sh", `cat <<'JOB' | kubectl apply -f -\n${INLINE}JOB\n`],
+};
+
+checkTable(
+  "patches",
+  { policy: AUGUST.policy },
+  [
+    ...Object.entries(MANIFESTS).map(([name, [file, text = ""]]) => ({
+      name,
+      head: { [`runners/k8s/${file}`]: text },
+      status: "fail" as const,
+    })),
+    {
+      name: "the line of the write",
+      head: { "runners/job.yaml": INLINE },
+      status: "fail",
+      at: "runners/job.yaml:11",
+    },
+    {
+      name: "Python that writes a result",
+      head: {
+        "runners/job.yaml": job({
+          command: ["python3", "-c", 'import json\nopen("/out/a", "w").write("1")\n'],
+        }),
+      },
+      status: "pass",
+    },
+  ],
+  "Kubernetes jobs",
 );
