@@ -168,6 +168,56 @@ checks:
         blackwell: [b200, b300, gb200, gb300, rtx6000pro]
         amd: [mi300x, mi325x, mi350x, mi355x]
         rocm: [mi300x, mi325x, mi350x, mi355x]
+      harness-only:
+        # Where the model is, and how the server is reached and watched.
+        - model
+        - model-path
+        - served-model-name
+        - tokenizer-path
+        - trust-remote-code
+        - load-format
+        - weight-loader-*
+        - model-loader-*
+        - host
+        - port
+        - "*-port"
+        - "*_PORT"
+        - "*timeout*"
+        - "*TIMEOUT*"
+        - log-*
+        - "*-log"
+        - "*-log-*"
+        - "*_LOG*"
+        - enable-metrics
+        - enable-cache-report
+        - "*seed"
+        - "*_CACHE_DIR"
+        - HF_*
+        - "*_OFFLINE"
+        - PYTHON*
+        - "*_VISIBLE_DEVICES"
+        # Sizes that are fitted to each point.
+        - tensor-parallel-size
+        - tp-size
+        - tp
+        - max-model-len
+        - context-length
+        - max-num-*
+        - max-running-requests
+        - max-*-tokens
+        - chunked-prefill-size
+        - gpu-memory-utilization
+        - mem-fraction-static
+        - cuda-graph-*bs*
+        - "*cudagraph-capture-size*"
+        - scheduler-recv-interval
+        - tokenizer-worker-num
+        # What the benchmark's own rules decide.
+        - stream-interval
+        - "*prefix-caching"
+        - disable-radix-cache
+        - "*synthetic-acceptance*"
+        - SGLANG_SIMULATE_ACC_*
       defaults: [auto, none, "0", "false"]
       synonyms: { fp8_e4m3: fp8, bf16: bfloat16, "1": "true" }
       upstreams:
@@ -209,6 +259,7 @@ checks:
             - "!**/*-benchmarks.jsx"
           pages:
             docs.sglang.io/cookbook: [docs/cookbook, docs_new/cookbook]
+            lmsysorg.mintlify.app/cookbook: [docs/cookbook, docs_new/cookbook]
           major:
             - { names: [--expert-parallel-size, --ep-size, --ep], compare: use, if-missing: judgement }
             - { names: [--data-parallel-size, --dp-size, --dp], compare: use }
@@ -376,6 +427,7 @@ checks:
           kvcache-ai,
           LMCache,
           tile-ai,
+          lightseekorg,
           huggingface,
           triton-lang,
           pytorch,

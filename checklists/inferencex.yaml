@@ -135,8 +135,14 @@ checks:
     with:
       files:
         - inferencex-e2e/{benchmarks,runners,patches}/**
+        - inferencex-e2e/configs/{runners.yaml,srt-recipes/**}
         - .github/workflows/**
         - "!**/{test_*.py,*_test.py,tests/**}"
+      stack:
+        engines:
+          names: [vllm, sglang, tensorrt-llm, trtllm, atom, tilert]
+        # Its recipes install its maker's nightly wheels over a base image.
+        nightly-engines: { names: tokenspeed, released: judgement, rebuilt: judgement }
       waiver:
         file: inferencex-e2e/docs/waiver/{number}.md
 
@@ -280,7 +286,12 @@ checks:
       when: { framework: dynamo-trt }
       shared-helpers: true
       require:
-        - setting: [enable-iter-perf-stats, publish-metrics, "*.publish-metrics", DYN_TRTLLM_PUBLISH_METRICS]
+        - setting: [publish-metrics, "*.publish-metrics"]
+          roles: [aggregate, prefill, decode, recipe]
+          unless-on: [publish-events-and-metrics, "*.publish-events-and-metrics"]
+          none-of: ["false", 0, "no", "off"]
+          because: It switches metrics off.
+        - setting: [enable-iter-perf-stats, DYN_TRTLLM_PUBLISH_METRICS]
           roles: [aggregate, prefill, decode, recipe]
           none-of: ["false", 0, "no", "off"]
           because: It switches metrics off.

@@ -9,6 +9,7 @@ import { benchMemory, benchRealMemory } from "./memory.ts";
 import { benchAudit, benchCommand, benchEvaluations } from "./on-a-clone.ts";
 import { benchPatterns } from "./patterns.ts";
 import { benchRecordSize } from "./record-size.ts";
+import { benchSharedBlock } from "./shared-block.ts";
 import { benchVerdictTime } from "./verdict-time.ts";
 
 const ON_THE_SAMPLE = {
@@ -21,6 +22,7 @@ const ON_THE_SAMPLE = {
   "long-signoffs": benchLongSignoffs,
   patterns: benchPatterns,
   memory: benchMemory,
+  "shared-block": benchSharedBlock,
   dashboard: benchDashboard,
 };
 const ON_A_CLONE = {

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { LocalChange } from "../../src/git/git-evidence.ts";
-import { NOW } from "../support/scenario.ts";
+import { type Files, NOW } from "../support/scenario.ts";
 import { largeChange } from "./large-change.ts";
 import { bundled, type Figures, scratch } from "./measure.ts";
 import { POLICY, withClone } from "./on-a-clone.ts";
@@ -11,8 +11,8 @@ import { realPulls } from "./real-pulls.ts";
 const HEAPS_MB = [32, 48, 64, 96, 128, 192, 256, 512];
 
 /** Peak use says little, since V8 collects only when it must. The smallest heap that suffices says more. */
-export async function smallestHeap(directory: string, change: LocalChange) {
-  const args = [await bundled("one-record.ts"), directory, POLICY, JSON.stringify(change)];
+export async function smallestHeap(directory: string, change: LocalChange, policy = POLICY) {
+  const args = [await bundled("one-record.ts"), directory, policy, JSON.stringify(change)];
   const fits = (heap: number) => {
     const { status, signal, stderr } = spawnSync(process.execPath, [`--max-old-space-size=${heap}`, ...args]);
     // V8 ends a process that has no heap left with a signal.
@@ -22,16 +22,16 @@ export async function smallestHeap(directory: string, change: LocalChange) {
   return `${HEAPS_MB.find(fits) ?? `over ${HEAPS_MB.at(-1)}`} MB`;
 }
 
-function heapForScripts(files: number) {
-  const cwd = join(scratch, `${files}-files`);
+/** A repository in the scratch folder, with one commit for each set of files. */
+export function cloneWith(name: string, ...commits: Files[]) {
+  const cwd = join(scratch, name);
   const git = (...args: string[]) =>
     execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", ...args], {
       cwd,
     });
-  const { base, head } = largeChange({ files });
   mkdirSync(cwd);
   git("init", "--quiet");
-  for (const written of [base, head]) {
+  for (const written of commits) {
     for (const [path, text] of Object.entries(written)) {
       mkdirSync(dirname(join(cwd, path)), { recursive: true });
       writeFileSync(join(cwd, path), text);
@@ -39,7 +39,12 @@ function heapForScripts(files: number) {
     git("add", "--all");
     git("commit", "--quiet", "--message", "Change");
   }
-  return smallestHeap(cwd, { base: "HEAD~", head: "HEAD", at: NOW });
+  return cwd;
+}
+
+function heapForScripts(files: number) {
+  const { base, head } = largeChange({ files });
+  return smallestHeap(cloneWith(`${files}-files`, base, head), { base: "HEAD~", head: "HEAD", at: NOW });
 }
 
 export async function benchMemory(): Promise<Figures> {

@@ -29,6 +29,10 @@ import {
 const MODEL = /^models?$/;
 const DEPRECATED = /^deprecated\b/;
 const LAST_DAY = /\b(?:is|was|will be) the (?:last|final) day\b/i;
+/** The same the other way round. What it matches ends before the day. */
+const LAST_DAY_FIRST = /\bthe (?:last|final) day (?:for|of|to)\b.{0,300}? (?:is|was|will be) /i;
+const ENDING =
+  /\b(?:retir\w+|deprecat\w+|sunset\w*|discontinu\w+|ends?|ended|stops?|dropped|phased out|no longer|last day|final day|until)\b/i;
 
 interface Known {
   models: Map<string, Model>;
@@ -87,13 +91,23 @@ function isNoticeTable(table: Table): boolean {
   return columnOf(table, MODEL) >= 0 && columnOf(table, DEPRECATED) >= 0 && !isSupportMatrix(table);
 }
 
-/** The last day that a block states for its section. Prose about last days in general states none. */
-function statedTiming({ kind, text, line }: Prose, sentence: string | undefined): Timing | undefined {
-  const dated = sentence !== undefined && /\d/.test(sentence.split(LAST_DAY)[0] ?? "");
-  const day = atLine(line, () =>
-    dated ? requireDay(sentence) : findDay(sentence ?? (kind === "heading" ? text : "")),
-  );
+/** The last day that a sentence states. Prose about last days in general states none. */
+function lastDayIn(sentence: string, line: number): Timing | undefined {
+  const when = LAST_DAY.test(sentence) ? sentence.split(LAST_DAY)[0] : sentence.split(LAST_DAY_FIRST)[1];
+  const day = atLine(line, () => (/\d/.test(when ?? "") ? requireDay(sentence) : findDay(sentence)));
   return day === null ? undefined : endingOn(day);
+}
+
+/** A dated sentence that seems to end something for a model, in other words than a last day. */
+function readOtherSentence({ line }: Prose, words: string, known: Known): Retirement[] {
+  const prefixes = prefixesIn(words, known);
+  if (prefixes.length === 0 || !ENDING.test(words) || NOT_ENACTED.test(words)) return [];
+  const timing = atLine(line, () => timingOf(words));
+  if (timing.from === null) return [];
+  const scopes = scopesIn(words, known.names);
+  return (scopes.length > 0 ? scopes : [EVERYTHING]).map(
+    (scope): Retirement => ({ ...scope, ...timing, prefixes, standing: "unclear", line, words }),
+  );
 }
 
 /** The dated announcements, in prose and in the tables under them. */
@@ -108,8 +122,15 @@ export function readNotices(blocks: Block[], models: Model[], names: ScenarioNam
       const suspended = isSuspended(blocks[index - 1], blocks[index + 1]);
       return isNoticeTable(block) ? readTable(block, section ?? ALREADY, suspended, known) : [];
     }
-    const sentence = block.text.split(SENTENCE_END).find((each) => LAST_DAY.test(each));
-    section = statedTiming(block, sentence) ?? (block.kind === "heading" ? undefined : section);
-    return sentence && section ? readSentence(block, sentence, section, known) : [];
+    if (block.kind === "heading") {
+      const day = atLine(block.line, () => findDay(block.text));
+      section = day === null ? undefined : endingOn(day);
+    }
+    return block.text.split(SENTENCE_END).flatMap((sentence) => {
+      if (!LAST_DAY.test(sentence) && !LAST_DAY_FIRST.test(sentence))
+        return readOtherSentence(block, sentence, known);
+      section = lastDayIn(sentence, block.line) ?? section;
+      return section ? readSentence(block, sentence, section, known) : [];
+    });
   });
 }

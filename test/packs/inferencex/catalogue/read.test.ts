@@ -117,6 +117,18 @@ describe("a notice", () => {
       notice("Agentic coding", { below: "These are not yet enacted:" }),
       ["agentic-coding 2026-08-04 binding"],
     ],
+    [
+      "the day at the end",
+      "The last day for 8k1k on `lynx` is 2026-09-01.",
+      ["8192/1024 2026-09-02 binding"],
+    ],
+    [
+      "two last days in a paragraph",
+      "The last day for 8k1k on `lynx` is 2026-09-01. The last day for `lynx` will be October 5, 2026.",
+      ["8192/1024 2026-09-02 binding", "model 2026-10-06 binding"],
+    ],
+    ["other words", "We stop running 8k1k on `lynx` after 2026-09-01.", ["8192/1024 2026-09-02 unclear"]],
+    ["a date that ends nothing", "Agentic coding began for `lynx` on 2026-07-27.", []],
     ["prose about last days in general", "The stated date is the last day for a scenario.", []],
     ["a table of engines", table(["Model", "Engines"], ["Lynx (`lynx`)", "vLLM"]), []],
     ["a table in a comment", `<!--\n${notice("Agentic coding")}\n-->`, []],

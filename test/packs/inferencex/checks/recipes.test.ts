@@ -84,6 +84,44 @@ for (const [name, running] of Object.entries(LAUNCHES)) {
         status: "fail",
         says: "links no merged or published recipe for `example/Lynx-70B`",
       },
+      {
+        name: "a link to a place that is not known",
+        signoff: "See https://guides.example.com/lynx.",
+        status: "fail",
+        says: "`guides.example.com/lynx` is not where the policy knows recipes to be",
+      },
+      {
+        name: "an added setting that the recipe lacks",
+        ...running({ ...KV, "attention_config.decode_kernel": "swift", "max-num-seqs": 64 }),
+        ...linked(withKv),
+        status: "unverified",
+        cause: "judgement",
+        says: "gains `--attention-config.decode-kernel swift`, which",
+      },
+      {
+        name: "added settings that the recipe has, one in another amount",
+        ...running({ "attention_config.decode_kernel": "swift", "block-size": 64 }),
+        ...stating({
+          features: {
+            fast: { args: ["--attention-config", '{"decode_kernel":"swift"}', "--block-size", "32"] },
+          },
+        }),
+        status: "pass",
+      },
+      {
+        name: "an old setting that the recipe lacks, in a new amount",
+        base: running({ "block-size": 32 }).head,
+        ...running({ "block-size": 64 }),
+        ...linked(withKv),
+        status: "pass",
+      },
+      {
+        name: "an old setting with a new choice",
+        base: running({ "decode-kernel": "plain" }).head,
+        ...running({ "decode-kernel": "swift" }),
+        ...linked(withKv),
+        status: "unverified",
+      },
       { name: "no sign-off", signoff: undefined, status: "unverified", cause: "awaited" },
       {
         name: "a fork of the recipes",
@@ -337,6 +375,12 @@ for (const [name, running] of Object.entries(LAUNCHES)) {
     { ...attending("fa3"), signoff: "https://docs.sglang.io/cookbook/text/Lynx" },
     [
       { name: "this hardware's cell", ...cookbook(table), status: "pass" },
+      {
+        name: "the cookbook at its host's own address",
+        signoff: "https://lmsysorg.mintlify.app/cookbook/text/Lynx",
+        ...cookbook(table),
+        status: "pass",
+      },
       { name: "the earlier folder", ...cookbook(table, "docs_new"), status: "pass" },
       {
         name: "another hardware's cell",

@@ -5,6 +5,7 @@ import {
   conclude,
   defineCheck,
   hasBegun,
+  listed,
   notApplicable,
   places,
   readRulesFile,
@@ -47,8 +48,15 @@ export const deprecations = defineCheck({
     const ahead = offences.filter((offence) => !isDue(offence));
     const notes = [...new Set(ahead.map((offence) => forewarning(offence, catalogue)))].slice(0, 3).join("");
     const findings = [...reportOffences(offences.filter(isDue), catalogue, file), ...problems];
+    const prefixes = [...points.map(({ entry }) => entry), ...looseFiles].flatMap(
+      ({ prefix }) => prefix ?? [],
+    );
+    const models = listed([...new Set(prefixes)].map((prefix) => code(prefix)));
     return {
-      ...conclude(findings, `Nothing that the change submits is retired in ${code(file.path)}.${notes}`),
+      ...conclude(
+        findings,
+        `${code(file.path)} retires nothing that the change submits${models && ` for ${models}`}.${notes}`,
+      ),
       recheckAt: startOfEarliest(ahead.flatMap(({ retirement }) => retirement.from ?? [])),
     };
   },

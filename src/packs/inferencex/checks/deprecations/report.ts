@@ -64,7 +64,7 @@ function describe(offences: Offence[], first: Offence, catalogue: Catalogue, fil
   const cited = { ...place, related: lines.map((line) => ({ path: file.path, line, commit: file.commit })) };
   const subject = subjectOf(first, catalogue);
   if (retirement.standing === "unclear") {
-    const message = `The catalogue deprecates ${code(retirement.words)}, which may cover ${subject}, and ${contact}.`;
+    const message = `The catalogue's words ${code(retirement.words)} were not understood. They may retire ${subject}, and ${contact}.`;
     return {
       level: level === "fail" ? "judgement" : level,
       message,

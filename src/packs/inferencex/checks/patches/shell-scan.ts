@@ -46,6 +46,7 @@ interface Scanner {
   find(path: Text, namedIn: string): Promise<SourceFile | undefined>;
   scanHook(name: string, origin: Origin): Promise<Patch[]>;
   scanStartupHooks(importPath: string, origin: Origin): Promise<Patch[]>;
+  scanManifest(input: Text | undefined): Promise<Patch[]>;
 }
 
 interface Run {

@@ -36,6 +36,11 @@ function isInUse(value: string): boolean {
   return /^\d+$/.test(value) ? Number(value) > 1 : !/^(?:false|no|off)$/i.test(value);
 }
 
+/** A size or a count, which is tuned for each point. 0 and 1 mostly switch something. */
+export function isAmount(value: string): boolean {
+  return /^\d[\d.]*[KMG]?$/i.test(value) && value !== "0" && value !== "1";
+}
+
 /** What is compared of a value; null for one that asks nothing of the recipe. */
 export function essence(value: string, major: MajorSetting, rules: RecipeRules): string | null {
   if (major.compare === "use") return isInUse(value) ? "used" : null;

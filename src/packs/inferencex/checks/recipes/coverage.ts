@@ -1,7 +1,7 @@
-import { code, type Finding, listed, nodeAt } from "../../../../engine/pack-api.ts";
+import { code, type Finding, groupBy, listed, nodeAt } from "../../../../engine/pack-api.ts";
 import type { Entry, Launch, Setting } from "../../submission/model.ts";
 import { SERVER_ROLES, settingsNamed } from "../../submission/settings.ts";
-import { type Comparison, compareSetting, essence } from "./compare-setting.ts";
+import { type Comparison, compareSetting, essence, isAmount } from "./compare-setting.ts";
 import { namesFamily, namesModel } from "./models.ts";
 import type { Recipe, Statement } from "./recipe.ts";
 import type { Library } from "./recipe-files.ts";
@@ -11,7 +11,11 @@ import type { MajorSetting } from "./recipe-rules.ts";
 export interface Served {
   entry: Entry;
   launches: Launch[];
+  /** The servers' settings that the change brings in, but for the major ones and the harness's. */
+  added: Setting[];
 }
+
+const MAX_NAMED = 40;
 
 const GET_IT_MERGED =
   "Get it merged into the upstream recipe, or link the published page if that has it by now.";
@@ -108,6 +112,31 @@ function unseenSettings({ entry, launches }: Served, { label }: Recipe): Finding
   return [{ level: "judgement", message, fix: `Compare them with the recipe of ${label}.`, path, line }];
 }
 
+function isDocumented(setting: Setting, entry: Entry, { statements }: Recipe, { rules }: Library): boolean {
+  const { name, value } = setting;
+  if (value === null) return statements.some((statement) => statement.name === name);
+  const asMajor: MajorSetting = {
+    names: [name],
+    compare: "value",
+    "if-missing": "judgement",
+    "implied-by": {},
+  };
+  const comparison = compareSetting({ ...setting, value }, asMajor, entry, statements, rules);
+  return comparison.result !== "lacking" || (isAmount(value) && comparison.otherValues.length > 0);
+}
+
+function undocumentedSettings({ entry, added }: Served, recipe: Recipe, library: Library): Finding[] {
+  const missing = added.filter((setting) => !isDocumented(setting, entry, recipe, library));
+  return groupBy(missing, ({ path }) => path).map((inFile) => ({
+    level: "judgement",
+    message: `${code(entry.key)} gains ${listed([...new Set(inFile.map(shown))], { most: MAX_NAMED })}, which the recipe of ${recipe.label} does not state.`,
+    fix: "Get into the recipe what a user needs to reproduce the result. A maintainer can list the rest under `harness-only`.",
+    path: inFile[0].path,
+    line: inFile[0].line,
+    url: recipe.url,
+  }));
+}
+
 /** The linked recipes for a config's model, taken as one; null if none is for that model. */
 export function recipeFor({ model }: Entry, recipes: Recipe[]): Recipe | null {
   const exact = recipes.filter((recipe) => namesModel(recipe, model));
@@ -141,6 +170,7 @@ export function shortcomings(served: Served, recipe: Recipe, library: Library): 
   return [
     ...checkpointFindings(entry, recipe),
     ...settings,
+    ...undocumentedSettings(served, recipe, library),
     ...disaggregationFindings(entry, recipe, library),
     ...unseenSettings(served, recipe),
   ];

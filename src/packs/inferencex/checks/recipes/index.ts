@@ -2,7 +2,6 @@ import {
   type CheckContext,
   code,
   conclude,
-  counted,
   defineCheck,
   type Finding,
   findingFromError,
@@ -10,12 +9,15 @@ import {
   listed,
   notApplicable,
 } from "../../../../engine/pack-api.ts";
-import type { Point } from "../../submission/model.ts";
+import { PROGRAM } from "../../submission/launch/trace-settings.ts";
+import type { Configs, Launch, Point, Setting } from "../../submission/model.ts";
+import { isNamed, SERVER_ROLES, UNKNOWN_OPTIONS } from "../../submission/settings.ts";
 import { editedPoints, submissionOf } from "../../submission/submission.ts";
+import { isAmount } from "./compare-setting.ts";
 import { recipeFor, type Served, shortcomings } from "./coverage.ts";
 import { type FollowedLink, followLink } from "./follow-link.ts";
 import type { Library } from "./recipe-files.ts";
-import { recipeLinks } from "./recipe-links.ts";
+import { recipeLinks, unknownLinks } from "./recipe-links.ts";
 import { recipeRulesSchema } from "./recipe-rules.ts";
 
 /** No event tells of a merge in another repository. */
@@ -37,8 +39,17 @@ interface Coverage {
 
 const fails = ({ level }: Finding): boolean => level === "fail";
 
-function noRecipe({ entry }: Served, followed: FollowedLink[], { upstream }: Library): Finding {
-  const faults = followed.map(({ link, state }) => `${link.label} ${FAULTS[state]}`);
+interface Links {
+  followed: FollowedLink[];
+  /** Those that may be meant as a recipe, in a place that the policy does not list. */
+  unknown: string[];
+}
+
+function noRecipe({ entry }: Served, { followed, unknown }: Links, { upstream }: Library): Finding {
+  const faults = [
+    ...followed.map(({ link, state }) => `${link.label} ${FAULTS[state]}`),
+    ...unknown.map((label) => `${label} is not where the policy knows recipes to be`),
+  ];
   const wanted = `${code(entry.model)} on ${code(entry.engine)}`;
   return {
     level: "fail",
@@ -50,7 +61,8 @@ function noRecipe({ entry }: Served, followed: FollowedLink[], { upstream }: Lib
 }
 
 /** An unmerged recipe is compared too, so that its author learns at once whether a merge will be enough. */
-function judge(served: Served, followed: FollowedLink[], library: Library): Finding[] {
+function judge(served: Served, links: Links, library: Library): Finding[] {
+  const { followed } = links;
   const recipeIn = (...states: FollowedLink["state"][]): ReturnType<typeof recipeFor> =>
     recipeFor(
       served.entry,
@@ -58,17 +70,50 @@ function judge(served: Served, followed: FollowedLink[], library: Library): Find
     );
   const [published, proposed] = [recipeIn("published"), recipeIn("published", "open")];
   const onceMerged = proposed ? shortcomings(served, proposed, library) : [];
-  if (!published) return [noRecipe(served, followed, library), ...onceMerged.filter(fails)];
+  if (!published) return [noRecipe(served, links, library), ...onceMerged.filter(fails)];
   const findings = shortcomings(served, published, library);
   if (onceMerged.some(fails)) return findings;
   const open = listed(followed.filter(({ state }) => state === "open").map(({ link }) => link.label));
   return findings.map((finding) => (fails(finding) ? { ...finding, fix: `Get ${open} merged.` } : finding));
 }
 
-async function servedBy(context: CheckContext, points: [Point, ...Point[]]): Promise<Served> {
-  const { head } = await submissionOf(context);
-  const launches = await Promise.all(points.map((point) => head.launchesOf(point)));
-  return { entry: points[0].entry, launches: launches.flat() };
+async function servedBy(
+  context: CheckContext,
+  { upstream, rules }: Library,
+  points: [Point, ...Point[]],
+): Promise<Served> {
+  const { head, base } = await submissionOf(context);
+  const { entry } = points[0];
+  const launchesIn = async (configs: Configs, some: Point[]): Promise<Launch[]> =>
+    (await Promise.all(some.map((point) => configs.launchesOf(point)))).flat();
+  const before = base.entry(entry.key);
+  const [launches, former] = await Promise.all([
+    launchesIn(head, points),
+    launchesIn(base, before ? base.pointsOf(before) : []),
+  ]);
+  const isJudgedOtherwise = isNamed([
+    ...upstream.major.flatMap(({ names }) => names),
+    ...rules["harness-only"],
+    ...Object.keys(head.layout.scripts.environment),
+    PROGRAM,
+    UNKNOWN_OPTIONS,
+  ]);
+  const identity = ({ name, value }: Setting): string =>
+    `${name}=${value === null || isAmount(value) ? "" : value}`;
+  const known = new Set(former.flatMap(({ settings }) => settings.map(identity)));
+  const added = launches.flatMap(({ settings, files }) =>
+    settings.filter(
+      (setting) =>
+        SERVER_ROLES.some((role) => role === setting.role) &&
+        // What an unchanged helper or shared block sets is not this config's to document.
+        (setting.path === files[0] || context.paths.includes(setting.path)) &&
+        // A map is judged through its keys.
+        setting.value !== "" &&
+        !known.has(identity(setting)) &&
+        !isJudgedOtherwise(setting),
+    ),
+  );
+  return { entry, launches, added };
 }
 
 async function coverageOf(context: CheckContext, library: Library, points: Point[]): Promise<Coverage> {
@@ -77,9 +122,12 @@ async function coverageOf(context: CheckContext, library: Library, points: Point
     Promise.all(
       recipeLinks(context.signoffs, library.upstream).map((link) => followLink(library, link, models)),
     ),
-    Promise.all(groupBy(points, ({ entry }) => entry.key).map((ofEntry) => servedBy(context, ofEntry))),
+    Promise.all(
+      groupBy(points, ({ entry }) => entry.key).map((ofEntry) => servedBy(context, library, ofEntry)),
+    ),
   ]);
-  const all = served.flatMap((each) => judge(each, followed, library));
+  const unknown = unknownLinks(context, Object.values(library.rules.upstreams));
+  const all = served.flatMap((each) => judge(each, { followed, unknown }, library));
   const findings = groupBy(all, ({ message }) => message).map(([first]) => first);
   return { findings, mayMerge: findings.some(fails) && followed.some(({ state }) => state === "open") };
 }
@@ -116,11 +164,11 @@ export const recipes = defineCheck({
         ),
       ),
     );
-    const configs = new Set(due.flatMap(({ points }) => points.map(({ entry }) => entry.key)));
+    const configs = new Set(due.flatMap(({ points }) => points.map(({ entry }) => code(entry.key))));
     const findings = [...coverages.flatMap((coverage) => coverage.findings), ...problems];
     const outcome = conclude(
       findings,
-      `The linked recipes state the major settings of ${counted(configs.size, "config")}.`,
+      `The linked recipes state the major settings of ${listed([...configs], { most: 2 })}, and every added one that is not the harness's.`,
     );
     if (!coverages.some(({ mayMerge }) => mayMerge)) return outcome;
     return { ...outcome, recheckAt: new Date(Date.parse(context.now) + RECHECK_MILLISECONDS).toISOString() };

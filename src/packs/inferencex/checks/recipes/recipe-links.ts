@@ -1,4 +1,4 @@
-import { code, parseUrl, plainHost, type Signoff } from "../../../../engine/pack-api.ts";
+import { type CheckContext, code, parseUrl, plainHost, type Signoff } from "../../../../engine/pack-api.ts";
 import type { Upstream } from "./recipe-rules.ts";
 
 export const MAX_RECIPE_LINKS = 20;
@@ -43,4 +43,15 @@ function recipeLink(url: string, { repository, pages }: Upstream): RecipeLink[] 
 export function recipeLinks(signoffs: Signoff[], upstream: Upstream): RecipeLink[] {
   const links = signoffs.flatMap(({ links }) => links).flatMap(({ url }) => recipeLink(url, upstream));
   return [...new Map(links.map((link) => [link.label, link])).values()].slice(0, MAX_RECIPE_LINKS);
+}
+
+/** The sign-offs' other links, apart from those into the repository itself, such as the sweep's. */
+export function unknownLinks({ signoffs, pull }: CheckContext, upstreams: Upstream[]): string[] {
+  const own = `${pull.serverUrl}/${pull.repository}`;
+  const addresses = signoffs
+    .flatMap(({ links }) => links)
+    .filter(({ url }) => after(own, url) === null && upstreams.every((each) => !recipeLink(url, each)[0]))
+    .flatMap(({ url }) => parseUrl(url) ?? [])
+    .map((url) => code(plainHost(url) + url.pathname));
+  return [...new Set(addresses)];
 }

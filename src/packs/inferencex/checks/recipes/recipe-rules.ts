@@ -41,6 +41,9 @@ export const recipeRulesSchema = z.strictObject({
     .optional()
     .describe("What a recipe that covers separate prefill and decode workers has"),
   hardware: z.record(z.string(), names).default({}).describe("Recipes' names for groups of hardware"),
+  "harness-only": names
+    .default([])
+    .describe("Settings that only fit a server to the benchmark, which no recipe need state; `*` works"),
   defaults: names.default([]).describe("Values that leave the choice to the engine"),
   synonyms: z.record(z.string(), z.string()).default({}).describe("Values that mean the same as another"),
 });

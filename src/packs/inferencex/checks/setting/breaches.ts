@@ -2,6 +2,7 @@ import { code, type Level, listed } from "../../../../engine/pack-api.ts";
 import type { Launch, Setting, Source } from "../../submission/model.ts";
 import {
   isNamed,
+  isOn,
   serverRolesOf,
   settingsHiding,
   settingsNamed,
@@ -107,12 +108,15 @@ function hidden(launch: Launch, requirement: Requirement): Breach[] {
 
 /** Whether a launch may break the requirement by gaining or losing this setting. */
 export function mayBreach(setting: Setting, requirement: Requirement): boolean {
+  if (isNamed(requirement["unless-on"])(setting)) return true;
   if (!isNamed(requirement.setting)(setting)) return false;
   return requirement.is === "present" || breachesBy(setting, requirement).length > 0;
 }
 
 /** How a launch falls short of one requirement. `fallback` is the place to name where no setting has one. */
 export function breachesOf(launch: Launch, requirement: Requirement, fallback: Source): Breach[] {
+  const lifting = settingsNamed(launch, requirement["unless-on"], requirement.roles);
+  if (lifting.some((setting) => setting.certain && isOn(setting))) return [];
   const breaches = [
     ...settingsNamed(launch, requirement.setting, requirement.roles).flatMap((setting) =>
       breachesBy(setting, requirement),

@@ -32,8 +32,8 @@ function chargesAgainst(subject: Subject, rule: Rule): Charge[] {
   const gaps = subject.launch.gaps.map(
     ({ kind, message, path, line }): Breach => ({
       level: kind === "unreadable" ? "unreadable" : "judgement",
-      what: "has settings that cannot be read",
-      fix: message,
+      what: `has settings that cannot be read. ${message.replace(/\.$/, "")}`,
+      fix: kind === "unreadable" ? "Mend that file." : "Confirm that the rule holds there.",
       path,
       line,
     }),

@@ -30,6 +30,7 @@ const requirementSchema = z
       "decode",
     ]),
     when: conditionSchema.default({}).describe("Narrows this one requirement"),
+    "unless-on": names.default([]).describe("Settings of the same roles, any of which lifts it when on"),
     is: z
       .enum(["absent", "present"])
       .optional()
