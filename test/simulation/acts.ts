@@ -1,3 +1,4 @@
+import type { Random } from "../model/random.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
 import {
   CHECKLIST,
@@ -7,7 +8,6 @@ import {
   runTests,
   SIGNOFF,
 } from "../worker/service-repository.ts";
-import type { Random } from "./random.ts";
 
 /** Gives a detail for the story, or false where it does not apply. */
 type Act = (pull: Pull, random: Random) => unknown;

@@ -1,9 +1,9 @@
 import { MINUTE, SECOND } from "../../src/worker/durations.ts";
+import { Random } from "../model/random.ts";
 import type { Repository } from "../stand-in/world/repository.ts";
 import { addServiceRepository, openTested, SIGNOFF } from "../worker/service-repository.ts";
 import { actOn } from "./acts.ts";
 import { checkFinalState } from "./final-state.ts";
-import { Random } from "./random.ts";
 import { checkRecords } from "./records.ts";
 import { objectName, type Stage } from "./stage.ts";
 import { Troubles } from "./troubles.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { exportText } from "../../src/records/export.ts";
 import { replay } from "../../src/records/replay.ts";
+import type { Random } from "../model/random.ts";
 import { packs } from "../support/packs.ts";
-import type { Random } from "./random.ts";
 import type { Stage } from "./stage.ts";
 import type { Witness } from "./witness.ts";
 

@@ -1,5 +1,5 @@
+import type { Random } from "../model/random.ts";
 import type { Call, Fault } from "../stand-in/faults.ts";
-import type { Random } from "./random.ts";
 import type { Stage } from "./stage.ts";
 
 const FAULTS = { "server-error": 4, timeout: 1, "secondary-limit": 1, "rate-limit": 1 };

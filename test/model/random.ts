@@ -3,17 +3,16 @@ import { shake128 } from "@noble/hashes/sha3.js";
 
 /** The choices of one history, which follow from its seed alone. */
 export class Random {
-  readonly #bytes: Buffer;
-  #used = 0;
+  readonly #stream: ReturnType<typeof shake128.create>;
 
   constructor(seed: number) {
     // workerd's own crypto has no SHAKE.
-    this.#bytes = Buffer.from(shake128(Buffer.from(String(seed)), { dkLen: 32_768 }));
+    this.#stream = shake128.create().update(Buffer.from(String(seed)));
   }
 
   /** From 0 up to, but not including, `limit`. */
   below(limit: number) {
-    return Math.floor((this.#bytes.readUInt32LE(4 * this.#used++) / 2 ** 32) * limit);
+    return Math.floor((new DataView(this.#stream.xof(4).buffer).getUint32(0, true) / 2 ** 32) * limit);
   }
 
   chance(probability: number) {
@@ -27,6 +26,11 @@ export class Random {
   /** One of the keys, each as often as its number says. */
   weighted<Key extends string>(weights: Record<Key, number>) {
     const entries = Object.entries<number>(weights);
-    return this.pick(entries.flatMap(([key, weight]) => Array<Key>(weight).fill(key as Key)));
+    let left = this.below(entries.reduce((sum, [, weight]) => sum + weight, 0));
+    const [key] = entries.find(([, weight]) => {
+      left -= weight;
+      return left < 0;
+    });
+    return key as Key;
   }
 }
