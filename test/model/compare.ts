@@ -11,7 +11,7 @@ import { StandIn } from "../stand-in/stand-in.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
 import { directEvidence } from "./direct-evidence.ts";
 import { randomHistory } from "./generate.ts";
-import type { History } from "./history.ts";
+import { describeEvent, type History, inWords } from "./history.ts";
 import { Model } from "./model.ts";
 import { Player } from "./player.ts";
 import { Random } from "./random.ts";
@@ -39,7 +39,7 @@ const packs = withBuiltInPacks([definePack({ name: "probe", checks: [probe] })])
 const policies = new Map<string, Promise<LoadedPolicy>>();
 
 /** An evaluation through the product's reader, with nothing kept or cached from an earlier one. */
-export function evaluateThroughApi(github: StandIn, { repository, number }: Pull) {
+function evaluateThroughApi(github: StandIn, { repository, number }: Pull) {
   const token = github.issueToken("ghs", { kind: "installation", login: github.botLogin });
   const client = new GitHubClient({ appId: github.app.id, token: async () => token }, github);
   const { evidence } = gitHubPull(
@@ -123,13 +123,6 @@ async function shrink(history: History, reader: Reader, difference: string): Pro
     if ((await differenceOn(candidate, reader)) === difference) return shrink(candidate, reader, difference);
   return history;
 }
-
-const inWords = (value: unknown) =>
-  JSON.stringify(value)
-    .replace(/"(\w+)":/g, "$1: ")
-    .replaceAll(",", ", ");
-
-export const describeEvent = ({ type, ...fields }: History["events"][number]) => `${type} ${inWords(fields)}`;
 
 /** The smallest history that differs as this seed's does, with what each side made of it. */
 export async function explain(seed: number, reader: Reader) {

@@ -17,10 +17,11 @@ import {
   TEMPLATE_SPOT,
   type Text,
 } from "./history.ts";
+import { Model } from "./model.ts";
 import type { Random } from "./random.ts";
 import { canDelete, canDismiss, type Post, State } from "./state.ts";
 
-const MOST_EVENTS = 8;
+const MOST_ACTS = 9;
 const PEOPLE = Object.keys(ROLES_AT_START) as Person[];
 const GREEN: Jobs = { "unit (linux)": "success", "unit (mac)": "success", lint: "success" };
 
@@ -100,6 +101,7 @@ function randomEdits(random: Random, setup: Setup, count: number): Edits {
 export class Events {
   readonly #state: State;
   readonly #random: Random;
+  #lastNumber = 0;
 
   constructor(state: State, random: Random) {
     this.#state = state;
@@ -125,9 +127,10 @@ export class Events {
         ),
       ],
     ],
-    confirm: [4, () => [this.#post(this.#signer(), { is: "confirm" })]],
-    override: [7, () => [this.#override()]],
-    edit: [5, () => [this.#edit()]],
+    confirm: [2, () => [this.#post(this.#signer(), { is: "confirm" })]],
+    answer: [16, () => this.#answer()],
+    override: [3, () => [this.#override()]],
+    edit: [7, () => [this.#edit()]],
     dismiss: [
       4,
       () => [
@@ -228,10 +231,20 @@ export class Events {
     return { type: "run", run, jobs, going: random.chance(0.25) };
   }
 
-  #made = 0;
-
+  /** A name that no other event has, even in a second pull request. */
   #name(kind: string) {
-    return `${kind}${++this.#made}`;
+    this.#lastNumber = Math.max(this.#lastNumber, this.#state.clock.now) + 1;
+    return `${kind}${this.#lastNumber}`;
+  }
+
+  /** What someone would do about a check that objects. */
+  #answer() {
+    const model = new Model(this.#state);
+    model.verdict();
+    const check = this.#random.pick(model.objecting);
+    if (check === "freshness" && this.#random.chance(0.6))
+      return this.likelySigners().map((by) => this.#post(by, { is: "confirm" }));
+    return check ? [this.#override(check)] : [];
   }
 
   #conclusion() {
@@ -296,7 +309,7 @@ export class Events {
     };
   }
 
-  #override() {
+  #override(check?: string) {
     const random = this.#random;
     const { setup } = this.#state;
     const checks = {
@@ -312,7 +325,7 @@ export class Events {
     };
     return this.#post(random.weighted({ maintainer: 6, admin: 2, writer: 1, visitor: 1 }), {
       is: "override",
-      check: random.weighted(checks),
+      check: check ?? random.weighted(checks),
     });
   }
 
@@ -381,6 +394,7 @@ export class Events {
 export function randomOpening(random: Random): History {
   const setup = randomSetup(random);
   const opening = randomEdits(random, setup, random.pick([1, 1, 2, 2, 3]));
+  if (Object.keys(opening).length === 1 && random.chance(0.7)) opening["config/service.yaml#image"] = "api:2";
   // Many files, which all sort before those that change later.
   if (random.chance(0.02))
     for (let index = 0; index < 30; index++) opening[`assets/${index}.txt#text`] = "one";
@@ -392,12 +406,12 @@ export function randomHistory(random: Random): History {
   const state = new State(history);
   const events = new Events(state, random);
   const add = (some: Event[]) => history.events.push(...some.filter((event) => state.apply(event)));
-  if (state.author === BOT && random.chance(0.7))
+  if (state.author === BOT && random.chance(0.8))
     add([{ type: "push", commit: "head0", by: "maintainer", how: "commit", edits: {} }]);
   if (random.chance(0.92)) add([events.run(0.1)]);
   if (random.chance(0.3)) add(events.next());
   if (random.chance(0.85)) for (const person of events.likelySigners()) add([events.signoff(person, 0.15)]);
-  for (let left = Math.min(random.below(MOST_EVENTS), random.below(2 * MOST_EVENTS)); left >= 0; left--)
+  for (let left = Math.min(random.below(MOST_ACTS), random.below(2 * MOST_ACTS)); left >= 0; left--)
     add(events.next());
   return history;
 }

@@ -135,3 +135,10 @@ export const TEMPLATE_SPOT = ".github/review.md#licence";
 export const PROBE_SPOT = "probe.txt#answer";
 
 export const pathOf = (spot: string) => spot.slice(0, spot.indexOf("#"));
+
+export const inWords = (value: unknown) =>
+  JSON.stringify(value)
+    .replace(/"(\w+)":/g, "$1: ")
+    .replaceAll(",", ", ");
+
+export const describeEvent = ({ type, ...fields }: Event) => `${type} ${inWords(fields)}`;

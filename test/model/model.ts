@@ -39,6 +39,8 @@ const markOn = ({ own: { text } }: Post, item: Item) =>
   (text.is === "checklist" && text.marks[item]) || "ticked";
 
 export class Model {
+  /** The checks that blocked or were awaited, once there is a verdict. */
+  objecting: string[] = [];
   readonly #state: State;
   readonly #change: Change;
   readonly #paths: string[];
@@ -128,6 +130,7 @@ export class Model {
       ([check, result]) =>
         result !== "fine" && !rule(`an override accepts ${check}`, this.#isOverridden(check)),
     );
+    this.objecting = left.map(([check]) => check);
     if (left.some(([, result]) => result === "blocks")) return "REJECTED";
     if (left.length > 0) return "PENDING";
     const ticking = counted.filter((post) => this.#hasTick(post));

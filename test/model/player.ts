@@ -36,10 +36,10 @@ export class Player {
   readonly pull: Pull;
   readonly #github: StandIn;
   readonly #posts = new Map<string, Post>();
-  readonly #runs = new Map<string, Run>();
-  readonly #logins: Partial<Record<Person, string>> = {};
+  #runs = new Map<string, Run>();
+  #logins: Partial<Record<Person, string>> = {};
   /** Oldest first. */
-  readonly #heads: string[];
+  #heads: string[];
   #parentsOfHead: string[];
   #hasOldReview = false;
 
@@ -66,6 +66,17 @@ export class Player {
     const player = new Player(github, state, await repository.open(opening));
     for (const event of history.events) await player.apply(event);
     return player;
+  }
+
+  /** Opens a second pull request on the same head. */
+  async twin() {
+    const { author, head, base, repository } = this.pull;
+    const twin = new Player(this.#github, this.state.twin(), await repository.open({ author, head, base }));
+    twin.#runs = this.#runs;
+    twin.#logins = this.#logins;
+    twin.#heads = [...this.#heads];
+    twin.#parentsOfHead = this.#parentsOfHead;
+    return twin;
   }
 
   /** False for an event that cannot happen now. */

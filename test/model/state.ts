@@ -75,7 +75,7 @@ export class State {
   readonly pushes: { by: Person; commit: Commit }[];
   posts: Post[] = [];
   readonly runs: Run[] = [];
-  now = 0;
+  readonly clock = { now: 0 };
 
   constructor({ setup, owners, opening, events }: History) {
     const first = commitOn([], "first", 0, { [OWNERS_SPOT]: owners });
@@ -85,6 +85,13 @@ export class State {
     this.branches = { main: [first], stable: [first], scratch: [first] };
     this.pushes = [{ by: this.author, commit }];
     for (const event of events) this.apply(event);
+  }
+
+  /** A second pull request by the same author, on the same head. The two share the repository. */
+  twin(): State {
+    const pushes = this.pushes.map(({ commit }) => ({ by: this.author, commit }));
+    const blank = new State({ setup: {}, owners: "one owner", opening: {}, events: [] });
+    return Object.assign(blank, this, { posts: [], retargetedAt: -1, pushes });
   }
 
   get head() {
@@ -104,7 +111,7 @@ export class State {
 
   /** False for an event that cannot happen now, which is then passed over. So any part of a history is a history. */
   apply(event: Event): boolean {
-    const at = ++this.now;
+    const at = ++this.clock.now;
     const post =
       "post" in event
         ? this.posts.find(({ name, deletedAt }) => name === event.post && !deletedAt)
@@ -189,7 +196,7 @@ export class State {
     const commit = commitOn(
       { commit: [head], amend: [head], merge: [head, tip], rebase: [tip] }[how],
       name,
-      this.now,
+      this.clock.now,
       withEdits(start, edits),
     );
     if (how === "amend") commit.contains.delete(head.name);

@@ -1,94 +1,43 @@
+import { Events } from "../model/generate.ts";
+import type { Event } from "../model/history.ts";
+import { describeEvent } from "../model/history.ts";
+import type { Player } from "../model/player.ts";
 import type { Random } from "../model/random.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
-import {
-  CHECKLIST,
-  CODEOWNERS_PATH,
-  config,
-  HALF_TICKED,
-  runTests,
-  SIGNOFF,
-} from "../worker/service-repository.ts";
 
-/** Gives a detail for the story, or false where it does not apply. */
-type Act = (pull: Pull, random: Random) => unknown;
+/** How the Worker hears of an act: about the pull request itself, by a push to its target branch, or not at all. */
+export type Notice = "delivery" | "push" | "none";
 
-// So few that a change often comes back to one that was signed.
-const IMAGES = ["api:2", "api:3", "api:4"];
-const COMMANDS = [
-  "recheck",
-  "help",
-  "draft",
-  "override all Urgent revert",
-  "override tests The runner is down",
-];
-
-const signoffsOn = (pull: Pull) =>
-  pull.posts.filter(({ body, author }) => !author.endsWith("[bot]") && body.startsWith("I have"));
-
-function withOne<Item>(random: Random, items: Item[], act: (item: Item) => unknown) {
-  return items.length > 0 ? act(random.pick(items)) : false;
+/** One thing that someone does. `run` gives a line for the story, or false where it cannot happen now. */
+export interface Act {
+  notice: Notice;
+  run(): Promise<string | false>;
 }
 
-function sign(pull: Pull, random: Random) {
-  const by = random.weighted({ owner: 8, writer: 1, stranger: 1 });
-  const kind = random.weighted({ review: 3, comment: 3, inline: 1 });
-  const ticked = random.chance(0.8);
-  pull[kind](by, ticked ? SIGNOFF : HALF_TICKED);
-  return `${kind} by ${by}, ${ticked ? "all" : "half"} ticked`;
+const NOTICES: Partial<Record<Event["type"], Notice>> = {
+  "commit to the target": "push",
+  "rewind the target": "push",
+  role: "none",
+  "join or leave the team": "none",
+  "new login": "none",
+};
+
+const MODEL_SHARE = 0.78;
+
+function withOurComment(pull: Pull, random: Random, act: (post: Pull["posts"][number]) => unknown) {
+  const ours = pull.botComments().filter(({ author }) => author === pull.repository.world.botLogin);
+  return ours.length > 0 && void act(random.pick(ours));
 }
 
-function edit(pull: Pull, random: Random, other?: string) {
-  return withOne(random, signoffsOn(pull), (post) => {
-    const text = random.pick(
-      [SIGNOFF, `${SIGNOFF}\nThanks.`, HALF_TICKED, CHECKLIST].filter((each) => each !== post.body),
-    );
-    post.edit(other ?? post.author, text);
-    return `${post.id}, ${text.split("[x]").length - 1} ticked`;
-  });
-}
-
-function command(pull: Pull, by: string, words: string) {
-  pull.comment(by, `/signoff ${words}`);
-  return `${words} by ${by}`;
-}
-
-async function afterUnrelatedCommit(pull: Pull, move: () => Promise<string>) {
-  await pull.repository.commit(pull.base, { "notes.txt": pull.repository.world.stamp() });
-  return move();
-}
-
-/** What people do to an open pull request, and how often. */
-const ACTS: Record<string, [weight: number, act: Act]> = {
-  sign: [10, sign],
-  "edit by the signer": [4, (pull, random) => edit(pull, random)],
-  "edit by another": [2, (pull, random) => edit(pull, random, "maintainer")],
-  delete: [
-    2,
-    (pull, random) => withOne(random, signoffsOn(pull), (post) => post.kind !== "review" && post.delete()),
+/** What people do besides the model's events, and how often. None of it changes a verdict. */
+const OTHER_ACTS: Record<
+  string,
+  [weight: number, act: (pull: Pull, random: Random, players: Player[]) => unknown]
+> = {
+  command: [
+    3,
+    (pull, random) => pull.comment("writer", `/signoff ${random.pick(["recheck", "help", "draft"])}`).body,
   ],
-  dismiss: [
-    2,
-    (pull, random) => withOne(random, signoffsOn(pull), (post) => post.kind === "review" && post.dismiss()),
-  ],
-  "request changes": [1, (pull) => void pull.review("owner", "Not yet.", "CHANGES_REQUESTED")],
-  push: [7, (pull, random) => pull.push(config(random.pick(IMAGES)))],
-  "empty commit": [2, (pull) => pull.push({})],
-  "merge the base in": [2, (pull) => afterUnrelatedCommit(pull, () => pull.mergeBase())],
-  rebase: [1, (pull) => afterUnrelatedCommit(pull, () => pull.rebase())],
-  "green run": [3, (pull) => runTests(pull).id],
-  "red run": [1, (pull) => runTests(pull, "failure").id],
-  "start a run": [2, (pull) => runTests(pull, "success", false).id],
-  "finish a run": [
-    4,
-    ({ repository }, random) =>
-      withOne(
-        random,
-        repository.runs.filter((run) => !run.completed),
-        (run) => run.complete(),
-      ),
-  ],
-  confirm: [4, (pull, random) => command(pull, random.weighted({ owner: 4, writer: 1 }), "confirm")],
-  command: [4, (pull, random) => command(pull, random.pick(["maintainer", "writer"]), random.pick(COMMANDS))],
   "re-run button": [
     1,
     ({ repository, head }) =>
@@ -97,42 +46,39 @@ const ACTS: Record<string, [weight: number, act: Act]> = {
   label: [1, (pull) => (pull.labels.has("ready") ? pull.unlabel("ready") : pull.label("ready"))],
   "edit our comment": [
     1,
-    (pull, random) => withOne(random, pull.botComments(), (post) => post.edit("writer", "Nothing to see.")),
+    (pull, random) => withOurComment(pull, random, (post) => post.edit("writer", "Nothing to see.")),
   ],
-  "delete our comment": [
-    1,
-    (pull, random) => withOne(random, pull.botComments(), (post) => post.delete("writer")),
-  ],
-  "change the owners": [
-    2,
-    async ({ repository, base }, random) => {
-      const owners = random.pick(["@owner", "@writer", "@owner @writer"]);
-      await repository.commit(base, { [CODEOWNERS_PATH]: `/config/ ${owners}\n` });
-      return owners;
-    },
-  ],
-  retarget: [1, (pull) => pull.retarget(pull.base === "main" ? "stable" : "main")],
+  "delete our comment": [1, (pull, random) => withOurComment(pull, random, (post) => post.delete("writer"))],
   "toggle draft": [1, (pull) => pull.setDraft(!pull.draft)],
   "open another on the same head": [
     1,
-    async ({ repository, head, base }) =>
-      repository.pulls.size === 1 && void (await repository.open({ author: "author", head, base })),
+    async (_pull, _random, players) => players.length === 1 && void players.push(await players[0].twin()),
   ],
   close: [1, (pull) => pull.close()],
   merge: [1, (pull) => pull.repository.pulls.size === 1 && pull.merge()],
 };
 
-const WEIGHTS = Object.fromEntries(Object.entries(ACTS).map(([name, [weight]]) => [name, weight]));
+const WEIGHTS = Object.fromEntries(Object.entries(OTHER_ACTS).map(([name, [weight]]) => [name, weight]));
 
-/** Has someone do something to the pull request, and says what. */
-export async function actOn(pull: Pull, random: Random): Promise<string> {
-  if (pull.state === "merged") return "nothing";
-  if (pull.state === "closed") {
-    pull.reopen();
-    return "reopen";
-  }
+/** What happens next to one of the pull requests: one act, or a few that belong together, like a push and its run. */
+export function nextActs(players: Player[], random: Random): Act[] {
+  const player = random.pick(players);
+  const { pull } = player;
+  const act = (notice: Notice, line: string, run: () => unknown): Act => ({
+    notice,
+    async run() {
+      const detail = await run();
+      return detail !== false && `#${pull.number} ${line}${typeof detail === "string" ? `: ${detail}` : ""}`;
+    },
+  });
+  if (pull.state === "merged") return [act("delivery", "nothing", () => {})];
+  if (pull.state === "closed") return [act("delivery", "reopen", () => pull.reopen())];
+  if (random.chance(MODEL_SHARE))
+    return new Events(player.state, random)
+      .next()
+      .map((event) =>
+        act(NOTICES[event.type] ?? "delivery", describeEvent(event), () => player.apply(event)),
+      );
   const name = random.weighted(WEIGHTS);
-  const detail = await ACTS[name][1](pull, random);
-  if (detail === false) return actOn(pull, random);
-  return detail === undefined ? name : `${name}: ${detail}`;
+  return [act("delivery", name, () => OTHER_ACTS[name][1](pull, random, players))];
 }

@@ -1,20 +1,24 @@
-import { MINUTE, SECOND } from "../../src/worker/durations.ts";
+import assert from "node:assert/strict";
+import { HOUR, MINUTE, SECOND } from "../../src/worker/durations.ts";
+import { Events, randomOpening } from "../model/generate.ts";
+import { describeEvent, inWords } from "../model/history.ts";
+import { Player } from "../model/player.ts";
 import { Random } from "../model/random.ts";
-import type { Repository } from "../stand-in/world/repository.ts";
-import { addServiceRepository, openTested, SIGNOFF } from "../worker/service-repository.ts";
-import { actOn } from "./acts.ts";
-import { checkFinalState } from "./final-state.ts";
+import { type Act, nextActs } from "./acts.ts";
 import { checkRecords } from "./records.ts";
+import { checkNothingOverdue, checkNothingSpins, checkVerdicts } from "./shown.ts";
 import { objectName, type Stage } from "./stage.ts";
+import { Timeline } from "./timeline.ts";
 import { Troubles } from "./troubles.ts";
 import { Witness } from "./witness.ts";
 
-const FEWEST_ACTS = 3;
-const MOST_ACTS = 10;
-const PAUSES = [0, 0, 2 * SECOND, 10 * SECOND, 2 * MINUTE];
+const FEWEST_ACTS = 2;
+const MOST_ACTS = 7;
+const PAUSES = [0, 0, 0, 2 * SECOND, 4 * SECOND, 10 * SECOND, 95 * SECOND, 95 * SECOND, 6 * MINUTE];
 /** How often someone acts just as the Worker calls GitHub. */
-const RACE_CHANCE = 0.1;
-/** Longer than the longest rate limit and the backoff that a history can build up. */
+const RACE_CHANCE = 0.04;
+const CRON_EVERY = 10 * MINUTE;
+/** Longer than the longest backoff, for the copy to D1. */
 const RECOVERY = 35 * MINUTE;
 
 export interface Outcome {
@@ -27,27 +31,34 @@ export interface Outcome {
 class History {
   readonly outcome: Outcome = { breaches: [], story: [], counts: {} };
   readonly #stage: Stage;
-  readonly #repository: Repository;
   readonly #random: Random;
+  readonly #players: Player[];
+  readonly #timeline: Timeline;
   readonly #troubles: Troubles;
   readonly #witnesses = new Map<string, Witness>();
+  #planned: Act[] = [];
   #actsLeft: number;
   #isActing = false;
+  #cronAt: number;
 
-  constructor(stage: Stage, repository: Repository, random: Random) {
+  constructor(stage: Stage, player: Player, random: Random) {
     this.#stage = stage;
-    this.#repository = repository;
     this.#random = random;
-    this.#troubles = new Troubles(stage, random, (line) => this.#tell("troubles", line));
+    this.#players = [player];
+    this.#timeline = new Timeline(stage.github);
+    this.#troubles = new Troubles(stage, random, this.#timeline, (kind, line) => this.#tell(kind, line));
     this.#actsLeft = FEWEST_ACTS + random.below(MOST_ACTS - FEWEST_ACTS + 1);
+    this.#cronAt = stage.github.now() + random.below(CRON_EVERY);
     stage.hooks = {
       onAlarm: (object) => this.#witnesses.get(object)?.noteAlarm(),
+      mishap: (object, url, init) => this.#troubles.mishap(object, url, init),
       onCall: async (object, url, init) => {
         if (random.chance(RACE_CHANCE)) await this.#act("races");
         this.#witnesses.get(object)?.noteCall(url, init);
+        const gist = /query \w+|verdict=\w+|"title":"[^"]{0,90}/.exec(String(init.body)) ?? "";
         this.#tell(
           "calls",
-          `${object} ${init.method} ${url.replace(/.*\/api/, "")} ${/query \w+|verdict=\w+|"conclusion":"\w+"/.exec(String(init.body)) ?? ""}`,
+          `${object} ${init.method} ${url.replace(/.*\/api(\/v3\/repos\/\w+\/\w+)?/, "")} ${gist}`,
         );
         await this.#troubles.maybeRestart(object);
       },
@@ -56,10 +67,9 @@ class History {
 
   async play() {
     const [stage, random] = [this.#stage, this.#random];
-    await this.#noteStates();
-    await this.#troubles.deliver();
+    await this.#noteAct("delivery");
     while (this.#actsLeft > 0) {
-      if (random.chance(0.7)) await stage.pass(random.pick(PAUSES));
+      await this.#wait(random.pick(PAUSES));
       if (random.chance(0.04)) await stage.cron();
       await this.#troubles.shakeArchive();
       await this.#troubles.maybeRestart(
@@ -67,27 +77,32 @@ class History {
       );
       await this.#act("acts");
     }
-    await stage.pass(random.pick(PAUSES));
+    await this.#wait(random.pick(PAUSES));
   }
 
-  /** Cron runs only where a delivery was lost, since it would hide what the rest should have done by itself. */
   async recover() {
-    const stage = this.#stage;
+    const { github } = this.#stage;
     await this.#troubles.end();
     this.outcome.story.push("The troubles end.");
-    for (let round = 0; round < 2; round++) {
-      if (this.#troubles.needsCron) await stage.cron();
-      do {
-        await stage.github.deliverAll();
-        await stage.pass(RECOVERY);
-      } while (stage.github.outbox.length > 0);
+    await this.#troubles.deliver();
+    if (this.#timeline.settledAt() === Infinity) {
+      // A change of roles brings no event. An approval must end by itself, and the rest may wait to be asked.
+      await this.#wait(6 * HOUR + 10 * MINUTE, false);
+      for (const { pull } of this.#players) pull.comment("admin", "/signoff recheck");
+      await this.#noteAct("delivery");
     }
-    stage.hooks = undefined;
+    await this.#wait(this.#timeline.settledAt() - github.now());
+    await this.#wait(RECOVERY, false);
+    this.#stage.hooks = undefined;
   }
 
   async judge() {
-    for (const verdict of await checkFinalState(this.#stage.github, this.#repository))
-      this.#count(`ended ${verdict}`);
+    const { github } = this.#stage;
+    checkVerdicts(github, this.#timeline);
+    checkNothingSpins(this.#players[0].pull.repository);
+    assert.deepEqual(github.unknownRoutes, []);
+    for (const { isOpen, verdict } of this.#timeline.present.pulls.values())
+      if (isOpen) this.#count(`ended ${verdict}`);
     for (const witness of this.#witnesses.values()) {
       this.#count("verdicts replayed", await checkRecords(this.#stage, witness, this.#random));
       this.#count(
@@ -97,29 +112,64 @@ class History {
     }
   }
 
+  /**
+   * Lets time pass, and stops at each deadline to see that it was met. Cron runs only where a delivery was lost,
+   * since it would hide what the rest should have done by itself.
+   */
+  async #wait(ms: number, withCron = true) {
+    const [stage, timeline] = [this.#stage, this.#timeline];
+    const end = stage.github.now() + ms;
+    do {
+      const now = stage.github.now();
+      const deadlines = () => this.#players.map(({ pull }) => timeline.greenUntil(pull.head));
+      const hasCron = withCron && this.#troubles.needsCron;
+      const stops = [...deadlines(), timeline.settledAt(), hasCron ? this.#cronAt : Infinity].filter(
+        (at) => at > now,
+      );
+      await stage.pass(Math.max(0, Math.min(end, ...stops) - now));
+      const time = stage.github.now();
+      if (time >= this.#cronAt && hasCron) await stage.cron();
+      while (time >= this.#cronAt) this.#cronAt += CRON_EVERY;
+      await this.#troubles.deliver();
+      if (deadlines().some((at) => at > now && at <= time)) this.#count("deadlines for green");
+      checkNothingOverdue(stage.github, timeline);
+      if (time < timeline.settledAt()) continue;
+      if (now < timeline.settledAt()) this.#count("deadlines for the verdict");
+      checkVerdicts(stage.github, timeline);
+    } while (stage.github.now() < end);
+  }
+
   async #act(kind: "acts" | "races") {
     if (this.#isActing || this.#actsLeft === 0) return;
     this.#isActing = true;
-    this.#actsLeft--;
-    const pull = this.#random.pick([...this.#repository.pulls.values()]);
-    this.#tell(kind, `#${pull.number} ${await actOn(pull, this.#random)}`);
-    await this.#noteStates();
-    await this.#troubles.deliver();
+    for (let line: string | false = false; !line; ) {
+      if (this.#planned.length === 0) this.#planned = nextActs(this.#players, this.#random);
+      const act = this.#planned.shift();
+      line = (await act?.run()) ?? false;
+      if (line) this.#tell(kind, line);
+      if (line) await this.#noteAct(act.notice);
+    }
+    if (this.#planned.length === 0) this.#actsLeft--;
     this.#isActing = false;
   }
 
-  async #noteStates() {
-    for (const pull of this.#repository.pulls.values()) {
-      const witness = this.#witnesses.get(objectName(pull)) ?? new Witness(pull, this.outcome.breaches);
-      await witness.noteState();
-      this.#witnesses.set(objectName(pull), witness);
+  async #noteAct(notice: Act["notice"]) {
+    this.#stage.github.noteState();
+    this.#timeline.noteAct(notice, this.#players);
+    for (const [pull, { verdict, objecting, head }] of this.#timeline.present.pulls) {
+      this.outcome.story.push(
+        `${" ".repeat(20)}The model: #${pull.number} at ${head.slice(0, 7)} is ${verdict} ${objecting}`,
+      );
+      if (!this.#witnesses.has(objectName(pull)))
+        this.#witnesses.set(objectName(pull), new Witness(pull, this.#timeline, this.outcome.breaches));
     }
+    await this.#troubles.deliver();
   }
 
   #tell(kind: string, line: string) {
     this.#count(kind);
     this.outcome.story.push(
-      `${new Date(this.#stage.github.now()).toISOString().slice(11, 19)} ${kind.padEnd(8)} ${line}`,
+      `${new Date(this.#stage.github.now()).toISOString().slice(11, 19)} ${kind.padEnd(10)} ${line}`,
     );
   }
 
@@ -128,20 +178,28 @@ class History {
   }
 }
 
-/** Plays the history that a seed stands for, lets the Worker recover, and checks what must then hold. */
+/** Plays the history that a seed stands for, lets the Worker recover, and checks what must hold on the way and then. */
 export async function playHistory(stage: Stage, seed: number): Promise<Outcome> {
   const random = new Random(seed);
-  const repository = await addServiceRepository(stage.github);
-  repository.branches.set("stable", repository.tip());
-  const pull = await openTested(repository, { fork: random.chance(0.2) });
-  if (random.chance(0.5)) pull[random.pick(["review", "comment"])]("owner", SIGNOFF);
+  const { events: _, ...start } = randomOpening(random);
+  // The Worker has only the checks that ship with it.
+  delete start.setup.probe;
+  const player = await Player.play(stage.github, { ...start, events: [] });
+  const events = new Events(player.state, random);
+  const first = [
+    events.run(0.1),
+    ...(random.chance(0.75) ? events.likelySigners().map((by) => events.signoff(by, 0.1)) : []),
+  ];
+  for (const event of first) await player.apply(event);
 
-  const history = new History(stage, repository, random);
+  const history = new History(stage, player, random);
+  history.outcome.story.unshift(inWords(start), ...first.map(describeEvent));
   try {
     await history.play();
     await history.recover();
     await history.judge();
   } catch (error) {
+    history.outcome.story.push(`Stopped at ${new Date(stage.github.now()).toISOString().slice(11, 19)}.`);
     history.outcome.breaches.push(error.code === "ERR_ASSERTION" ? error.message : error.stack);
   }
   return history.outcome;

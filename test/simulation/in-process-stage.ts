@@ -21,5 +21,6 @@ export function inProcessStage(): Stage & { worker: InProcess } {
   };
   worker.onAlarm = (name) => stage.hooks?.onAlarm(name);
   worker.onCall = (name, url, init) => stage.hooks?.onCall(name, url, init);
+  worker.mishap = (name, url, init) => stage.hooks?.mishap(name, url, init);
   return stage;
 }

@@ -1,15 +1,9 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command } from "commander";
+import { wholeNumber } from "../model/whole-number.ts";
 import { playHistory } from "./history.ts";
 import { inProcessStage } from "./in-process-stage.ts";
 
 const PROGRESS_EVERY = 500;
-
-function wholeNumber(least: number) {
-  return (text: string) => {
-    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} up.`);
-  };
-}
 
 const { seed, scenarios, story } = new Command("npm run simulate --")
   .description("Plays random histories of a pull request, with faults, and checks what the Worker published.")

@@ -8,6 +8,8 @@ export interface StageHooks {
   onAlarm(object: string): void;
   /** Before each call that an object makes to GitHub. */
   onCall(object: string, url: string, init: RequestInit): Promise<void>;
+  /** Asked likewise, where the stage can kill an evaluation or hold up its call for that many milliseconds. */
+  mishap(object: string, url: string, init: RequestInit): "dies" | number | undefined;
 }
 
 /** Where a history is played: the Worker beside the stand-in, on a clock that moves only when told to. */

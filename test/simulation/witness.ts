@@ -1,6 +1,8 @@
 import type { Pull } from "../stand-in/world/pull.ts";
-import { liveComments } from "../worker/published.ts";
-import { type Merit, meritOf } from "./merit.ts";
+import { checkOn, liveComments } from "../worker/published.ts";
+import { isGreen } from "./shown.ts";
+import { passes, type Timeline } from "./timeline.ts";
+import { isRead } from "./troubles.ts";
 
 /** A verdict that the Worker sent to GitHub, whether or not it arrived. */
 export interface Publication {
@@ -15,62 +17,50 @@ const digestIn = (text: string) => /`(?<digest>[0-9a-f]{64})`/.exec(text)?.group
 export class Witness {
   readonly pull: Pull;
   readonly publications: Publication[] = [];
+  readonly #timeline: Timeline;
   readonly #breaches: string[];
-  /** The states of the pull request, oldest first, and which was the present one when the object last woke and read. */
-  readonly #states: (Merit & { head: string })[] = [];
-  #wokeAt = 0;
-  #readAt = 0;
-  #callsBeforeWaking = 0;
+  /** The oldest moment that the running evaluation may act on. */
+  #oldestUsable = 0;
 
-  constructor(pull: Pull, breaches: string[]) {
+  constructor(pull: Pull, timeline: Timeline, breaches: string[]) {
     this.pull = pull;
+    this.#timeline = timeline;
     this.#breaches = breaches;
   }
 
-  async noteState() {
-    this.#states.push({ head: this.pull.head, ...(await meritOf(this.pull)) });
-  }
-
   noteAlarm() {
-    this.#wokeAt = this.#states.length - 1;
-    this.#callsBeforeWaking = this.pull.repository.world.calls.length;
+    this.#oldestUsable = this.#timeline.oldestUsable(this.pull.repository.world.now());
   }
 
-  noteCall(url: string, { method, body }: RequestInit) {
-    if (method === "GET" || url.endsWith("/graphql")) {
-      this.#readAt = this.#states.length - 1;
-      return;
-    }
-    const fields = JSON.parse(String(body ?? "{}"));
+  noteCall(url: string, init: RequestInit) {
+    if (isRead(url, init)) return;
+    const fields = JSON.parse(String(init.body ?? "{}"));
     const publication = url.includes("/check-runs")
       ? this.#checkRun(url, fields)
       : this.#comment(url, fields.body ?? "");
     if (!publication) return;
     this.publications.push(publication);
-    if (publication.verdict === "APPROVED") this.#checkApproval(publication.head);
+    if (publication.verdict === "APPROVED" || publication.verdict === "NOT REQUIRED")
+      this.#checkApproval(publication);
   }
 
   #checkRun(url: string, { head_sha, output, conclusion, external_id }): Publication | undefined {
     const { repository } = this.pull;
     const head = head_sha ?? repository.checkRuns.find(({ id }) => url.endsWith(`/${id}`)).commit;
-    const standing = repository.checkRun(head);
-    const isAlone = repository.pulls.size === 1;
     const wasAsked = repository.world.attempts.some(
       ({ delivery }) => delivery.payload.action === "rerequested",
     );
-    // Unable to read whether its last PENDING arrived, it must send it again, or an approval might stand.
-    const isBlind = !conclusion && this.#readFailed();
-    if (head_sha && isAlone && !wasAsked && !isBlind && standing?.externalId === external_id)
+    // After a failure it cannot know whether its last write arrived, and must send it again.
+    const isHealthy = repository.pulls.size === 1 && !wasAsked && !this.#timeline.isTroubled;
+    if (isHealthy && head_sha && repository.checkRun(head)?.externalId === external_id)
       this.#breach(`The check run on ${head} was created twice.`);
+    if (isHealthy && isGreen(checkOn(this.pull, head)) && !isGreen(conclusion) && this.#hasAlwaysPassed(head))
+      this.#breach(`The check on ${head} stopped being green for no reason.`);
     // What another pull request holds up is no verdict on this one.
     if (!output || output.title.includes("held up by")) return undefined;
-    const verdict = conclusion === "success" ? "APPROVED" : output.title.split(":")[0];
+    const [title] = output.title.split(":");
+    const verdict = isGreen(conclusion) && title !== "NOT REQUIRED" ? "APPROVED" : title;
     return { verdict, head, digest: digestIn(output.summary) };
-  }
-
-  #readFailed() {
-    const calls = this.pull.repository.world.calls.slice(this.#callsBeforeWaking);
-    return calls.some(({ path, status }) => path === "/graphql" && status !== 200);
   }
 
   #comment(url: string, body: string): Publication | undefined {
@@ -82,19 +72,32 @@ export class Witness {
     if (!marker) return undefined;
     if (liveComments(this.pull).some(({ post }) => !url.endsWith(`/${post.id}`)))
       this.#breach(`A second verdict comment was made live: ${firstLine}`);
-    return { verdict: marker.verdict, head: marker.head, digest: digestIn(body) };
+    return { verdict: marker.verdict.replace("_", " "), head: marker.head, digest: digestIn(body) };
   }
 
-  /** Reading takes several calls, so each condition need only have held at some moment of the evaluation. */
-  #checkApproval(head: string) {
-    const since = (index: number) => this.#states.slice(index).filter((state) => state.head === head);
-    const during = since(this.#wokeAt);
-    if (!during.some(({ signed }) => signed) || !during.some(({ tested }) => tested))
-      this.#breach(`APPROVED was published for ${head}, which had not earned it.`);
-    else if (since(this.#readAt).length === 0)
-      this.#breach(
-        `APPROVED was published for ${head}, which had stopped being the head before the last read.`,
-      );
+  /** With lag it must hold an approval back until it sees what it was told, so only without is that a flicker. */
+  #hasAlwaysPassed(head: string) {
+    const states = this.#timeline.moments.map(({ pulls }) => pulls.get(this.pull));
+    const since = states.slice(states.findIndex((state) => state.head === head && passes(state)));
+    return (
+      this.#timeline.lag === 0 && since.every((state) => state.isOpen && state.head === head && passes(state))
+    );
+  }
+
+  /** Reading takes several calls, so it is enough that each check was content at some moment that it could see. */
+  #checkApproval({ verdict, head }: Publication) {
+    const states = this.#timeline.moments
+      .slice(this.#oldestUsable)
+      .flatMap(({ pulls }) => pulls.get(this.pull) ?? []);
+    const onHead = states.filter((state) => state.head === head);
+    const neverContent = onHead[0]?.objecting.filter((check) =>
+      onHead.every(({ objecting }) => objecting.includes(check)),
+    );
+    const wasSigned = onHead.some(({ objecting }) => !objecting.includes("signed"));
+    if (onHead.length === 0)
+      this.#breach(`${verdict} was published for ${head}, which had stopped being the head.`);
+    else if (neverContent.length > 0 || !wasSigned)
+      this.#breach(`${verdict} was published for ${head}, against ${neverContent}.`);
   }
 
   #breach(what: string) {
