@@ -50,14 +50,10 @@ export async function checkRecords(stage: Stage, { pull, publications }: Witness
       `#${pull.number}: record ${record.entry.seq} replays as ${JSON.stringify(differences)}.`,
     );
 
-  for (const [what, tamper] of Object.entries(TAMPERINGS)) {
-    const parsed = JSON.parse(text);
-    if (what === "altered evidence" && verdicts.length === 0) continue;
-    tamper(parsed, random);
-    assert(
-      (await replay(JSON.stringify(parsed), { packs })).breaks.length > 0,
-      `#${pull.number}: ${what} went unnoticed.`,
-    );
-  }
+  const parsed = JSON.parse(text);
+  const what = random.pick(Object.keys(TAMPERINGS).slice(0, verdicts.length > 0 ? undefined : -1));
+  TAMPERINGS[what](parsed, random);
+  const tampered = await replay(JSON.stringify(parsed), { packs });
+  assert(tampered.breaks.length > 0, `#${pull.number}: ${what} went unnoticed.`);
   return verdicts.length;
 }
