@@ -18,6 +18,8 @@ import { Random } from "./random.ts";
 import { policyText } from "./repository.ts";
 import { State } from "./state.ts";
 
+/** Whether a rule decided takes another run of the model, so the count stops here. */
+const ENOUGH_DECIDED = 200;
 const START = Date.parse("2026-08-10T09:00:00Z");
 
 /** How the product reads a history: from the stand-in's objects, or with its own reader through the stand-in's API. */
@@ -65,7 +67,7 @@ async function productOn(history: History, reader: Reader) {
 }
 
 /** The model's verdict, the rules that it met, and those without which it would have been another. */
-function modelOn(history: History) {
+function modelOn(history: History, isWanted = (_rule: string) => true) {
   const state = new State(history);
   const met = new Map<string, boolean>();
   const verdict = new Model(state, (rule, applies) => {
@@ -76,7 +78,7 @@ function modelOn(history: History) {
     new Model(state, (rule, applies) => !!applies && rule !== ignored).verdict() !== verdict;
   return {
     verdict,
-    rules: [...met].map(([rule, applied]) => ({ rule, applied, decided: applied && decides(rule) })),
+    rules: [...met].map(([rule, applied]) => ({ rule, applied, decided: applied && isWanted(rule) && decides(rule) })),
   };
 }
 
@@ -154,7 +156,7 @@ export class Comparison {
 
   async agrees(seed: number, reader: Reader) {
     const history = randomHistory(new Random(seed));
-    const { verdict, rules } = modelOn(history);
+    const { verdict, rules } = modelOn(history, (rule) => (this.rules[rule]?.decided ?? 0) < ENOUGH_DECIDED);
     this.verdicts[verdict] = (this.verdicts[verdict] ?? 0) + 1;
     for (const { rule, applied, decided } of rules) {
       this.rules[rule] ??= { applied: 0, decided: 0 };

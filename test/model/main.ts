@@ -14,7 +14,7 @@ const { seed, histories, apiEvery, show, rules, story } = new Command("npm run m
     "--api-every <N>",
     "read each seed that N divides through the stand-in's API; 0 for none",
     wholeNumber(0),
-    20,
+    50,
   )
   .option("--show <N>", "how many differences to shrink and print", wholeNumber(0), 5)
   .option("--rules", "print how often each rule applied, and how often it decided the verdict")

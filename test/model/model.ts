@@ -259,7 +259,6 @@ export class Model {
     const added = this.#state.branches[this.#state.target].find(({ tree }) => TEMPLATE_SPOT in tree);
     return ITEMS.filter(
       (item) =>
-        !rule("an optional item is not required", item === "docs") &&
         !rule("an item is required only for its paths", item === "script" && !this.#touches("bin/")) &&
         (item !== "licence" || (added && !rule("an item that was added later only warns", added.at > at))),
     );
@@ -276,6 +275,7 @@ export class Model {
       const mark = markOn(post, item);
       if (mark === "ticked" || mark === "left out") return false;
       if (mark === "turned round") return rule("an item turned round is declined", true);
+      if (rule("an optional item may stay empty", item === "docs")) return false;
       // The item's own `unticked: warn` goes before the checklist's.
       if (rule("unticked: fail", setup.untickedFails && item !== "precision")) return true;
       if (rule("N/A excuses", mark === "n/a")) return false;
@@ -287,7 +287,7 @@ export class Model {
   }
 
   #hasTick(post: Post) {
-    return this.#requiredItems(post).some((item) => markOn(post, item) === "ticked");
+    return this.#requiredItems(post).some((item) => item !== "docs" && markOn(post, item) === "ticked");
   }
 
   #isComplete(post: Post) {
@@ -296,7 +296,7 @@ export class Model {
       !rule("approving-review", this.#state.setup.approvingReview && post.kind !== "approval") &&
       !rule("a sign-off needs a tick", !this.#hasTick(post)) &&
       !rule(
-        "a required item may not be left out",
+        "an item may not be left out",
         this.#requiredItems(post).some((item) => markOn(post, item) === "left out"),
       )
     );
