@@ -78,7 +78,11 @@ function modelOn(history: History, isWanted = (_rule: string) => true) {
     new Model(state, (rule, applies) => !!applies && rule !== ignored).verdict() !== verdict;
   return {
     verdict,
-    rules: [...met].map(([rule, applied]) => ({ rule, applied, decided: applied && isWanted(rule) && decides(rule) })),
+    rules: [...met].map(([rule, applied]) => ({
+      rule,
+      applied,
+      decided: applied && isWanted(rule) && decides(rule),
+    })),
   };
 }
 

@@ -82,7 +82,8 @@ function randomSetup(random: Random): Setup {
   };
   // Two of these at most, which keeps the number of policies to load small.
   const options = ["approvingReview", "untickedFails", "onlyAdminsOverride", "namedJobs", "anyCommit"];
-  for (const chance of [0.5, 0.1]) if (random.chance(chance)) setup[random.pick(options)] = true;
+  for (const chance of [0.5, 0.1])
+    if (random.chance(chance)) setup[random.pick([...options, "namedJobs", "namedJobs"])] = true;
   return JSON.parse(JSON.stringify(setup));
 }
 

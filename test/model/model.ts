@@ -4,6 +4,7 @@ import {
   BOT,
   ITEMS,
   type Item,
+  type Jobs,
   OWNERS,
   OWNERS_SPOT,
   type Person,
@@ -38,6 +39,12 @@ const opens = (text: Text) => text.is === "checklist" && !text.noOpener;
 const markOn = ({ own: { text } }: Post, item: Item) =>
   (text.is === "checklist" && text.marks[item]) || "ticked";
 
+/** How GitHub concludes a run from its attempts so far. */
+function succeeded(attempts: { jobs: Jobs }[]) {
+  const results = Object.values(Object.assign({}, ...attempts.map(({ jobs }) => jobs)));
+  return results.includes("success") && !results.includes("failure") && !results.includes("cancelled");
+}
+
 export class Model {
   /** The checks that blocked or were awaited, once there is a verdict. */
   objecting: string[] = [];
@@ -58,86 +65,100 @@ export class Model {
   verdict(): Verdict {
     const rule = this.#rule;
     if (!this.#isRequired()) return "NOT REQUIRED";
-    if (rule("an override of all approves", this.#isOverridden("all"))) return "APPROVED";
+    if (rule("an override of all approves", this.#overrides("all").length > 0)) return "APPROVED";
 
     const needs = this.#needs();
-    const people = [...new Set(this.#state.posts.map(({ by }) => by))].filter(
-      (by) => !rule("a bot's posts are not read", by === BOT),
-    );
-    const maySign = (person: Person) => needs.some(({ accepts }) => accepts(person));
+    const posters = new Set(this.#state.posts.map(({ by }) => by));
+    const people = [...posters].filter((by) => !rule("a bot's posts are not read", by === BOT));
     const all = people.flatMap((person) => this.#signoffOf(person) ?? []);
-    const valid = all.filter(({ by }) => maySign(by));
     if (rule("nothing is judged without a sign-off", all.length === 0)) return "PENDING";
+    const valid = all.filter((post) => needs.some((need) => this.#serves(post, need)));
     const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
     if (rule("groups wait for a member", onlyGroups && valid.length === 0)) return "PENDING";
 
-    const isMet = ({ count, accepts }: Need, signoffs: Post[]) =>
-      signoffs.filter(({ by }) => accepts(by)).length >= count;
-    const sound = valid.filter(
-      (post) => this.#isComplete(post) && this.#declined(post).length === 0 && this.#isFresh(post),
+    const counted = valid.length > 0 ? this.#counted(valid, needs) : [this.#best(all)];
+    const signers = people.filter(
+      (person) => !rule("only signers can hold it up", !needs.some(({ accepts }) => accepts(person))),
     );
-    const open = needs.filter((need) => !isMet(need, sound));
-    const counted = valid.filter(
-      (post) =>
-        sound.includes(post) ||
-        !rule(
-          "a flawed sign-off that nobody needs is passed over",
-          !open.some(({ accepts }) => accepts(post.by)),
-        ),
-    );
-
-    const results: [check: string, Result][] = [
-      ["tests", this.#tests()],
-      [
-        "changelog",
-        rule("a failed check blocks", this.#touches("lib/") && !this.#touches("CHANGELOG.md"))
-          ? "blocks"
-          : "fine",
-      ],
-      ["probe", this.#probe(counted)],
-    ];
-    for (const need of needs)
-      if (
-        rule(
-          need.unmet === "waits"
-            ? "a group must have signed"
-            : `${need.check}: someone who may must have signed`,
-          !isMet(need, counted),
-        )
-      )
-        results.push([need.check, need.unmet]);
-    if (
-      rule(
-        "a stale sign-off blocks",
-        counted.some((post) => !this.#isFresh(post)),
-      )
-    )
-      results.push(["freshness", "blocks"]);
-    if (
-      rule(
-        "an incomplete sign-off blocks",
-        counted.some((post) => !this.#isComplete(post)),
-      )
-    )
-      results.push(["template", "blocks"]);
-    for (const person of people) {
-      if (rule("only those who may sign can hold it up", !maySign(person))) continue;
-      if (rule("a declined item blocks", this.#hasDeclined(person))) results.push(["template", "blocks"]);
-      if (rule("a lost post is waited for", this.#hasLostPost(person))) results.push(["sign-off", "waits"]);
-    }
-
-    const left = results.filter(
+    const left = this.#results(needs, counted, signers).filter(
       ([check, result]) =>
-        result !== "fine" && !rule(`an override accepts ${check}`, this.#isOverridden(check)),
+        result !== "fine" && !rule(`an override accepts ${check}`, this.#overrides(check).length > 0),
     );
     this.objecting = left.map(([check]) => check);
-    if (left.some(([, result]) => result === "blocks")) return "REJECTED";
-    if (left.length > 0) return "PENDING";
+    if (left.length > 0) return left.some(([, result]) => result === "blocks") ? "REJECTED" : "PENDING";
+
     const ticking = counted.filter((post) => this.#hasTick(post));
-    const needsBlank = needs.some((need) => isMet(need, counted) && !isMet(need, ticking));
-    return rule("no override stands in for a sign-off with a tick", ticking.length === 0 || needsBlank)
+    const needsBlank = needs.some((need) => this.#isMet(need, counted) && !this.#isMet(need, ticking));
+    if (rule("no override makes up for a tick", ticking.length === 0 || needsBlank)) return "PENDING";
+    const [{ by, at }] = counted;
+    const wasSeen = ["codeowner", "signers"].some((check) =>
+      this.#overrides(check).some((post) => post.at > at),
+    );
+    return rule("no override lets a later visitor sign", valid.length === 0 && !wasSeen && !this.#writes(by))
       ? "PENDING"
       : "APPROVED";
+  }
+
+  #results(needs: Need[], counted: Post[], signers: Person[]) {
+    const results: [check: string, Result][] = [
+      ["tests", this.#tests()],
+      ["probe", this.#probe(counted)],
+    ];
+    const add = (check: string, result: Result, rule: string, applies: boolean) => {
+      if (this.#rule(rule, applies)) results.push([check, result]);
+    };
+    const isStale = counted.some((post) => !this.#isFresh(post));
+    const isIncomplete = counted.some((post) => !this.#isComplete(post));
+    const declines =
+      signers.some((by) => this.#hasDeclined(by)) || counted.some((post) => this.#declined(post).length > 0);
+    const hasLostPost = signers.some((by) => this.#hasLostPost(by));
+    add("freshness", "blocks", "a stale sign-off blocks", isStale);
+    add("template", "blocks", "an incomplete sign-off blocks", isIncomplete);
+    add("template", "blocks", "a declined item blocks", declines);
+    add("sign-off", "waits", "a lost post is waited for", hasLostPost);
+    add(
+      "changelog",
+      "blocks",
+      "a failed check blocks",
+      this.#touches("lib/") && !this.#touches("CHANGELOG.md"),
+    );
+    for (const need of needs)
+      add(
+        need.check,
+        need.unmet,
+        `${need.check} ${need.unmet} without its signers`,
+        !this.#isMet(need, counted),
+      );
+    return results;
+  }
+
+  #serves({ by, kind }: Post, { accepts }: Need) {
+    return (
+      accepts(by) && !this.#rule("approving-review", this.#state.setup.approvingReview && kind !== "approval")
+    );
+  }
+
+  #isMet(need: Need, signoffs: Post[]) {
+    return signoffs.filter((post) => this.#serves(post, need)).length >= need.count;
+  }
+
+  #isWhole(post: Post) {
+    return this.#isComplete(post) && this.#declined(post).length === 0;
+  }
+
+  #counted(valid: Post[], needs: Need[]) {
+    const sound = valid.filter((post) => this.#isWhole(post) && this.#isFresh(post));
+    const open = needs.filter((need) => !this.#isMet(need, sound));
+    const isSpare = (post: Post) => !sound.includes(post) && !open.some((need) => this.#serves(post, need));
+    return valid.filter(
+      (post) => !this.#rule("a flawed sign-off counts only if it is needed", isSpare(post)),
+    );
+  }
+
+  /** Fresh before stale, complete before incomplete, then the newest. */
+  #best(signoffs: Post[]) {
+    const rank = (post: Post) => 2 * Number(this.#isFresh(post)) + Number(this.#isWhole(post));
+    return signoffs.toSorted((one, other) => rank(one) - rank(other) || one.at - other.at).at(-1);
   }
 
   // docs/policy.md, "When a sign-off is needed", and docs/approvals.md, "Exemptions".
@@ -166,10 +187,14 @@ export class Model {
 
   // docs/approvals.md, "Who may sign".
 
+  #writes(person: Person) {
+    return ["write", "maintain", "admin"].includes(this.#state.roles[person]);
+  }
+
   #needs(): Need[] {
-    const { setup, author, roles, team, tip } = this.#state;
+    const { setup, author, team, tip } = this.#state;
     const rule = this.#rule;
-    const writes = (person: Person) => ["write", "maintain", "admin"].includes(roles[person]);
+    const writes = (person: Person) => this.#writes(person);
     const isBarred = (person: Person) =>
       rule("the author may not sign", person === author) && !rule("author-may-sign", setup.authorMaySign);
     const need = (check: Need["check"], unmet: Result, count: number, accepts: Need["accepts"]) =>
@@ -293,7 +318,6 @@ export class Model {
   #isComplete(post: Post) {
     const rule = this.#rule;
     return (
-      !rule("approving-review", this.#state.setup.approvingReview && post.kind !== "approval") &&
       !rule("a sign-off needs a tick", !this.#hasTick(post)) &&
       !rule(
         "an item may not be left out",
@@ -340,22 +364,19 @@ export class Model {
     );
   }
 
-  #isOverridden(check: string) {
+  #overrides(check: string) {
     const { setup, author, roles } = this.#state;
     const rule = this.#rule;
-    return (Object.keys(roles) as Person[]).some((person) => {
-      const newest = this.#commands(person, (text) => text.is === "override" && text.check === check).at(-1);
-      return (
-        newest &&
-        !rule("an override needs the role", !["admin", "maintain"].includes(roles[person])) &&
-        !rule("overrides.roles", setup.onlyAdminsOverride && roles[person] === "maintain") &&
-        !(
-          rule("the author may not override", person === author) &&
-          !rule("own-pull-request", setup.overrideOwn)
-        ) &&
-        !rule("an override must cover the change", !this.#covers(newest))
+    const isOfCheck = (text: Text) => text.is === "override" && text.check === check;
+    const isBarred = (by: Person) =>
+      rule("the author may not override", by === author) && !rule("own-pull-request", setup.overrideOwn);
+    return Object.keys(roles)
+      .flatMap((person) => this.#commands(person as Person, isOfCheck).at(-1) ?? [])
+      .filter(({ by }) => !rule("an override needs the role", !["admin", "maintain"].includes(roles[by])))
+      .filter(({ by }) => !rule("overrides.roles", setup.onlyAdminsOverride && roles[by] === "maintain"))
+      .filter(
+        (post) => !isBarred(post.by) && !rule("an override must cover the change", !this.#covers(post)),
       );
-    });
   }
 
   // docs/checks.md, "workflow-run".
@@ -383,31 +404,38 @@ export class Model {
     if (rule("a run that is going is awaited", isAwaited)) return "waits";
 
     const attempts = runs
-      .flatMap((run) => run.attempts)
+      .flatMap(({ attempts }) =>
+        attempts.map((each, index) => ({ ...each, succeeded: succeeded(attempts.slice(0, index + 1)) })),
+      )
       .filter(({ going }) => !going)
       .sort((one, other) => one.at - other.at);
-    let newest: Record<string, string> = {};
-    for (const { jobs } of attempts) {
-      if (rule("a run that failed to start is not green", Object.keys(jobs).length === 0)) newest = {};
-      for (const [job, conclusion] of Object.entries(jobs)) {
-        if (
-          rule(
-            "a skipped or cancelled job keeps its result",
-            conclusion === "skipped" || conclusion === "cancelled",
-          )
-        )
-          continue;
-        if (!newest[job] || rule("a job's newest result decides", true)) newest[job] = conclusion;
-      }
-    }
-    const expected = attempts
-      .flatMap(({ jobs }) => Object.keys(jobs))
-      .filter(
-        (job) => !rule("only the named jobs count", this.#state.setup.namedJobs && !job.startsWith("unit ")),
+    const failedStart = attempts.findLastIndex(({ jobs }) => Object.keys(jobs).length === 0);
+    const since = rule("a run that failed to start is not green", failedStart >= 0)
+      ? attempts.slice(failedStart + 1)
+      : attempts;
+    const newest = (job: string, among: typeof attempts) => {
+      const ran = among.filter(
+        ({ jobs }) =>
+          jobs[job] &&
+          !rule("a job that did not execute keeps its result", /skipped|cancelled/.test(jobs[job])),
       );
-    const isRed = (job: string) =>
-      newest[job] !== "success" && rule(`a job with ${newest[job] ?? "no result"} is not green`, true);
-    return expected.length === 0 || expected.some(isRed) ? "blocks" : "fine";
+      return ran.at(rule("a job's newest result decides", ran.length > 1) ? -1 : 0);
+    };
+    const isRed = (job: string, attempt?: { jobs: Jobs }) =>
+      attempt?.jobs[job] !== "success" &&
+      rule(`a job with ${attempt?.jobs[job] ?? "no result"} is not green`, true);
+    const names = attempts.flatMap(({ jobs }) => Object.keys(jobs));
+
+    if (rule("jobs names what must be green", this.#state.setup.namedJobs)) {
+      const expected = names.filter((job) => job.startsWith("unit "));
+      return expected.length === 0 || expected.some((job) => isRed(job, newest(job, since)))
+        ? "blocks"
+        : "fine";
+    }
+    if (rule("a whole run must have succeeded", !since.some((each) => each.succeeded))) return "blocks";
+    const fails = (job: string, attempt = newest(job, attempts)) =>
+      attempt && !attempt.succeeded && isRed(job, attempt);
+    return names.some((job) => fails(job)) ? "blocks" : "fine";
   }
 
   // docs/reviewers.md, the rows of a verdict, and docs/policy.md, "Checks".
