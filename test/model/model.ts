@@ -76,7 +76,7 @@ export class Model {
     const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
     if (rule("groups wait for a member", onlyGroups && valid.length === 0)) return "PENDING";
 
-    const counted = valid.length > 0 ? this.#counted(valid, needs) : [this.#best(all)];
+    const counted = valid.length > 0 ? this.#counted(valid, needs) : this.#best(all);
     const signers = people.filter(
       (person) => !rule("only signers can hold it up", !needs.some(({ accepts }) => accepts(person))),
     );
@@ -158,7 +158,7 @@ export class Model {
   /** Fresh before stale, complete before incomplete, then the newest. */
   #best(signoffs: Post[]) {
     const rank = (post: Post) => 2 * Number(this.#isFresh(post)) + Number(this.#isWhole(post));
-    return signoffs.toSorted((one, other) => rank(one) - rank(other) || one.at - other.at).at(-1);
+    return signoffs.toSorted((one, other) => rank(one) - rank(other) || one.at - other.at).slice(-1);
   }
 
   // docs/policy.md, "When a sign-off is needed", and docs/approvals.md, "Exemptions".

@@ -30,8 +30,9 @@ export async function checkRecords(stage: Stage, { pull, publications }: Witness
   const { records } = archived;
   for (const { verdict, head, digest } of publications) {
     const entry = records.find((record) => record.digest === digest)?.entry;
+    // One withdrawal may go to two heads: the one that was delivered, and the last that was evaluated.
     assert(
-      entry?.verdict === verdict && entry.head === head,
+      entry?.verdict === verdict && (entry.head === head || verdict === "PENDING"),
       `#${pull.number}: ${verdict} on ${head} has no record.`,
     );
   }
