@@ -136,7 +136,8 @@ export class State {
         return true;
       case "delete":
         if (!post || !canDelete(post)) return false;
-        if (event.by !== post.by) post.deletedAt = at;
+        // GitHub keeps no trace of a deleted inline comment.
+        if (event.by !== post.by && post.kind === "comment") post.deletedAt = at;
         else this.posts = this.posts.filter((each) => each !== post);
         return true;
       case "push":

@@ -12,8 +12,8 @@ import { Timeline } from "./timeline.ts";
 import { Troubles } from "./troubles.ts";
 import { Witness } from "./witness.ts";
 
-const FEWEST_ACTS = 2;
-const MOST_ACTS = 7;
+const FEWEST_ACTS = 1;
+const MOST_ACTS = 5;
 const PAUSES = [0, 0, 0, 2 * SECOND, 4 * SECOND, 10 * SECOND, 95 * SECOND, 95 * SECOND, 6 * MINUTE];
 /** How often someone acts just as the Worker calls GitHub. */
 const RACE_CHANCE = 0.04;

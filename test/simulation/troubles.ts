@@ -1,4 +1,4 @@
-import { SECOND } from "../../src/worker/durations.ts";
+import { MINUTE, SECOND } from "../../src/worker/durations.ts";
 import type { Random } from "../model/random.ts";
 import { type Call, type Fault, RATE_LIMIT_SECONDS, SECONDARY_LIMIT_SECONDS } from "../stand-in/faults.ts";
 import { READ_KINDS } from "../stand-in/world/past.ts";
@@ -11,6 +11,8 @@ const LIMITS = {
   "secondary-limit": SECONDARY_LIMIT_SECONDS * SECOND,
 };
 const LAGS = [0, 3 * SECOND, 5 * SECOND, 15 * SECOND, 30 * SECOND];
+/** The Worker then gives the evaluation up, and starts another. */
+const HANG_ENDS_AFTER = 3 * MINUTE;
 /** The most that each kind of trouble strikes: in each call to GitHub, delivery or pause. */
 const RATES = { fault: 0.12, mishap: 0.06, delivery: 0.5, restart: 0.05, archive: 0.5 };
 /** The share of histories with none of those, so that nothing excuses a late verdict. */
@@ -74,18 +76,18 @@ export class Troubles {
     }
   }
 
-  /** An evaluation dies at any call. Only a read is slow or hangs, since a write would time out. */
+  /** An object dies at any call. Only an evaluation's read is slow or hangs, since a write would time out. */
   mishap(object: string, url: string, init: RequestInit) {
     if (!this.#strikes("mishap")) return undefined;
-    const reads = isRead(url, init);
+    const reads = isRead(url, init) && object.includes(":");
     const mishap = reads ? this.#random.pick(["dies", "dies", 8 * SECOND, Infinity] as const) : "dies";
     this.#tell(
       mishap === "dies" ? "deaths" : "stalls",
       `${object} ${mishap} at ${init.method} ${url.replace(/.*\/api/, "")}`,
     );
     this.#timeline.noteFailure(
-      reads && object.includes(":") ? "reads" : "writes",
-      mishap === "dies" ? 0 : Math.min(mishap, 60 * SECOND),
+      reads ? "reads" : "writes",
+      mishap === "dies" ? 0 : Math.min(mishap, HANG_ENDS_AFTER),
     );
     return mishap;
   }
