@@ -32,14 +32,14 @@ interface Need {
 }
 
 const pathsOf = (change: Change) => [...new Set(Object.keys(change).map(pathOf))];
-const editsTo = (path: string, change: Change) =>
-  Object.entries(change).filter(([spot]) => pathOf(spot) === path);
+/** A file's content is one thing, and its mode another. */
+const partOf = (spot: string) => (spot.endsWith("#mode") ? spot : pathOf(spot));
 const isChecklist = (text: Text) => text.is === "checklist";
 const opens = (text: Text) => text.is === "checklist" && !text.noOpener;
 const markOn = ({ own: { text } }: Post, item: Item) =>
   (text.is === "checklist" && text.marks[item]) || "ticked";
 
-/** How GitHub concludes a run from its attempts so far. */
+/** How GitHub concludes a run from its attempts. */
 function succeeded(attempts: { jobs: Jobs }[]) {
   const results = Object.values(Object.assign({}, ...attempts.map(({ jobs }) => jobs)));
   return results.includes("success") && !results.includes("failure") && !results.includes("cancelled");
@@ -74,12 +74,11 @@ export class Model {
     if (rule("nothing is judged without a sign-off", all.length === 0)) return "PENDING";
     const valid = all.filter((post) => needs.some((need) => this.#serves(post, need)));
     const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
-    if (rule("groups wait for a member", onlyGroups && valid.length === 0)) return "PENDING";
+    const maySign = (person: Person) => needs.some(({ accepts }) => accepts(person));
+    if (rule("groups wait for a member", onlyGroups && !all.some(({ by }) => maySign(by)))) return "PENDING";
 
     const counted = valid.length > 0 ? this.#counted(valid, needs) : this.#best(all);
-    const signers = people.filter(
-      (person) => !rule("only signers can hold it up", !needs.some(({ accepts }) => accepts(person))),
-    );
+    const signers = people.filter((person) => !rule("only signers can hold it up", !maySign(person)));
     const left = this.#results(needs, counted, signers).filter(
       ([check, result]) =>
         result !== "fine" && !rule(`an override accepts ${check}`, this.#overrides(check).length > 0),
@@ -120,7 +119,15 @@ export class Model {
       "changelog",
       "blocks",
       "a failed check blocks",
-      this.#touches("lib/") && !this.#touches("CHANGELOG.md"),
+      this.#touches("lib/") && !this.#change["CHANGELOG.md#entry"]?.[1],
+    );
+    const isOfWrongKind = (post: Post) =>
+      needs.some((need) => need.check === "signers" && need.accepts(post.by) && !this.#serves(post, need));
+    add(
+      "signers",
+      "blocks",
+      "a member's only sign-off must be an approving review",
+      counted.every(isOfWrongKind) && counted.length > 0,
     );
     for (const need of needs)
       add(
@@ -243,8 +250,9 @@ export class Model {
     const withdraws = (post: Post) =>
       rule("a dismissal withdraws", isDismissed(post)) ||
       rule("a request for changes withdraws", post.kind === "request for changes" && !post.dismissed) ||
-      rule("another's edit withdraws", post.editedByAnother && (opens(post.text) || opens(post.own.text)));
-    const signs = ({ text }: Post) => isChecklist(text) && !rule("a sign-off needs the opener", !opens(text));
+      rule("another's edit withdraws", post.editedByAnother && opens(post.own.text));
+    const signs = ({ own: { text } }: Post) =>
+      isChecklist(text) && !rule("a sign-off needs the opener", !opens(text));
     const statements = this.#postsBy(person).filter((post) => withdraws(post) || signs(post));
     const newest = statements.at(rule("the newest statement counts", statements.length > 1) ? -1 : 0);
     if (!newest || withdraws(newest)) return undefined;
@@ -339,18 +347,15 @@ export class Model {
   #covers({ at, saw }: Post) {
     const rule = this.#rule;
     if (rule("a retarget makes it stale", at < this.#state.retargetedAt)) return false;
-    return pathsOf({ ...saw, ...this.#change }).every((path) => {
-      const [then, now] = [editsTo(path, saw), editsTo(path, this.#change)];
-      const wasTaken =
-        now.length === 0 &&
-        then.every(([spot, [, after]]) => (this.#state.head.tree[spot] ?? null) === after);
-      if (rule("the target branch may take a whole file", wasTaken)) return true;
-      const differs = (edits: typeof then, other: Change) =>
-        edits.filter(([spot, edit]) => String(edit) !== String(other[spot]));
-      const spots = [...differs(then, this.#change), ...differs(now, saw)].map(([spot]) => spot);
-      return !spots.some((spot) =>
-        rule(`another ${spot.endsWith("#mode") ? "mode" : "edit"} makes it stale`, true),
-      );
+    const change = this.#change;
+    const spots = Object.keys({ ...saw, ...change });
+    const wasTaken = (spot: string) =>
+      !change[spot] && (this.#state.head.tree[spot] ?? null) === saw[spot][1];
+    return spots.every((spot) => {
+      if (String(saw[spot]) === String(change[spot])) return true;
+      const part = spots.filter((each) => partOf(each) === partOf(spot));
+      if (rule("the target branch may take a whole file", part.every(wasTaken))) return true;
+      return !rule(`another ${spot.endsWith("#mode") ? "mode" : "edit"} makes it stale`, true);
     });
   }
 
@@ -404,9 +409,7 @@ export class Model {
     if (rule("a run that is going is awaited", isAwaited)) return "waits";
 
     const attempts = runs
-      .flatMap(({ attempts }) =>
-        attempts.map((each, index) => ({ ...each, succeeded: succeeded(attempts.slice(0, index + 1)) })),
-      )
+      .flatMap(({ attempts }) => attempts.map((each) => ({ ...each, succeeded: succeeded(attempts) })))
       .filter(({ going }) => !going)
       .sort((one, other) => one.at - other.at);
     const failedStart = attempts.findLastIndex(({ jobs }) => Object.keys(jobs).length === 0);
