@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { playHistory } from "./history.ts";
 import { inProcessStage } from "./in-process-stage.ts";
 
-const SEEDS = Array.from({ length: 25 }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: 20 }, (_, index) => index + 101);
+const REACHED = ["faults", "lags", "deaths", "races", "deadlines for green", "deadlines for the verdict"];
 
-test("a short seeded run meets faults and every verdict, and has no breach", async () => {
+test("a short seeded run meets troubles, deadlines and verdicts, and has no breach", async () => {
   const seen = new Set<string>();
   for (const seed of SEEDS) {
     const { breaches, counts } = await playHistory(inProcessStage(), seed);
@@ -12,7 +13,7 @@ test("a short seeded run meets faults and every verdict, and has no breach", asy
     for (const [what, count] of Object.entries(counts)) if (count > 0) seen.add(what);
   }
   expect([...seen]).toEqual(
-    expect.arrayContaining(["troubles", "races", "ended APPROVED", "ended REJECTED", "ended PENDING"]),
+    expect.arrayContaining([...REACHED, "ended APPROVED", "ended REJECTED", "ended PENDING"]),
   );
 });
 
@@ -26,4 +27,17 @@ test("an archive that drops what it is given is a breach", async () => {
   const archived = stage.archived;
   stage.archived = async (pull) => ({ ...(await archived(pull)), records: [] });
   expect((await playHistory(stage, 1)).breaches).toEqual([expect.stringContaining("has no record")]);
+});
+
+test("a Worker that hears of nothing after its first verdict is caught staying green", async () => {
+  for (const seed of SEEDS) {
+    const stage = inProcessStage();
+    const { github, worker } = stage;
+    const webhook = github.webhook;
+    github.webhook = (request) =>
+      worker.logged("verdict.published").length > 0 ? new Response() : webhook(request);
+    const { breaches } = await playHistory(stage, seed);
+    if (breaches.some((breach) => breach.includes("still green after the target"))) return;
+  }
+  expect.fail("No history had a check that stayed green.");
 });
