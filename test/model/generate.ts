@@ -22,6 +22,13 @@ import type { Random } from "./random.ts";
 import { canDelete, canDismiss, type Post, State } from "./state.ts";
 
 const MOST_ACTS = 9;
+/** Half of the histories dwell on one subject, since some faults need several acts of one kind. */
+const SUBJECTS = [
+  ["run", "rerun", "finish"],
+  ["sign", "remark", "object", "edit", "dismiss", "delete"],
+  ["push", "update", "target", "rewind", "confirm", "retarget"],
+  ["answer", "override", "role", "owners", "team", "dismiss", "edit"],
+];
 const PEOPLE = Object.keys(ROLES_AT_START) as Person[];
 const GREEN: Jobs = { "unit (linux)": "success", "unit (mac)": "success", lint: "success" };
 
@@ -191,15 +198,14 @@ export class Events {
     ],
   };
 
-  /** The events of one act. `without` names the acts that are not wanted. */
-  next(without: string[] = []) {
+  /** The events of one act. The acts that are `favoured` are far more likely than others. */
+  next(favoured: string[] = []) {
     const weights = Object.entries(this.#acts).map(([name, [weight]]) => [
       name,
-      without.includes(name) ? 0 : weight,
+      favoured.includes(name) ? 10 * weight : weight,
     ]);
-    return this.#acts[this.#random.weighted(Object.fromEntries(weights))]
-      [1]()
-      .filter((event) => event !== undefined);
+    const [, make] = this.#acts[this.#random.weighted(Object.fromEntries(weights))];
+    return make().filter((event) => event !== undefined);
   }
 
   /** Those whose sign-offs are likely to be enough together. */
@@ -412,7 +418,8 @@ export function randomHistory(random: Random): History {
   if (random.chance(0.92)) add([events.run(0.1)]);
   if (random.chance(0.3)) add(events.next());
   if (random.chance(0.85)) for (const person of events.likelySigners()) add([events.signoff(person, 0.15)]);
+  const favoured = random.chance(0.5) ? random.pick(SUBJECTS) : [];
   for (let left = Math.min(random.below(MOST_ACTS), random.below(2 * MOST_ACTS)); left >= 0; left--)
-    add(events.next());
+    add(events.next(favoured));
   return history;
 }

@@ -71,13 +71,17 @@ export class Model {
     const posters = new Set(this.#state.posts.map(({ by }) => by));
     const people = [...posters].filter((by) => !rule("a bot's posts are not read", by === BOT));
     const all = people.flatMap((person) => this.#signoffOf(person) ?? []);
-    if (rule("nothing is judged without a sign-off", all.length === 0)) return "PENDING";
+
     const valid = all.filter((post) => needs.some((need) => this.#serves(post, need)));
     const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
     const maySign = (person: Person) => needs.some(({ accepts }) => accepts(person));
     if (rule("groups wait for a member", onlyGroups && !all.some(({ by }) => maySign(by)))) return "PENDING";
 
-    const counted = valid.length > 0 ? this.#counted(valid, needs) : this.#best(all);
+    const others = all.filter(
+      (post) => !rule("no override lets a later visitor sign", this.#isLaterVisitor(post)),
+    );
+    const counted = valid.length > 0 ? this.#counted(valid, needs) : this.#best(others);
+    if (rule("nothing is judged without a sign-off", counted.length === 0)) return "PENDING";
     const signers = people.filter((person) => !rule("only signers can hold it up", !maySign(person)));
     const left = this.#results(needs, counted, signers).filter(
       ([check, result]) =>
@@ -88,14 +92,14 @@ export class Model {
 
     const ticking = counted.filter((post) => this.#hasTick(post));
     const needsBlank = needs.some((need) => this.#isMet(need, counted) && !this.#isMet(need, ticking));
-    if (rule("no override makes up for a tick", ticking.length === 0 || needsBlank)) return "PENDING";
-    const [{ by, at }] = counted;
-    const wasSeen = ["codeowner", "signers"].some((check) =>
-      this.#overrides(check).some((post) => post.at > at),
-    );
-    return rule("no override lets a later visitor sign", valid.length === 0 && !wasSeen && !this.#writes(by))
+    return rule("no override makes up for a tick", ticking.length === 0 || needsBlank)
       ? "PENDING"
       : "APPROVED";
+  }
+
+  #isLaterVisitor({ by, at }: Post) {
+    const overrides = [...this.#overrides("codeowner"), ...this.#overrides("signers")];
+    return !this.#writes(by) && overrides.length > 0 && overrides.every((post) => post.at < at);
   }
 
   #results(needs: Need[], counted: Post[], signers: Person[]) {
@@ -270,14 +274,15 @@ export class Model {
     const rule = this.#rule;
     const checklists = this.#postsBy(person).filter(({ own, erased }) => isChecklist(own.text) && !erased);
     const newestAt = checklists.findLast(({ own }) => opens(own.text))?.at ?? 0;
+    const isBlank = (post: Post) => !ITEMS.some((item) => /ticked|turned/.test(markOn(post, item)));
+    const copy = checklists.findLast(
+      (post) => !rule("a pasted blank declines nothing", newestAt === 0 && isBlank(post)),
+    );
     return checklists.some(
       (post) =>
         this.#declined(post).length > 0 &&
         (post.at === newestAt ||
-          rule(
-            "a later checklist without the opener declines",
-            post.at > newestAt && post === checklists.at(-1),
-          ) ||
+          rule("a later checklist without the opener declines", post.at > newestAt && post === copy) ||
           rule(
             "an older checklist that was edited later declines",
             post.at < newestAt && post.own.at > newestAt,

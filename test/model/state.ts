@@ -127,7 +127,7 @@ export class State {
       case "edit":
         if (!post) return false;
         post.text = event.text;
-        if (event.by === post.by) post.own = { text: event.text, at };
+        if (event.by === post.by) Object.assign(post, { own: { text: event.text, at }, erased: false });
         else Object.assign(post, { editedByAnother: true, erased: post.erased || event.erases });
         return true;
       case "dismiss":

@@ -68,6 +68,7 @@ class History {
   async play() {
     const [stage, random] = [this.#stage, this.#random];
     await this.#noteAct("delivery");
+    if (random.chance(0.5)) await this.#wait(40 * SECOND);
     while (this.#actsLeft > 0) {
       await this.#wait(random.pick(PAUSES));
       if (random.chance(0.04)) await stage.cron();
@@ -104,6 +105,7 @@ class History {
     for (const { isOpen, verdict } of this.#timeline.present.pulls.values())
       if (isOpen) this.#count(`ended ${verdict}`);
     for (const witness of this.#witnesses.values()) {
+      this.#count("green checks taken back", witness.withdrawals);
       this.#count("verdicts replayed", await checkRecords(this.#stage, witness, this.#random));
       this.#count(
         "approvals published",
@@ -121,9 +123,9 @@ class History {
     const end = stage.github.now() + ms;
     do {
       const now = stage.github.now();
-      const deadlines = () => this.#players.map(({ pull }) => timeline.greenUntil(pull.head));
+      const deadlines = this.#players.map(({ pull }) => timeline.greenUntil(pull.head));
       const hasCron = withCron && this.#troubles.needsCron;
-      const stops = [...deadlines(), timeline.settledAt(), hasCron ? this.#cronAt : Infinity].filter(
+      const stops = [...deadlines, timeline.settledAt(), hasCron ? this.#cronAt : Infinity].filter(
         (at) => at > now,
       );
       await stage.pass(Math.max(0, Math.min(end, ...stops) - now));
@@ -131,7 +133,7 @@ class History {
       if (time >= this.#cronAt && hasCron) await stage.cron();
       while (time >= this.#cronAt) this.#cronAt += CRON_EVERY;
       await this.#troubles.deliver();
-      if (deadlines().some((at) => at > now && at <= time)) this.#count("deadlines for green");
+
       checkNothingOverdue(stage.github, timeline);
       if (time < timeline.settledAt()) continue;
       if (now < timeline.settledAt()) this.#count("deadlines for the verdict");

@@ -3,7 +3,7 @@ import { playHistory } from "./history.ts";
 import { inProcessStage } from "./in-process-stage.ts";
 
 const SEEDS = Array.from({ length: 20 }, (_, index) => index + 101);
-const REACHED = ["faults", "lags", "deaths", "races", "deadlines for green", "deadlines for the verdict"];
+const REACHED = ["faults", "lags", "deaths", "races", "green checks taken back", "deadlines for the verdict"];
 
 test("a short seeded run meets troubles, deadlines and verdicts, and has no breach", async () => {
   const seen = new Set<string>();
@@ -30,7 +30,7 @@ test("an archive that drops what it is given is a breach", async () => {
 });
 
 test("a Worker that hears of nothing after its first verdict is caught staying green", async () => {
-  for (const seed of SEEDS) {
+  for (let seed = 1; seed <= 100; seed++) {
     const stage = inProcessStage();
     const { github, worker } = stage;
     const webhook = github.webhook;

@@ -17,6 +17,7 @@ const digestIn = (text: string) => /`(?<digest>[0-9a-f]{64})`/.exec(text)?.group
 export class Witness {
   readonly pull: Pull;
   readonly publications: Publication[] = [];
+  withdrawals = 0;
   readonly #timeline: Timeline;
   readonly #breaches: string[];
   /** The oldest moment that the running evaluation may act on. */
@@ -54,7 +55,9 @@ export class Witness {
     const isHealthy = repository.pulls.size === 1 && !wasAsked && !this.#timeline.isTroubled;
     if (isHealthy && head_sha && repository.checkRun(head)?.externalId === external_id)
       this.#breach(`The check run on ${head} was created twice.`);
-    if (isHealthy && isGreen(checkOn(this.pull, head)) && !isGreen(conclusion) && this.#hasAlwaysPassed(head))
+    const withdraws = isGreen(checkOn(this.pull, head)) && !isGreen(conclusion);
+    if (withdraws) this.withdrawals++;
+    if (isHealthy && withdraws && this.#hasAlwaysPassed(head))
       this.#breach(`The check on ${head} stopped being green for no reason.`);
     // What another pull request holds up is no verdict on this one.
     if (!output || output.title.includes("held up by")) return undefined;
