@@ -4,7 +4,6 @@ import {
   BOT,
   ITEMS,
   type Item,
-  type Jobs,
   OWNERS,
   OWNERS_SPOT,
   type Person,
@@ -14,7 +13,7 @@ import {
   TEMPLATE_SPOT,
   type Text,
 } from "./history.ts";
-import type { Change, Post, State } from "./state.ts";
+import type { Change, Post, Run, State } from "./state.ts";
 
 export type Verdict = "APPROVED" | "REJECTED" | "PENDING" | "NOT REQUIRED";
 
@@ -39,10 +38,18 @@ const opens = (text: Text) => text.is === "checklist" && !text.noOpener;
 const markOn = ({ own: { text } }: Post, item: Item) =>
   (text.is === "checklist" && text.marks[item]) || "ticked";
 
-/** How GitHub concludes a run from its attempts. */
-function succeeded(attempts: { jobs: Jobs }[]) {
-  const results = Object.values(Object.assign({}, ...attempts.map(({ jobs }) => jobs)));
-  return results.includes("success") && !results.includes("failure") && !results.includes("cancelled");
+const jobsIn = (runs: Run[]) => runs.flatMap(({ attempts }) => Object.keys(attempts[0].jobs));
+const isGoing = ({ attempts }: Run) => attempts.at(-1).going;
+
+/** Whether GitHub concludes a run with `success`. */
+function succeeded(run: Run) {
+  const results = Object.values(Object.assign({}, ...run.attempts.map(({ jobs }) => jobs)));
+  return (
+    !isGoing(run) &&
+    results.includes("success") &&
+    !results.includes("failure") &&
+    !results.includes("cancelled")
+  );
 }
 
 export class Model {
@@ -157,19 +164,24 @@ export class Model {
     return this.#isComplete(post) && this.#declined(post).length === 0;
   }
 
+  /** All that are flawless, and for each need the best that serve it. */
   #counted(valid: Post[], needs: Need[]) {
-    const sound = valid.filter((post) => this.#isWhole(post) && this.#isFresh(post));
-    const open = needs.filter((need) => !this.#isMet(need, sound));
-    const isSpare = (post: Post) => !sound.includes(post) && !open.some((need) => this.#serves(post, need));
+    const needed = needs.flatMap((need) =>
+      this.#best(
+        valid.filter((post) => this.#serves(post, need)),
+        need.count,
+      ),
+    );
+    const isSpare = (post: Post) => !needed.includes(post) && !(this.#isWhole(post) && this.#isFresh(post));
     return valid.filter(
       (post) => !this.#rule("a flawed sign-off counts only if it is needed", isSpare(post)),
     );
   }
 
   /** Fresh before stale, complete before incomplete, then the newest. */
-  #best(signoffs: Post[]) {
+  #best(signoffs: Post[], count = 1) {
     const rank = (post: Post) => 2 * Number(this.#isFresh(post)) + Number(this.#isWhole(post));
-    return signoffs.toSorted((one, other) => rank(one) - rank(other) || one.at - other.at).slice(-1);
+    return signoffs.toSorted((one, other) => rank(one) - rank(other) || one.at - other.at).slice(-count);
   }
 
   // docs/policy.md, "When a sign-off is needed", and docs/approvals.md, "Exemptions".
@@ -325,7 +337,8 @@ export class Model {
   }
 
   #hasTick(post: Post) {
-    return this.#requiredItems(post).some((item) => item !== "docs" && markOn(post, item) === "ticked");
+    const items = new Set<Item>([...this.#requiredItems(post), "script"]);
+    return [...items].some((item) => item !== "docs" && markOn(post, item) === "ticked");
   }
 
   #isComplete(post: Post) {
@@ -349,17 +362,19 @@ export class Model {
     );
   }
 
-  #covers({ at, saw }: Post) {
+  #covers({ at, saw, sawTree }: Post) {
     const rule = this.#rule;
     if (rule("a retarget makes it stale", at < this.#state.retargetedAt)) return false;
     const change = this.#change;
     const spots = Object.keys({ ...saw, ...change });
-    const wasTaken = (spot: string) =>
-      !change[spot] && (this.#state.head.tree[spot] ?? null) === saw[spot][1];
+    const { tree } = this.#state.head;
+    const wasTaken = (part: string) =>
+      Object.keys({ ...saw, ...change, ...sawTree, ...tree }).every(
+        (spot) => partOf(spot) !== part || (!change[spot] && tree[spot] === sawTree[spot]),
+      );
     return spots.every((spot) => {
       if (String(saw[spot]) === String(change[spot])) return true;
-      const part = spots.filter((each) => partOf(each) === partOf(spot));
-      if (rule("the target branch may take a whole file", part.every(wasTaken))) return true;
+      if (rule("the target branch may take a whole file", wasTaken(partOf(spot)))) return true;
       return !rule(`another ${spot.endsWith("#mode") ? "mode" : "edit"} makes it stale`, true);
     });
   }
@@ -408,42 +423,65 @@ export class Model {
     const rule = this.#rule;
     const runs = this.#state.runs.filter((run) => run.commit === commit);
     if (runs.length === 0) return undefined;
-    const isAwaited = runs.some(
-      (run) => run.attempts.at(-1).going && (run === runs.at(-1) || run.attempts.length > 1),
-    );
-    if (rule("a run that is going is awaited", isAwaited)) return "waits";
-
-    const attempts = runs
-      .flatMap(({ attempts }) => attempts.map((each) => ({ ...each, succeeded: succeeded(attempts) })))
-      .filter(({ going }) => !going)
-      .sort((one, other) => one.at - other.at);
-    const failedStart = attempts.findLastIndex(({ jobs }) => Object.keys(jobs).length === 0);
+    const failedStart = runs.findLastIndex((run) => jobsIn([run]).length === 0);
     const since = rule("a run that failed to start is not green", failedStart >= 0)
-      ? attempts.slice(failedStart + 1)
-      : attempts;
-    const newest = (job: string, among: typeof attempts) => {
-      const ran = among.filter(
-        ({ jobs }) =>
-          jobs[job] &&
-          !rule("a job that did not execute keeps its result", /skipped|cancelled/.test(jobs[job])),
+      ? runs.slice(failedStart + 1)
+      : runs;
+    const isOutdone = (run: Run) => {
+      const later = runs.slice(runs.indexOf(run) + 1);
+      return (
+        run.attempts.length === 1 &&
+        this.#areGreen(later, later) &&
+        this.#matter(jobsIn([run])).every((job) => this.#newest(job, later))
       );
-      return ran.at(rule("a job's newest result decides", ran.length > 1) ? -1 : 0);
     };
-    const isRed = (job: string, attempt?: { jobs: Jobs }) =>
-      attempt?.jobs[job] !== "success" &&
-      rule(`a job with ${attempt?.jobs[job] ?? "no result"} is not green`, true);
-    const names = attempts.flatMap(({ jobs }) => Object.keys(jobs));
+    const isAwaited = (run: Run) =>
+      isGoing(run) && !rule("later runs can outdo one that is going", isOutdone(run));
+    if (rule("a run that is going is awaited", since.some(isAwaited))) return "waits";
+    if (!this.#areGreen(since, runs)) return "blocks";
+    return runs.some(isAwaited) ? "waits" : "fine";
+  }
 
-    if (rule("jobs names what must be green", this.#state.setup.namedJobs)) {
-      const expected = names.filter((job) => job.startsWith("unit "));
-      return expected.length === 0 || expected.some((job) => isRed(job, newest(job, since)))
-        ? "blocks"
-        : "fine";
-    }
-    if (rule("a whole run must have succeeded", !since.some((each) => each.succeeded))) return "blocks";
-    const fails = (job: string, attempt = newest(job, attempts)) =>
-      attempt && !attempt.succeeded && isRed(job, attempt);
-    return names.some((job) => fails(job)) ? "blocks" : "fine";
+  #matter(jobs: string[]) {
+    return jobs.filter(
+      (job) =>
+        !this.#rule("only the named jobs matter", this.#state.setup.namedJobs && !job.startsWith("unit ")),
+    );
+  }
+
+  /** A job's newest executed result, and the run that gave it. */
+  #newest(job: string, runs: Run[]) {
+    const rule = this.#rule;
+    const results = runs
+      .flatMap((run) =>
+        run.attempts.map(({ at, jobs, going }) => ({ run, at, result: going ? undefined : jobs[job] })),
+      )
+      .filter(
+        ({ result }) =>
+          result && !rule("a job that did not execute keeps its result", /skipped|cancelled/.test(result)),
+      )
+      .sort((one, other) => one.at - other.at);
+    return results.at(rule("a job's newest result decides", results.length > 1) ? -1 : 0);
+  }
+
+  /** `recent` must supply what is expected, and no job in `all` may have ended badly. */
+  #areGreen(recent: Run[], all: Run[]) {
+    const rule = this.#rule;
+    const { namedJobs } = this.#state.setup;
+    const isRed = (job: string) => {
+      const { run, result = "success" } = this.#newest(job, all) ?? {};
+      const isAllowed =
+        result === "success" ||
+        rule("a successful run may hold a job that is not", !namedJobs && succeeded(run));
+      return !isAllowed && rule(`a job that ends in ${result} is not green`, true);
+    };
+    if (this.#matter(jobsIn(all)).some(isRed)) return false;
+    if (!namedJobs) return !rule("a whole run must have succeeded", !recent.some(succeeded));
+    const expected = this.#matter(jobsIn(recent));
+    return !rule(
+      "a named job must have executed",
+      expected.length === 0 || expected.some((job) => !this.#newest(job, recent)),
+    );
   }
 
   // docs/reviewers.md, the rows of a verdict, and docs/policy.md, "Checks".

@@ -36,6 +36,7 @@ export interface Post {
   at: number;
   /** The change that its writer had before them. */
   saw: Change;
+  sawTree: Edits;
   text: Text;
   /** The last text that its author wrote, and when. */
   own: { text: Text; at: number };
@@ -121,7 +122,16 @@ export class State {
       case "post": {
         const { commit } = (event.oldPage && this.pushes.at(-2)) || this.pushes.at(-1);
         const { post: name, by, kind, text } = event;
-        this.posts.push({ name, by, kind, at, saw: this.change(commit), text, own: { text, at } });
+        this.posts.push({
+          name,
+          by,
+          kind,
+          at,
+          saw: this.change(commit),
+          sawTree: commit.tree,
+          text,
+          own: { text, at },
+        });
         return true;
       }
       case "edit":
