@@ -9,7 +9,10 @@ import {
   type GraphqlError,
   graphqlErrorSchema,
   graphqlFailure,
+  isAboutDeletedItem,
   isRateLimit,
+  isTooBig,
+  mayBeTooBig,
   onRefusal,
   parseReply,
   type ReplyHeaders,
@@ -20,7 +23,17 @@ import {
 /** GitHub itself gives up on a request after 10 s. */
 export const CALL_TIMEOUT_MS = 20_000;
 export const PAGE_SIZE = 100;
-export const MAX_PAGES = 50;
+/** The longest list that is read. */
+export const MAX_ITEMS = 5000;
+/** Pages that GitHub cannot serve are asked for again in these sizes. Each divides the one before it. */
+const PAGE_SIZES = [PAGE_SIZE, 25, 5, 1];
+/** A failure at this size is more likely an outage than a page that is too large. */
+const SMALLEST_PAGE_AFTER_502 = 5;
+
+/** The size of each list in a query that has `pageInfo`, and so is read on to its end. */
+const PAGED_LIST = /(?<=first: )\d+(?=[^()]*\)\s*\{\s*pageInfo)/g;
+/** Enterprise Server may not know stacks. It is then left out of every query. */
+export const STACK_FIELD = "stack { baseRefName }";
 
 /** A Worker has six connections, and further calls wait. One is left free for taking an approval back. */
 const READS_AT_ONCE = 5;
@@ -50,6 +63,21 @@ type Parameters = Record<string, unknown>;
 interface Reply {
   headers: ReplyHeaders;
   data: unknown;
+}
+
+/** What GitHub's headers last said of one hourly quota. */
+export const quotaSchema = z.object({ limit: z.number(), remaining: z.number(), resetAt: z.number() });
+export type Quota = z.infer<typeof quotaSchema>;
+/** REST and GraphQL have one each. A server without rate limits reports neither. */
+export type Quotas = { core?: Quota; graphql?: Quota };
+
+/** What GitHub has told one identity. A client shares it with its readers. */
+interface Learnt {
+  limit: GitHubError | null;
+  /** GraphQL has an hourly quota of its own. While it is used up, REST can still take an approval back. */
+  graphqlLimit: GitHubError | null;
+  quotas: Quotas;
+  lacksStacks: boolean;
 }
 
 export interface PartialResult {
@@ -91,6 +119,12 @@ function withSizeLimit(send: typeof fetch): typeof fetch {
   };
 }
 
+/** The page size to try after this failure, if a smaller one may help. */
+export function smallerPage(size: number, error: unknown): number | undefined {
+  if (!mayBeTooBig(error) || (error.status >= 500 && size <= SMALLEST_PAGE_AFTER_502)) return undefined;
+  return PAGE_SIZES.find((each) => each < size);
+}
+
 /** GitHub's API under one identity. Every reply is checked, and every failure is a `GitHubError`. */
 export class GitHubClient {
   readonly apiUrl: string;
@@ -100,8 +134,7 @@ export class GitHubClient {
   #fetchApi: typeof fetch;
   readonly #now: () => number;
   readonly #credentials: Credentials;
-  /** GraphQL has an hourly quota of its own. While it is used up, REST can still take an approval back. */
-  #limits: { all: GitHubError | null; graphql: GitHubError | null } = { all: null, graphql: null };
+  #learnt: Learnt = { limit: null, graphqlLimit: null, quotas: {}, lacksStacks: false };
 
   constructor(credentials: Credentials, { apiUrl, fetch: send = fetch, now = Date.now }: Connection) {
     this.apiUrl = (apiUrl || DEFAULT_API_URL).replace(/\/+$/, "");
@@ -120,7 +153,7 @@ export class GitHubClient {
       fetch: this.fetch,
       now: this.#now,
     });
-    reader.#limits = this.#limits;
+    reader.#learnt = this.#learnt;
     reader.#fetchApi = withSizeLimit(this.fetch);
     reader.fetch.inTurn = pLimit(READS_AT_ONCE);
     return reader;
@@ -128,12 +161,16 @@ export class GitHubClient {
 
   /** The end of the rate limit in force, if there is one. */
   get retryAt(): string | null {
-    const ends = [this.#limits.all, this.#limits.graphql].flatMap((limit) => this.#endOf(limit) ?? []);
+    const ends = [this.#learnt.limit, this.#learnt.graphqlLimit].flatMap((limit) => this.#endOf(limit) ?? []);
     return ends.sort().at(-1) ?? null;
   }
 
+  get quotas(): Quotas {
+    return { ...this.#learnt.quotas };
+  }
+
   get takesWrites(): boolean {
-    return !this.#endOf(this.#limits.all);
+    return !this.#endOf(this.#learnt.limit);
   }
 
   send(route: string, parameters: Parameters = {}, request: Parameters = {}): Promise<Reply> {
@@ -142,17 +179,19 @@ export class GitHubClient {
   }
 
   async #send(route: string, parameters: Parameters, request: Parameters): Promise<Reply> {
-    if (this.#endOf(this.#limits.all)) throw this.#limits.all;
+    if (this.#endOf(this.#learnt.limit)) throw this.#learnt.limit;
     const token = await this.#credentials.token().catch((error: unknown) => this.#fail(withoutToken(error)));
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), CALL_TIMEOUT_MS);
     try {
-      return await octokit.request(route, {
+      const reply = await octokit.request(route, {
         ...parameters,
         baseUrl: this.apiUrl,
         headers: { "x-github-api-version": "2022-11-28", ...(token && { authorization: `Bearer ${token}` }) },
         request: { fetch: this.#fetchApi, signal: timeout.signal, ...request },
       });
+      this.#noteQuota(reply.headers);
+      return reply;
     } catch (error) {
       const call = route.replace(/\{(?<name>\w+)\}/g, (_, name: string) => String(parameters[name]));
       const failure = describeFailure(error, call, this.#now());
@@ -174,14 +213,23 @@ export class GitHubClient {
   /** Page after page, by number or by cursor, for as long as the caller reads on. */
   async *pages<Item>(route: string, parameters: Parameters, page: z.ZodType<Item[]>): AsyncGenerator<Item[]> {
     let position: Parameters = {};
-    for (let count = 0; count < MAX_PAGES; count++) {
-      const { data, headers } = await this.send(route, { per_page: PAGE_SIZE, ...parameters, ...position });
-      yield parseReply(page, data, route);
-      const next = /<(?<url>[^<>]+)>; rel="next"/.exec(String(headers.link))?.groups?.url;
+    let size = PAGE_SIZE;
+    for (let offset = 0; offset < MAX_ITEMS; ) {
+      let reply: Reply;
+      try {
+        const number = "page" in position && { page: offset / size + 1 };
+        reply = await this.send(route, { ...parameters, ...position, ...number, per_page: size });
+      } catch (error) {
+        size = smallerPage(size, error) ?? this.#fail(error);
+        continue;
+      }
+      yield parseReply(page, reply.data, route);
+      const next = /<(?<url>[^<>]+)>; rel="next"/.exec(String(reply.headers.link))?.groups?.url;
       if (!next) return;
       position = Object.fromEntries(new URL(next).searchParams);
+      offset += size;
     }
-    throw new GitHubError("unreadable", 0, `${route} lists more than ${MAX_PAGES * PAGE_SIZE} entries.`);
+    throw new GitHubError("unreadable", 0, `${route} lists more than ${MAX_ITEMS} entries.`);
   }
 
   async list<Item>(route: string, parameters: Parameters, page: z.ZodType<Item[]>): Promise<Item[]> {
@@ -190,20 +238,40 @@ export class GitHubClient {
     return items;
   }
 
-  /** For callers that can do without some fields. Errors that concern the whole query are thrown. */
-  async partialGraphql(query: string, variables: Parameters): Promise<PartialResult> {
-    if (this.#endOf(this.#limits.graphql)) throw this.#limits.graphql;
+  /**
+   * For callers that can do without some fields. Errors that concern the whole query are thrown.
+   * A query that is too big is sent again with smaller pages.
+   */
+  async partialGraphql(query: string, variables: Parameters, size = PAGE_SIZE): Promise<PartialResult> {
+    const sized = query.replace(PAGED_LIST, (first) => String(Math.ceil((Number(first) * size) / PAGE_SIZE)));
+    try {
+      return await this.graphqlAsItIs(sized, variables);
+    } catch (error) {
+      const smaller = query.search(PAGED_LIST) >= 0 && smallerPage(size, error);
+      if (!smaller) throw error;
+      return this.partialGraphql(query, variables, smaller);
+    }
+  }
+
+  /** The same, for a caller that has a better way to make a query smaller. */
+  async graphqlAsItIs(wanted: string, variables: Parameters): Promise<PartialResult> {
+    const query = this.#learnt.lacksStacks ? wanted.replaceAll(STACK_FIELD, "") : wanted;
+    if (this.#endOf(this.#learnt.graphqlLimit)) throw this.#learnt.graphqlLimit;
     const reply = await this.send(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
     const { data, errors } = parseReply(graphqlReplySchema, reply.data, "a GraphQL query");
     if (errors.some(isRateLimit)) {
       const limit = rateLimitError(reply.headers, this.#now());
       if (reply.headers["x-ratelimit-remaining"] !== "0" || reply.headers["retry-after"]) this.#fail(limit);
-      this.#limits.graphql = limit;
+      this.#learnt.graphqlLimit = limit;
       throw limit;
     }
-    const general = errors.find(({ path }) => !data || !path?.length);
+    if (errors.some(({ extensions }) => extensions?.fieldName === "stack") && query.includes(STACK_FIELD)) {
+      this.#learnt.lacksStacks = true;
+      return this.graphqlAsItIs(query, variables);
+    }
+    const general = errors.find(isTooBig) ?? errors.find(({ path }) => !data || !path?.length);
     if (general) throw graphqlFailure(general);
-    return { data, errors };
+    return { data, errors: errors.filter((error) => !isAboutDeletedItem(error)) };
   }
 
   async graphql<Value>(query: string, variables: Parameters, schema: z.ZodType<Value>): Promise<Value> {
@@ -212,13 +280,23 @@ export class GitHubClient {
     return parseReply(schema, data, "a GraphQL query");
   }
 
+  #noteQuota(headers: ReplyHeaders): void {
+    const resource = headers["x-ratelimit-resource"];
+    const quota = quotaSchema.safeParse({
+      limit: Number(headers["x-ratelimit-limit"]),
+      remaining: Number(headers["x-ratelimit-remaining"]),
+      resetAt: Number(headers["x-ratelimit-reset"]) * 1000,
+    }).data;
+    if (quota && (resource === "core" || resource === "graphql")) this.#learnt.quotas[resource] = quota;
+  }
+
   #endOf(limit: GitHubError | null): string | null {
     const until = limit?.details.retryAt;
     return until && Date.parse(until) > this.#now() ? until : null;
   }
 
   #fail(error: unknown): never {
-    if (error instanceof GitHubError && error.details.retryAt) this.#limits.all = error;
+    if (error instanceof GitHubError && error.details.retryAt) this.#learnt.limit = error;
     throw error;
   }
 }

@@ -20,6 +20,14 @@ export function refusedWith(error: unknown, ...statuses: number[]): error is Git
   return error instanceof GitHubError && error.kind === "unreadable" && statuses.includes(error.status);
 }
 
+/** GraphQL's refusal of a query that asks for too much at once. It has no status of its own. */
+export const QUERY_TOO_BIG = 413;
+
+/** Whether asking for less may work. GitHub answers 502 or 504 to a read that takes it over 10 s. */
+export function mayBeTooBig(error: unknown): error is GitHubError {
+  return error instanceof GitHubError && [QUERY_TOO_BIG, 502, 504].includes(error.status);
+}
+
 /** For `catch`: turns those refusals into a value, and lets every other error through. */
 export function onRefusal<Value>(statuses: number[], value: Value): (error: unknown) => Value {
   return (error) => {
@@ -71,7 +79,7 @@ export const graphqlErrorSchema = z.object({
   message: z.string(),
   path: z.array(z.union([z.string(), z.number()])).nullish(),
   /** Set where the query does not fit the server's schema. */
-  extensions: z.object({ code: z.string().optional() }).nullish(),
+  extensions: z.object({ code: z.string().optional(), fieldName: z.string().optional() }).nullish(),
 });
 export type GraphqlError = z.infer<typeof graphqlErrorSchema>;
 
@@ -82,7 +90,19 @@ export function isRateLimit({ type, message, path }: GraphqlError): boolean {
   return !!type?.startsWith("RATE_LIMIT") || (!path && /rate limit/i.test(message));
 }
 
-export function graphqlFailure({ type = "", message, extensions }: GraphqlError): GitHubError {
+export function isTooBig({ type }: GraphqlError): boolean {
+  return type === "RESOURCE_LIMITS_EXCEEDED" || type === "MAX_NODE_LIMIT_EXCEEDED";
+}
+
+/** It explains a null in a list: the item, or the label that an event names, no longer exists. */
+export function isAboutDeletedItem({ type, path }: GraphqlError): boolean {
+  const place = path?.join(".") ?? "";
+  return /\.nodes\.\d+\.label$/.test(place) || (type === "NOT_FOUND" && /\.nodes\.\d+$/.test(place));
+}
+
+export function graphqlFailure(error: GraphqlError): GitHubError {
+  const { type = "", message, extensions } = error;
+  if (isTooBig(error)) return new GitHubError("awaited", QUERY_TOO_BIG, `GitHub answered: ${message}`);
   if (extensions?.code === "undefinedField") {
     return new GitHubError("unreadable", 400, `This GitHub server is too old for signoff-bot: ${message}`);
   }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MAX_PAGES, PAGE_SIZE } from "./client.ts";
+import { MAX_ITEMS } from "./client.ts";
 import { GitHubError } from "./github-error.ts";
 
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
@@ -10,11 +10,20 @@ export interface Page<Node> {
   next: string | null;
 }
 
-export function pageOf<Node>(node: z.ZodType<Node>): z.ZodType<Page<Node>> {
+/** A page that may not have a null in it, since a missing item could turn a failure into a pass. */
+export function gaplessPageOf<Node>(node: z.ZodType<Node>): z.ZodType<Page<Node>> {
   const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
   return z.object({ nodes: z.array(node), pageInfo }).transform((page) => ({
     nodes: page.nodes,
     next: page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null,
+  }));
+}
+
+/** GitHub lists null for an item that was deleted or is hidden as spam. One that failed to load also has an error. */
+export function pageOf<Node>(node: z.ZodType<Node>): z.ZodType<Page<Node>> {
+  return gaplessPageOf(node.nullable()).transform(({ nodes, next }) => ({
+    nodes: nodes.filter((each) => each !== null),
+    next,
   }));
 }
 
@@ -26,9 +35,8 @@ export async function allNodes<Node>(
 ): Promise<Node[]> {
   const nodes = [...first.nodes];
   for (let { next } = first, count = 1; next !== null; count++) {
-    if (count >= MAX_PAGES) {
-      throw new GitHubError("unreadable", 0, `There are more than ${MAX_PAGES * PAGE_SIZE} ${what}.`);
-    }
+    if (Math.max(count, nodes.length) >= MAX_ITEMS)
+      throw new GitHubError("unreadable", 0, `There are more than ${MAX_ITEMS} ${what}.`);
     const page = await readAfter(next);
     nodes.push(...page.nodes);
     next = page.next;

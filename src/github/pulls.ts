@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { GitHubClient } from "./client.ts";
+import { type GitHubClient, STACK_FIELD } from "./client.ts";
 import { oid, pullState, time } from "./fields.ts";
-import { allNodes, PAGE_INFO, type Page, pageOf } from "./graphql-pages.ts";
+import { allNodes, gaplessPageOf, PAGE_INFO, type Page, pageOf } from "./graphql-pages.ts";
 import { ownerAndRepo, type PullRef } from "./names.ts";
 
 const OPEN_PULLS = `query OpenPulls($owner: String!, $repo: String!, $after: String) {
@@ -9,13 +9,14 @@ const OPEN_PULLS = `query OpenPulls($owner: String!, $repo: String!, $after: Str
     pullRequests(states: OPEN, first: 100, after: $after) {
       ${PAGE_INFO}
       nodes {
-        number updatedAt head: headRefOid baseRef: baseRefName base: baseRef { target { oid } }
+        number updatedAt head: headRefOid baseRef: baseRefName base: baseRef { target { oid } } ${STACK_FIELD}
         comments { totalCount } reviews { totalCount }
       }
     }
   }
 }`;
 
+const stack = z.object({ baseRefName: z.string() }).nullish();
 const count = z.object({ totalCount: z.number() });
 const openPullSchema = z
   .object({
@@ -24,11 +25,13 @@ const openPullSchema = z
     head: z.string(),
     baseRef: z.string(),
     base: z.object({ target: oid }).nullable(),
+    stack,
     comments: count,
     reviews: count,
   })
-  .transform(({ base, comments, reviews, ...pull }) => ({
+  .transform(({ base, stack, comments, reviews, ...pull }) => ({
     ...pull,
+    baseRef: stack?.baseRefName ?? pull.baseRef,
     baseTip: base?.target ?? null,
     hasPosts: comments.totalCount + reviews.totalCount > 0,
   }));
@@ -45,11 +48,13 @@ export async function openPulls(github: GitHubClient, repository: string): Promi
 
 const CURRENT_HEAD = `query CurrentHead($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) {
-    pullRequest(number: $number) { head: headRefOid baseRef: baseRefName state }
+    pullRequest(number: $number) { head: headRefOid baseRef: baseRefName state ${STACK_FIELD} }
   }
 }`;
 
-const headSchema = z.object({ head: z.string(), baseRef: z.string(), state: pullState });
+const headSchema = z
+  .object({ head: z.string(), baseRef: z.string(), state: pullState, stack })
+  .transform(({ stack, ...pull }) => ({ ...pull, baseRef: stack?.baseRefName ?? pull.baseRef }));
 export type CurrentHead = z.infer<typeof headSchema>;
 const currentHeadSchema = z.object({ repository: z.object({ pullRequest: headSchema }) });
 
@@ -85,7 +90,7 @@ const queuedSchema = z
   .transform(({ pullRequest, ...entry }) => ({ ...entry, ...pullRequest }));
 export type QueuedPull = z.infer<typeof queuedSchema>;
 const queueSchema = z.object({
-  repository: z.object({ mergeQueue: z.object({ entries: pageOf(queuedSchema) }).nullable() }),
+  repository: z.object({ mergeQueue: z.object({ entries: gaplessPageOf(queuedSchema) }).nullable() }),
 });
 
 /** A branch's merge queue, front first. An entry's `groupHead` holds it and all the entries before it. */

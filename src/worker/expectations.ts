@@ -12,6 +12,7 @@ export const expectationSchema = z.object({
     "merged",
     "draft",
     "base",
+    "stack",
     "title",
     "label",
     "updated",
@@ -65,6 +66,7 @@ const deliverySchema = z.object({
       body: text,
       head: z.object({ sha: z.string() }),
       base: z.object({ ref: z.string() }).optional(),
+      stack: z.object({ base: z.object({ ref: z.string() }) }).nullish(),
     })
     .optional(),
 });
@@ -85,6 +87,7 @@ function aboutPull(event: string, { action, changes, label, pull_request: pull }
   if (pull.merged) say("merged", true, { at: FOREVER });
   if (label) say("label", action === "labeled", { of: label.name });
   if (changes.base && pull.base) say("base", pull.base.ref, { alarming: true });
+  if (action === "stacked" && pull.stack) say("stack", pull.stack.base.ref, { alarming: true });
   if (changes.title) say("title", textDigest(pull.title));
   if (changes.body) say("text", textDigest(pull.body), { of: "description" });
   return said;

@@ -3,7 +3,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { apiUrlOf, graphqlUrlOf, serverUrlOf } from "../../src/github/api-url.ts";
 import { GitHubApp } from "../../src/github/app.ts";
-import { CALL_TIMEOUT_MS, MAX_PAGES, tokenClient } from "../../src/github/client.ts";
+import { CALL_TIMEOUT_MS, MAX_ITEMS, PAGE_SIZE, tokenClient } from "../../src/github/client.ts";
 import { failedDeliveries, redeliver } from "../../src/github/deliveries.ts";
 import { connected } from "../stand-in/connected.ts";
 
@@ -146,7 +146,9 @@ describe("a list", () => {
     await expect(client.list("GET /a", {}, z.array(z.number()))).rejects.toMatchObject({
       kind: "unreadable",
     });
-    expect(fetch.mock.calls.map(([url]) => new URL(url).port)).toEqual(Array(MAX_PAGES).fill("9"));
+    expect(fetch.mock.calls.map(([url]) => new URL(url).port)).toEqual(
+      Array(MAX_ITEMS / PAGE_SIZE).fill("9"),
+    );
   });
 
   test("whose second page breaks off is a failure, not a short list", async () => {

@@ -18,6 +18,16 @@ export const app = new Hono<Env>()
   .use("/api/*", (c, next) =>
     c.req.header("user-agent") ? next() : refuse(403, "A User-Agent header is required."),
   )
+  .use("/api/v3/*", async (c, next) => {
+    const { world, caller } = c.env;
+    if (c.req.path.includes("/repos/") && Number(c.req.query("per_page")) > world.maxPageSize)
+      refuse(502, "Server Error");
+    if (caller.kind !== "installation") return next();
+    const { allowed, headers } = world.quota.charge("core", 1, world.now());
+    if (!allowed) refuse(403, "API rate limit exceeded.", headers);
+    await next();
+    for (const [name, value] of Object.entries(headers)) c.header(name, value);
+  })
   .route("/api/v3", apps)
   .route(REPOSITORY, repositories)
   .route(REPOSITORY, ci)

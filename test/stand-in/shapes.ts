@@ -80,6 +80,9 @@ export function simplePullShape(pull: Pull) {
 export function pullShape(pull: Pull) {
   return {
     ...simplePullShape(pull),
+    ...(pull.stack && {
+      stack: { base: { ref: pull.stack.base, sha: pull.repository.tip(pull.stack.base) } },
+    }),
     merged: pull.merged !== null,
     merged_by: pull.merged && userShape(pull.merged.by),
   } satisfies Schema<"pull-request">;

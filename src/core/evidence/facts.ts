@@ -16,7 +16,7 @@ export const pullSchema = z.object({
   state: z.enum(["open", "closed", "merged"]),
   draft: z.boolean(),
   labels: z.array(z.string()),
-  /** The target branch's name. */
+  /** The target branch's name. For a layer of a stack, it is the stack's base. */
   baseRef: z.string().nullable(),
   headRef: z.string().nullable(),
   headRepository: z.string().nullable(),

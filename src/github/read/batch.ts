@@ -3,7 +3,7 @@ import DataLoader from "dataloader";
 import pLimit from "p-limit";
 import type * as z from "zod";
 import type { GitHubClient } from "../client.ts";
-import { graphqlFailure, parseReply } from "../github-error.ts";
+import { graphqlFailure, mayBeTooBig, parseReply, QUERY_TOO_BIG } from "../github-error.ts";
 
 /** GitHub stops a query after 10 s, and a reply must fit a Worker's memory. */
 const MAX_FIELDS = 60;
@@ -41,20 +41,34 @@ async function query(github: GitHubClient, fields: readonly Field[]): Promise<un
   const selections = fields.map(
     ({ selection }, index) => `f${index}: ${selection.replace(/\$\w+/g, `$&${index}`)}`,
   );
-  const { data, errors } = await github.partialGraphql(
-    `query Reads(${declared}) {\n${selections.join("\n")}\n}`,
-    Object.fromEntries(variables.map(({ name, value }) => [name, value])),
-  );
+  const text = `query Reads(${declared}) {\n${selections.join("\n")}\n}`;
+  const values = Object.fromEntries(variables.map(({ name, value }) => [name, value]));
+  const { data, errors } = await (fields.length > 1
+    ? github.graphqlAsItIs(text, values)
+    : github.partialGraphql(text, values));
   return fields.map((_, index) => {
     const error = errors.find(({ path }) => path?.[0] === `f${index}`);
     return error ? graphqlFailure(error) : Reflect.get(Object(data), `f${index}`);
   });
 }
 
+/** Halves a query until its parts fit. They go one after another, so an outage ends it after a few calls. */
+async function queryInParts(github: GitHubClient, fields: readonly Field[]): Promise<unknown[]> {
+  try {
+    return await query(github, fields);
+  } catch (error) {
+    if (!mayBeTooBig(error)) throw error;
+    if (fields.length === 1) return error.status === QUERY_TOO_BIG ? [error] : Promise.reject(error);
+    const middle = Math.ceil(fields.length / 2);
+    const first = await queryInParts(github, fields.slice(0, middle));
+    return [...first, ...(await queryInParts(github, fields.slice(middle)))];
+  }
+}
+
 /** Gathers the reads that start together into one query. An error fails only the read that it concerns. */
 export function batchReads(github: GitHubClient): BatchRead {
   const limit = pLimit(MAX_QUERIES_AT_ONCE);
-  const loader = new DataLoader<Field, unknown>((fields) => limit(() => query(github, fields)), {
+  const loader = new DataLoader<Field, unknown>((fields) => limit(() => queryInParts(github, fields)), {
     cache: false,
     maxBatchSize: MAX_FIELDS,
     // A whole turn of the event loop lets every check get as far as its next read.

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { EvidenceError } from "../../text/evidence-error.ts";
-import { MAX_PAGES, PAGE_SIZE } from "../client.ts";
+import { MAX_ITEMS, PAGE_SIZE, smallerPage } from "../client.ts";
 import { onRefusal } from "../github-error.ts";
 import { readEach } from "./read-each.ts";
 import type { Source } from "./source.ts";
@@ -21,26 +21,33 @@ export function countedList<Item>({
   route,
   field,
   item,
-  cap = MAX_PAGES * PAGE_SIZE,
+  cap = MAX_ITEMS,
 }: CountedList<Item>): (source: Source, query: object) => Promise<Item[]> {
   const what = field.replace("_", " ");
   const schema = z.preprocess(
     (reply) => ({ ...Object(reply), items: Object(reply)[field] }),
     z.object({ total_count: z.number(), items: z.array(item) }),
   );
-  return async ({ github, names }, query) => {
+  async function readAll({ github, names }: Source, query: object, size: number): Promise<Item[]> {
     const readPage = (page: number): Promise<z.infer<typeof schema>> =>
-      github.rest(route, { ...names, ...query, page, per_page: PAGE_SIZE }, schema);
+      github.rest(route, { ...names, ...query, page, per_page: size }, schema);
     const first = await readPage(1);
     const total = first.total_count;
     if (total > cap)
       throw new ListTooLong("unreadable", `There are ${total} ${what}; at most ${cap} can be read.`);
-    const numbers = Array.from({ length: Math.ceil(total / PAGE_SIZE) - 1 }, (_, index) => index + 2);
+    const numbers = Array.from({ length: Math.ceil(total / size) - 1 }, (_, index) => index + 2);
     // A later page that is missing must not look like a list that does not exist.
     const later = await readEach(numbers, (page) => readPage(page).catch(onRefusal([404], null)));
     const pages = [first, ...later];
     const items = pages.flatMap((page) => page?.items ?? []);
     if (items.length >= total && pages.every((page) => page?.total_count === total)) return items;
     throw new EvidenceError("awaited", `The list of ${what} changed while it was being read.`);
-  };
+  }
+  const read = (source: Source, query: object, size = PAGE_SIZE): Promise<Item[]> =>
+    readAll(source, query, size).catch((error: unknown) => {
+      const smaller = smallerPage(size, error);
+      if (!smaller) throw error;
+      return read(source, query, smaller);
+    });
+  return read;
 }

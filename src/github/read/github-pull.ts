@@ -20,7 +20,7 @@ import { readMembership, roleReader } from "./people.ts";
 import { GHOST } from "./post-nodes.ts";
 import { readPosts } from "./posts.ts";
 import { publishedPage, publishedRows } from "./published.ts";
-import { eventsOf, type PullNode, queryPull, timesOf } from "./pull-query.ts";
+import { baseOf, eventsOf, type PullNode, queryPull, timesOf } from "./pull-query.ts";
 import { ReadBudget } from "./read-budget.ts";
 import { ReadCache } from "./read-cache.ts";
 import { runEvidence } from "./runs.ts";
@@ -54,11 +54,6 @@ function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
   return () => (result ??= compute());
 }
 
-/** The target branch's tip. Once merged, the tip holds the change itself, so the base as it last stood is used. */
-function baseOf({ state, baseRef, baseRefOid }: PullNode): string {
-  return state === "merged" ? baseRefOid : (baseRef?.target ?? baseRefOid);
-}
-
 function describePull(node: PullNode): Omit<Pull, "serverUrl" | "number" | "mergeBase"> {
   return {
     repository: node.repository,
@@ -68,11 +63,11 @@ function describePull(node: PullNode): Omit<Pull, "serverUrl" | "number" | "merg
     state: node.state,
     draft: node.isDraft,
     labels: node.labels,
-    baseRef: node.baseRefName,
+    baseRef: node.landsOn.branch,
     headRef: node.headRefName,
     headRepository: node.headRepository?.nameWithOwner ?? null,
     head: node.headRefOid,
-    rulesCommit: baseOf(node),
+    rulesCommit: node.landsOn.commit,
     policyCommit: node.defaultBranch.oid,
     retargetedAt: timesOf(node, "BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent").at(-1) ?? null,
     deletions: eventsOf(node, "CommentDeletedEvent").flatMap(

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { allNodes, type Page, pageOf } from "../graphql-pages.ts";
+import { allNodes, gaplessPageOf, type Page, pageOf } from "../graphql-pages.ts";
 import type { Source } from "./source.ts";
 
 /** A list that hangs on a GraphQL node. */
@@ -23,7 +23,9 @@ export async function wholeList<Node>(
   first?: Page<Node> | null,
 ): Promise<Node[]> {
   if (first?.next === null) return first.nodes;
-  const schema = z.object({ page: pageOf(list.node) }).transform(({ page }) => page);
+  // A missing edit could hide who wrote a text.
+  const toPage = list.field === "userContentEdits" ? gaplessPageOf : pageOf;
+  const schema = z.object({ page: toPage(list.node) }).transform(({ page }) => page);
   async function readAfter(after?: string): Promise<Page<Node>> {
     const page = `${list.field}(first: 100 ${after ? "after: $after" : ""} ${list.filter ?? ""}) { ${list.selection} }`;
     const read = await source.batch(

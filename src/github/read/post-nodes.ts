@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { id, oid, time } from "../fields.ts";
-import { PAGE_INFO, pageOf } from "../graphql-pages.ts";
+import { gaplessPageOf, PAGE_INFO, pageOf } from "../graphql-pages.ts";
 
 export const ACTOR = "{ __typename login }";
 
@@ -30,7 +30,7 @@ export const textSchema = z.object({
   viewerDidAuthor: z.boolean(),
   author: actor,
   editor: actor,
-  userContentEdits: pageOf(editSchema).nullish(),
+  userContentEdits: gaplessPageOf(editSchema).nullish(),
 });
 /** A comment, a review, an inline comment or the description. */
 export type TextNode = z.infer<typeof textSchema>;

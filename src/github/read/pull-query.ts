@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { POLICY_PATH } from "../../core/policy-schema.ts";
+import { STACK_FIELD } from "../client.ts";
 import { id, oid, pullState, time } from "../fields.ts";
 import { type GraphqlError, graphqlFailure, parseReply } from "../github-error.ts";
 import { PAGE_INFO, pageOf } from "../graphql-pages.ts";
@@ -16,7 +17,7 @@ import {
   type TextNode,
   textSchema,
 } from "./post-nodes.ts";
-import type { Source } from "./source.ts";
+import { inRepository, type Source } from "./source.ts";
 
 const labelSchema = z.object({ name: z.string() }).transform(({ name }) => name);
 const eventSchema = z.object({
@@ -89,7 +90,7 @@ const QUERY = `query Pull($owner: String!, $repo: String!, $number: Int!, $appId
     pullRequest(number: $number) {
       ${TEXT_WITH_EDITS}
       title state isDraft updatedAt
-      baseRefName baseRefOid baseRef { target { oid } }
+      baseRefName baseRefOid baseRef { target { oid } } ${STACK_FIELD}
       headRefName headRefOid headRepository { nameWithOwner }
       ${firstPages.join("\n")}
       lastCommit: commits(last: 1) @include(if: $asApp) {
@@ -102,7 +103,9 @@ const QUERY = `query Pull($owner: String!, $repo: String!, $number: Int!, $appId
 }`;
 
 function nodes<Node>(node: z.ZodType<Node>): z.ZodType<Node[]> {
-  return z.object({ nodes: z.array(node) }).transform((page) => page.nodes);
+  return z
+    .object({ nodes: z.array(node.nullable()) })
+    .transform((page) => page.nodes.filter((each) => each !== null));
 }
 
 const checkRunSchema = z
@@ -132,6 +135,7 @@ const pullSchema = textSchema.extend({
   baseRefName: z.string(),
   baseRefOid: z.string(),
   baseRef: z.object({ target: oid }).nullable(),
+  stack: z.object({ baseRefName: z.string() }).nullish(),
   headRefName: z.string(),
   headRefOid: z.string(),
   headRepository: z.object({ nameWithOwner: z.string() }).nullable(),
@@ -157,6 +161,8 @@ type Reply = z.infer<typeof replySchema>["repository"];
 export interface PullNode
   extends Omit<Reply["pullRequest"], "labels" | "comments" | "reviews" | "timelineItems"> {
   repository: string;
+  /** The branch that the change lands on, and its commit that has the rules. In a stack, that is the stack's base. */
+  landsOn: { branch: string; commit: string };
   defaultBranch: Reply["defaultBranchRef"]["target"];
   labels: string[];
   comments: TextNode[];
@@ -168,6 +174,33 @@ function isHarmless({ type, path }: GraphqlError): boolean {
   // A commit that a force push left behind may be gone.
   if (/^(?:policy|\w+Commit)$/.test(String(path?.at(-1))) && type === "NOT_FOUND") return true;
   return path?.[2] === "lastCommit" || (path?.[2] === "headRepository" && type === "FORBIDDEN");
+}
+
+/** The target branch's tip. Once merged, the tip holds the change itself, so the base as it last stood is used. */
+export function baseOf(pull: Pick<PullNode, "state" | "baseRef" | "baseRefOid">): string {
+  return pull.state === "merged" ? pull.baseRefOid : (pull.baseRef?.target ?? pull.baseRefOid);
+}
+
+const STACK_BASE = inRepository(`ref(qualifiedName: $ref) { target { oid } }
+  pullRequest(number: $number) { stack { entries(first: 1) { nodes { pullRequest { baseRefOid } } } } }`);
+const bottomLayerSchema = z.object({ pullRequest: z.object({ baseRefOid: z.string() }) });
+const stackBaseSchema = z.object({
+  ref: z.object({ target: oid }).nullable(),
+  pullRequest: z.object({ stack: z.object({ entries: z.object({ nodes: z.tuple([bottomLayerSchema]) }) }) }),
+});
+
+/** GitHub judges every layer of a stack as if it targeted the stack's base, so a lower layer cannot change the rules. */
+async function landingOf(
+  source: Source,
+  number: number,
+  pull: Reply["pullRequest"],
+): Promise<PullNode["landsOn"]> {
+  const branch = pull.stack?.baseRefName ?? pull.baseRefName;
+  if (branch === pull.baseRefName) return { branch, commit: baseOf(pull) };
+  const variables = { ...source.names, number, ref: `refs/heads/${branch}` };
+  const { ref, pullRequest } = await source.batch(STACK_BASE, variables, stackBaseSchema);
+  const [bottom] = pullRequest.stack.entries.nodes;
+  return { branch, commit: baseOf({ state: pull.state, baseRef: ref, ...bottom.pullRequest }) };
 }
 
 /** The pull request with all that hangs on it, and the policy: one call, unless a list has further pages. */
@@ -188,6 +221,7 @@ export async function queryPull(source: Source, number: number): Promise<PullNod
     wholeList(source, pull.id, comments, pull.comments),
     wholeList(source, pull.id, reviews, pull.reviews),
     wholeList(source, pull.id, events, pull.timelineItems),
+    landingOf(source, number, pull),
   ]);
   return {
     ...pull,
@@ -197,6 +231,7 @@ export async function queryPull(source: Source, number: number): Promise<PullNod
     comments: whole[1],
     reviews: whole[2],
     timelineItems: whole[3],
+    landsOn: whole[4],
   };
 }
 

@@ -68,6 +68,8 @@ function shownOf(
       return { what: "the latest state", value: node.isDraft, at: updatedAt };
     case "base":
       return { what: "the new target branch", value: node.baseRefName, at: updatedAt };
+    case "stack":
+      return { what: "the new stack", value: node.landsOn.branch };
     case "title":
       return { what: "the new title", value: textDigest(node.title), at: updatedAt };
     case "label":
@@ -110,7 +112,7 @@ function gapInPush(
   { branch, isDefault, after, earlier, heardAt }: News["pushes"][number],
   node: PullNode,
 ): Gap[] {
-  const tip = branch === node.baseRefName ? node.baseRef?.target : isDefault && node.defaultBranch.oid;
+  const tip = branch === node.landsOn.branch ? node.landsOn.commit : isDefault && node.defaultBranch.oid;
   if (!tip || tip === after || node.state !== "open") return [];
   return [{ what: "the latest rules", heardAt, shown: earlier.includes(tip) ? "other" : "likely newer" }];
 }

@@ -164,6 +164,7 @@ const READERS: Record<string, { actions: string[]; read: (arrival: Arrival) => W
       "converted_to_draft",
       "labeled",
       "unlabeled",
+      "stacked",
     ],
     read: onPull,
   },

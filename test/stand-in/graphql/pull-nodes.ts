@@ -110,6 +110,14 @@ export function pullNode(pull: Pull) {
     baseRefName: pull.base,
     baseRefOid: baseCommit,
     baseRef: refNode(repository, pull.base),
+    stack: pull.stack && {
+      baseRefName: pull.stack.base,
+      entries: (range: Range) =>
+        connection(pull.stack?.layers ?? [], range, (number): object => {
+          const layer = repository.pulls.get(number);
+          return { pullRequest: layer && pullNode(layer) };
+        }),
+    },
     headRefName: pull.branch,
     headRefOid: head,
     headRepository: { nameWithOwner: pull.source.name },

@@ -47,6 +47,7 @@ type Action =
   | "opened"
   | "synchronize"
   | "edited"
+  | "stacked"
   | "closed"
   | "reopened"
   | "labeled"
@@ -73,6 +74,8 @@ export class Pull extends Editable {
   readonly labels = new Set<string>();
   readonly timeline: TimelineEvent[] = [];
   posts: Post[] = [];
+  /** The numbers of its stack's layers, bottom first, and the branch that they land on. */
+  stack: { base: string; layers: number[] } | null = null;
 
   constructor(
     repository: Repository,

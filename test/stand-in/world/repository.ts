@@ -188,6 +188,19 @@ export class Repository {
     return pull;
   }
 
+  /** Makes a stack of pull requests that each target the branch of the one before. */
+  stack(pulls: Pull[], by = "maintainer") {
+    const stack = { base: pulls[0]?.base ?? this.defaultBranch, layers: pulls.map(({ number }) => number) };
+    for (const pull of pulls) pull.stack = stack;
+    this.world.stamp();
+    for (const pull of pulls) pull.announce("stacked", by);
+  }
+
+  /** GitHub sends no delivery for this. */
+  unstack(pulls: Pull[]) {
+    for (const pull of pulls) pull.stack = null;
+  }
+
   addRun(options: RunOptions) {
     const run = new Run(this, options);
     this.runs.push(run);

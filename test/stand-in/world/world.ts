@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { Published } from "../published.ts";
 import { DeliveryLog } from "./delivery-log.ts";
+import { Quota } from "./quota.ts";
 import type { Repository } from "./repository.ts";
 
 export type Permissions = Record<string, "read" | "write">;
@@ -82,6 +83,15 @@ export class World extends DeliveryLog {
   botsAreViewers = true;
   /** Whether an Actions token may update a check run that another job's token made. GitHub does not say. */
   jobsShareCheckRuns = true;
+  /** Whether lists of labels, events, posts, files, members and pull requests begin with a null. */
+  nullNodes = false;
+  /** A larger query gets RESOURCE_LIMITS_EXCEEDED. Its size is the nodes that it asks for, plus 50 for each top field. */
+  maxQuerySize = Number.POSITIVE_INFINITY;
+  /** A read of a repository, or a list in a query that has `pageInfo`, gets 502 if it asks for a larger page. */
+  maxPageSize = Number.POSITIVE_INFINITY;
+  /** An older Enterprise Server fails every query that names `PullRequest.stack`. */
+  knowsStacks = true;
+  readonly quota = new Quota();
   /** Who is signed in to the web pages. */
   browserUser = "maintainer";
   /** One-time codes of the sign-in and manifest flows, with the request that each was given for. */
