@@ -51,8 +51,11 @@ async function claimsOn(context: CheckContext, { verifies }: ConfiguredCheck): P
   };
 }
 
-function softened(finding: Finding): Finding {
-  return finding.level === "fail" ? { ...finding, level: "warn" } : finding;
+/** A failure that a tick brought on has a second way out. */
+function ofTick(finding: Finding, isConditional: boolean): Finding {
+  if (finding.level !== "fail") return finding;
+  const fix = finding.fix ? `${finding.fix} Or untick the box.` : "Fix that, or untick the box.";
+  return { ...finding, level: isConditional ? "warn" : "fail", fix };
 }
 
 /** Runs a check as the boxes of its items ask, and names the claims that it shows to be false. */
@@ -82,7 +85,10 @@ export async function runOnClaims(
   const { result, applies } = await runCheck(context, configured, forced);
   const isFalse = result.status === (configured.advisory ? "warn" : "fail");
   if (!isFalse) return { result, applies };
-  const findings = needsTick && claims.isConditional ? result.findings.map(softened) : result.findings;
+  const isTicked = needsTick && (claims.isConditional || claims.inDescription.length > 0);
+  const findings = result.findings.map((finding) =>
+    isTicked ? ofTick(finding, claims.isConditional) : finding,
+  );
   const weighed = weigh(configured, { ...result, applicable: true, findings });
   return {
     result: {

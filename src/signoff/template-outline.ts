@@ -7,8 +7,8 @@ import {
 } from "../core/checklist-schema.ts";
 import type { Finding } from "../core/outcome.ts";
 import { code } from "../text/phrases.ts";
-import type { Label } from "./checklist/checklist.ts";
-import { isBelow } from "./checklist/labels.ts";
+import type { Item, Label } from "./checklist/checklist.ts";
+import { isBelow, labelsOf } from "./checklist/labels.ts";
 import type { Template } from "./checklist/template.ts";
 import { wordingOf } from "./checklist/wording.ts";
 import { phraseKey } from "./checklist/words.ts";
@@ -76,6 +76,16 @@ function candidatesFor(template: Template, { match, under }: ItemPolicy, prefers
   return under && outermost.length > 0 ? outermost : found;
 }
 
+const ANSWER = /^(?:yes|no)(?:$|[.,:!])|^[是否]$/i;
+
+/** "Yes" says nothing without its question. */
+function withQuestion(template: Template, item: Item): string {
+  const needsIt =
+    ANSWER.test(item.text) || template.items.some((other) => other !== item && other.text === item.text);
+  const label = needsIt ? labelsOf(template, item).at(-1) : undefined;
+  return label ? `${label.text} — ${item.text}` : item.text;
+}
+
 /** Ties a template's items to the policy's, and to the checks that verify them. */
 export function outlineTemplate(
   template: Template,
@@ -87,13 +97,13 @@ export function outlineTemplate(
     entry,
     indexes: candidatesFor(template, entry, isAuthorsChecklist(checklist)),
   }));
-  const items = template.items.map(({ text, line }, index) => {
+  const items = template.items.map((item, index) => {
     const entries = new Map(
       picks.filter(({ indexes }) => indexes[0] === index).map(({ id, entry }) => [id, entry]),
     );
     return {
-      text: text.replace(/\s+/g, " "),
-      line: template.lineOffset + line,
+      text: (isAuthorsChecklist(checklist) ? withQuestion(template, item) : item.text).replace(/\s+/g, " "),
+      line: template.lineOffset + item.line,
       entries,
       checks: checks.filter(({ verifies }) => verifies.some((id) => entries.has(id))),
     };

@@ -164,6 +164,16 @@ checkTable(
       tick("I ran").replace("<PACKAGE>", "core"),
       "`<machine>`",
     ),
+    {
+      ...row(
+        "fail",
+        "a placeholder that is partly hidden",
+        tick("Resolves").replace("#NNN", "#<n> at last"),
+        "`#<n>`",
+      ),
+      policy: policy().replace("#NNN", "#<n>"),
+      base: { "PULL.md": TEMPLATE.replace("#NNN", "#<n>") },
+    },
     row(
       "warn",
       "a claim in other words",
@@ -210,6 +220,8 @@ describe("a claim", () => {
     const evaluation = await judge(tick("I revised"));
     expect(evaluation.summary).toBe("The approval holds, with 1 warning.");
     expect(renderComment(evaluation)).toContain("> ☑ I revised the handbook, if needed (ticked by `author`)");
+    expect(renderComment(evaluation)).toContain("Or untick the box.");
+    expect(renderComment(evaluation)).toContain("Attested only — Does it change the wire format? — No");
   });
 
   test("in a reviewer's sign-off runs its check too, and an empty box is not excused by that", async () => {

@@ -52,8 +52,8 @@ export interface Item extends Position {
   links: string[];
   /** The parts of `text` that are in backticks, if any. */
   code?: string[];
-  /** The HTML tags in it, if any, which `text` leaves out. */
-  tags?: string[];
+  /** Each of its lines that has HTML tags, with those tags. `text` leaves them out. */
+  tagged?: string[];
   /** The index of the item that it is nested in. */
   parent: number | null;
   /** What is nested in it without a box. */

@@ -190,8 +190,8 @@ class ChecklistReader {
   }
 }
 
-function extend(item: Item, { spans, links, code, tags, line }: VisibleLine): void {
-  if (tags.length > 0) item.tags = [...(item.tags ?? []), ...tags];
+function extend(item: Item, { spans, links, code, tagged, line }: VisibleLine): void {
+  if (tagged.includes("<")) item.tagged = [...(item.tagged ?? []), tagged];
   if (code.length > 0) item.code = [...(item.code ?? []), ...code];
   item.spans.push(...spans);
   item.links.push(...links);

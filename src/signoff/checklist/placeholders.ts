@@ -22,8 +22,8 @@ export function withoutPlaceholders(spans: readonly Span[], placeholders: readon
 }
 
 /** GitHub takes `<MODULE>` for a tag and does not show it, so tags are searched too. */
-export function hasPlaceholder({ text, tags = [] }: Item, placeholder: string): boolean {
-  return [text, ...tags].some((each) => patternOf(placeholder).test(each));
+export function hasPlaceholder({ text, tagged = [] }: Item, placeholder: string): boolean {
+  return [text, ...tagged].some((each) => patternOf(placeholder).test(each));
 }
 
 /** A placeholder of an item that its copy still has, or has removed with nothing in its place. */

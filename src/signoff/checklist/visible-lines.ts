@@ -8,7 +8,8 @@ export interface VisibleLine {
   spans: Span[];
   links: string[];
   code: string[];
-  tags: string[];
+  /** Its text with the HTML tags in it. */
+  tagged: string;
 }
 
 export const URL_PATTERN = /https?:\/\/[^\s<>"`)\]|，。；）]+/gi;
@@ -41,19 +42,20 @@ export function visibleLines(
     spans: [],
     links: [],
     code: [],
-    tags: [],
+    tagged: "",
   };
   const lines = [current];
   let withinStrikeTag = false;
 
   function startLine(line: number): void {
-    current = { line, spans: [], links: [], code: [], tags: [] };
+    current = { line, spans: [], links: [], code: [], tagged: "" };
     lines.push(current);
   }
 
-  function write(value: string, struck: boolean, firstLine: number): void {
+  function write(value: string, struck: boolean, firstLine: number, tag?: string): void {
     for (const [index, text] of value.split("\n").entries()) {
       if (index > 0) startLine(firstLine + index);
+      current.tagged += tag ?? text;
       const last = current.spans.at(-1);
       if (last?.struck === struck) last.text += text;
       else current.spans.push({ text, struck });
@@ -75,8 +77,13 @@ export function visibleLines(
     else if (node.type === "html") {
       const strike = STRIKE_TAG.exec(node.value);
       if (strike) withinStrikeTag = !strike.groups?.closing;
-      else write(QUOTING_TAG.test(node.value) ? '"' : " ", struck, start.line);
-      if (!node.value.startsWith("<!--")) current.tags.push(node.value);
+      else
+        write(
+          QUOTING_TAG.test(node.value) ? '"' : " ",
+          struck,
+          start.line,
+          node.value.startsWith("<!--") ? " " : node.value,
+        );
       link(HREF.exec(node.value)?.groups?.url, struck);
     } else if ("children" in node) {
       if (node.type === "link") link(node.url, struck);
@@ -86,8 +93,8 @@ export function visibleLines(
   }
 
   for (const child of block.children) read(child, isAllStruck);
-  return lines.map(({ line, spans, links, code, tags }) => {
+  return lines.map(({ line, spans, links, code, tagged }) => {
     const bare = spans.flatMap(({ text, struck }) => (struck ? [] : bareLinks(text)));
-    return { line, spans, code, tags, links: [...new Set([...links, ...bare])] };
+    return { line, spans, code, tagged, links: [...new Set([...links, ...bare])] };
   });
 }

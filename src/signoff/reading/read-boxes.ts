@@ -185,7 +185,7 @@ function choiceFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[
       return [];
     const texts = (some: FilledBox[], joiner: string): string =>
       listed(
-        some.map(({ text }) => code(text, 60)),
+        some.map(({ number }) => code(filling.version.template.items[number - 1]?.text ?? "", 60)),
         { joiner },
       );
     const found = ticked.length === 0 ? "none is" : `${ticked.length} are: ${texts(ticked, "and")}`;
