@@ -199,6 +199,7 @@ checkTable(
 describe("a claim", () => {
   test.each<[string, string, string, Scenario?]>([
     ["is not made", "not-applicable", HONEST],
+    ["is false, beside an empty copy", "fail", `${tick("I wrote")}\n- [ ] I wrote a test for it`],
     ["is false", "fail", tick("I wrote")],
     ["is true", "pass", tick("I wrote"), { head: { "test/app.js": "new\n" } }],
     [

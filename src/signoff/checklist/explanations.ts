@@ -76,6 +76,8 @@ const LINKING_WORDS = new Set([
 ]);
 const CLAUSE_START = /[,:(—–]| - |\b(?:so|therefore|hence|thus|but|and)\b|所以|因此/gi;
 const CONCLUSION = /\b(?:so|therefore|hence|thus) (?:(?:it|this|that)(?: item| box| one)?(?: is|['’]s)? )?$/i;
+/** These bound the work on one phrase. */
+const MAX_CLAUSES = 4;
 const MAX_SUBJECT_LENGTH = 200;
 const OPENS =
   /^[^\p{L}\p{N}"“„'‘`「«>?¿\uE000]*(?:(?:this(?: item| one)?|it)(?: is|['’]s)? |[此本该][项条])?\uE000/iu;
@@ -163,9 +165,9 @@ class NoteReader {
   /** What stands before the phrase: all of it, or else its last clause, as in "Docs only, so item 4 is N/A". */
   #subjectBefore(text: string): Named | null {
     const near = text.slice(-MAX_SUBJECT_LENGTH);
-    const clauses = [...near.matchAll(CLAUSE_START)].map(({ index, 0: mark }) =>
-      near.slice(index + mark.length),
-    );
+    const clauses = [...near.matchAll(CLAUSE_START)]
+      .slice(-MAX_CLAUSES)
+      .map(({ index, 0: mark }) => near.slice(index + mark.length));
     // In "not item 2 and item 4", the word "and" starts no clause.
     const whole = clauses.filter(
       (clause) => !/(?:\d|\bitem|\bbox),? and$/i.test(near.slice(0, near.length - clause.length)),

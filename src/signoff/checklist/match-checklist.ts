@@ -32,6 +32,8 @@ export interface Answer {
   links: string[];
   /** The lines of `words` that are the reviewer's own statement, and not quoted. */
   remarks: string[];
+  /** Some copy of it is ticked, though another may not be. */
+  hasTick: boolean;
   /** The parts of the item that the copy leaves out. */
   dropped: string[];
   /** A placeholder of the item that is not filled in. */
@@ -66,7 +68,7 @@ function withoutMarkup(source: string): string {
 }
 
 function absent(state: AnswerState, line: number | null): Answer {
-  return { state, line, words: "", links: [], remarks: [], dropped: [] };
+  return { state, line, words: "", links: [], remarks: [], hasTick: false, dropped: [] };
 }
 
 /** How many labels are above only one of two items. A label may have an answer written after it. */
@@ -138,6 +140,7 @@ export function matchChecklist(template: Checklist & Placeholders, filled: Check
       words: [earlier.words, item.mark, added, ...said].filter(Boolean).join("\n"),
       links: [...earlier.links, ...own.links(item.links), ...below.flatMap(({ links }) => links)],
       remarks: [...earlier.remarks, ...remarks.filter(Boolean)],
+      hasTick: earlier.hasTick || stateOf(item, identity) === "ticked",
       dropped: [...earlier.dropped, ...identity.dropped],
       unfilled:
         earlier.unfilled ?? unfilledPlaceholder(placeholders, template.items[index], item, isFilledIn),

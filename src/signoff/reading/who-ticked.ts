@@ -44,7 +44,7 @@ async function findTickers(
     const filled = body === null || length > MAX_HISTORY_LENGTH ? null : parsePost(body);
     if (filled === null || filled instanceof MarkdownLimitError) return tickers;
     const { answers } = matchPost(version.template, filled);
-    for (const index of open) if (answers[index]?.state !== "ticked") tickers.set(index, newer);
+    for (const index of open) if (!answers[index]?.hasTick) tickers.set(index, newer);
     [open, newer] = [open.filter((index) => !tickers.has(index)), by];
     if (open.length === 0) return tickers;
   }
@@ -72,7 +72,7 @@ function asValue(error: unknown): EvidenceError {
 /** The ticks of a description, each with the person whose edit made it. */
 export async function ticksIn(filling: Filling): Promise<Tick[]> {
   const { version, match } = filling;
-  const ticked = [...match.answers.keys()].filter((index) => match.answers[index]?.state === "ticked");
+  const ticked = [...match.answers.keys()].filter((index) => match.answers[index]?.hasTick);
   const tickers = await findTickers(filling, ticked).catch(asValue);
   return Promise.all(
     ticked.map(async (index) => {
