@@ -30,6 +30,7 @@ export function prominentBlock(result: CheckResult, colors: Colors): string {
   const label = paintFor(result, colors)(standingOf(result).label);
   return [
     `${colors.bold(label)} ${colors.bold(result.id)}`,
+    ...(result.claims ?? []).map(({ text }) => `  Ticked: “${oneLine(text)}”`),
     ...findings.flatMap((finding) => findingLines(finding, colors)),
     ...(override ? [`  Accepted by ${oneLine(`${override.by}: ${override.reason}`)}`] : []),
   ].join("\n");
