@@ -4,7 +4,7 @@ import { conclude, type Finding, findingFromError, notApplicable, type Outcome }
 import { readDescription } from "../signoff/reading/description.ts";
 import { currentVersion, requiredChecklists } from "../signoff/required-checklists.ts";
 import type { Claim } from "./evaluation.ts";
-import { type Attempt, runCheck, weigh } from "./run-check.ts";
+import { type RanCheck, runCheck, weigh } from "./run-check.ts";
 
 /** What the boxes say about the items that one check verifies. */
 interface Claims {
@@ -63,10 +63,10 @@ export async function runOnClaims(
   context: CheckContext,
   configured: ConfiguredCheck,
   forced: boolean,
-): Promise<Attempt> {
+): Promise<RanCheck> {
   if (configured.verifies.length === 0 || !touches(context, configured.paths))
     return runCheck(context, configured, forced);
-  const skipped = (outcome: Outcome): Attempt => ({ result: weigh(configured, outcome), applies: true });
+  const skipped = (outcome: Outcome): RanCheck => ({ result: weigh(configured, outcome), applies: true });
   const needsTick = configured["only-if-ticked"];
   let claims: Claims;
   try {

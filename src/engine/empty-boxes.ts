@@ -1,6 +1,6 @@
 import type { Finding } from "../core/outcome.ts";
 import type { Excuse, FilledBox, ItemAnswer, ItemReport, Signoff } from "../core/signoff.ts";
-import { nameItems, pasteOf } from "../signoff/reading/read-boxes.ts";
+import { nameItems, pasteOf } from "../signoff/reading/box-findings.ts";
 import { currentVersion, type RequiredChecklist } from "../signoff/required-checklists.ts";
 import { groupBy } from "../text/group-by.ts";
 import { code, listed } from "../text/phrases.ts";
@@ -13,14 +13,14 @@ export type Applicability = boolean | "unknown";
 type Ruling = Excuse | "ticked" | "missing" | "not-required" | "unsettled" | "declined";
 
 /** A post that fills in a checklist: a sign-off, or the description. */
-export interface Statement extends Pick<Signoff, "checklist" | "boxes"> {
+export interface FilledPost extends Pick<Signoff, "checklist" | "boxes"> {
   signer: string | null;
   post: Pick<Signoff["post"], "id" | "url">;
   /** Opens each finding about it, where there are several posts. */
   lead: string;
 }
 
-export interface SettledStatement extends Statement {
+export interface SettledPost extends FilledPost {
   boxes: (FilledBox & { ruling: Ruling })[];
 }
 
@@ -39,11 +39,11 @@ async function ruleOn(box: FilledBox, applies: (check: string) => Promise<Applic
 
 /** Decides which empty boxes are excused, and which are declined. */
 export async function settleBoxes(
-  statement: Statement,
+  filled: FilledPost,
   applies: (check: string) => Promise<Applicability>,
-): Promise<SettledStatement> {
-  const boxes = statement.boxes.map(async (box) => ({ ...box, ruling: await ruleOn(box, applies) }));
-  return { ...statement, boxes: await Promise.all(boxes) };
+): Promise<SettledPost> {
+  const boxes = filled.boxes.map(async (box) => ({ ...box, ruling: await ruleOn(box, applies) }));
+  return { ...filled, boxes: await Promise.all(boxes) };
 }
 
 function describe({
@@ -51,7 +51,7 @@ function describe({
   words,
   unticked,
   ruling,
-}: SettledStatement["boxes"][number]): Omit<Finding, "path"> | null {
+}: SettledPost["boxes"][number]): Omit<Finding, "path"> | null {
   const fault = state === "struck" ? "struck through" : "not ticked";
   const quoted = code(words, QUOTED_LENGTH);
   if (ruling === "any-reason") return { level: "warn", message: `${fault}, and so not attested: ${quoted}` };
@@ -76,7 +76,7 @@ function describe({
 }
 
 /** What the `template` check says about a post's empty boxes. Items that are alike share a finding. */
-export function emptyBoxFindings({ boxes, lead, post }: SettledStatement): Finding[] {
+export function emptyBoxFindings({ boxes, lead, post }: SettledPost): Finding[] {
   const groups = groupBy(boxes, (box) => JSON.stringify(describe(box)));
   return groups.flatMap((alike) => {
     const [first] = alike;
@@ -92,7 +92,7 @@ export function emptyBoxFindings({ boxes, lead, post }: SettledStatement): Findi
   });
 }
 
-function answerOf({ signer, post }: Statement, box: SettledStatement["boxes"][number]): ItemAnswer {
+function answerOf({ signer, post }: FilledPost, box: SettledPost["boxes"][number]): ItemAnswer {
   const { ruling, words, tickedBy = signer } = box;
   const answer = { signer: tickedBy, postId: post.id, words };
   if (ruling === "ticked" || ruling === "missing" || ruling === "declined")
@@ -108,7 +108,7 @@ function placeOf(box: FilledBox, items: readonly Required<ItemReport>[]): Requir
 }
 
 /** Each item of a checklist, with what each post says about it. */
-export function reportItems(form: RequiredChecklist, statements: readonly SettledStatement[]): ItemReport[] {
+export function reportItems(form: RequiredChecklist, posts: readonly SettledPost[]): ItemReport[] {
   const blank = (text: string, number: number, checks: string[]): Required<ItemReport> => ({
     checklist: form.id,
     number,
@@ -124,11 +124,11 @@ export function reportItems(form: RequiredChecklist, statements: readonly Settle
       checks.map(({ id }) => id),
     ),
   );
-  for (const statement of statements.filter(({ checklist }) => checklist === form.id))
-    for (const box of statement.boxes) {
+  for (const filled of posts.filter(({ checklist }) => checklist === form.id))
+    for (const box of filled.boxes) {
       const item = placeOf(box, items) ?? blank(box.text, box.number, box.checks);
       if (!items.includes(item)) items.push(item);
-      item.answers.push(answerOf(statement, box));
+      item.answers.push(answerOf(filled, box));
     }
   return items.map((item) => {
     const states = item.answers.map(({ state }) => state).filter((state) => state !== "missing");

@@ -70,7 +70,7 @@ export function withFindings(settings: Weighing, result: CheckResult, more: Find
   };
 }
 
-export interface Attempt {
+export interface RanCheck {
   result: CheckResult;
   /** False only if the rule is known not to touch the change. A check that is switched off has not looked. */
   applies: Applicability;
@@ -81,9 +81,9 @@ export async function runCheck(
   context: CheckContext,
   configured: ConfiguredCheck,
   forced: boolean,
-): Promise<Attempt> {
+): Promise<RanCheck> {
   const { check, since } = configured;
-  const skipped = (outcome: Outcome): Attempt => ({ result: weigh(configured, outcome), applies: true });
+  const skipped = (outcome: Outcome): RanCheck => ({ result: weigh(configured, outcome), applies: true });
   if (!touches(context, configured.paths))
     return {
       result: weigh(configured, notApplicable("The change touches none of its paths.")),

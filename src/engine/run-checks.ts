@@ -8,20 +8,20 @@ import { runOnClaims } from "./claims.ts";
 import {
   type Applicability,
   emptyBoxFindings,
+  type FilledPost,
   reportItems,
-  type Statement,
   settleBoxes,
   unvouched,
 } from "./empty-boxes.ts";
 import type { CheckResult } from "./evaluation.ts";
-import { type Attempt, withFindings } from "./run-check.ts";
+import { type RanCheck, withFindings } from "./run-check.ts";
 
 /** The posts that have boxes: the description, the sign-offs that count, and then the objections. */
-async function statementsOf(
+async function filledPosts(
   context: PullContext,
   signoffs: Signoff[],
   objections: Signoff[],
-): Promise<Statement[]> {
+): Promise<FilledPost[]> {
   // The `template` check reports a description that cannot be read.
   const descriptions = await readDescription(context).catch(() => []);
   const post = { id: "description", url: null };
@@ -51,24 +51,24 @@ export async function runChecks(
   { signoffs, objections }: SignoffSearch,
   only?: readonly string[],
 ): Promise<{ results: CheckResult[]; items: ItemReport[] }> {
-  const attempts = new Map<string, Promise<Attempt>>();
-  function attempt(configured: ConfiguredCheck): Promise<Attempt> {
+  const runs = new Map<string, Promise<RanCheck>>();
+  function runOnce(configured: ConfiguredCheck): Promise<RanCheck> {
     const started =
-      attempts.get(configured.id) ?? runOnClaims({ ...context, signoffs }, configured, only !== undefined);
-    attempts.set(configured.id, started);
+      runs.get(configured.id) ?? runOnClaims({ ...context, signoffs }, configured, only !== undefined);
+    runs.set(configured.id, started);
     return started;
   }
   // A check that `only` leaves out still runs if an empty box depends on it.
   async function applies(id: string): Promise<Applicability> {
     const configured = context.policy.checks.find((each) => each.id === id);
-    return configured ? (await attempt(configured)).applies : true;
+    return configured ? (await runOnce(configured)).applies : true;
   }
 
   const chosen = context.policy.checks.filter(({ id }) => !only || only.includes(id));
   const [ran, settled, forms] = await Promise.all([
-    Promise.all(chosen.map(async (configured) => ({ configured, ...(await attempt(configured)) }))),
-    statementsOf(context, signoffs, objections).then((statements) =>
-      Promise.all(statements.map((statement) => settleBoxes(statement, applies))),
+    Promise.all(chosen.map(async (configured) => ({ configured, ...(await runOnce(configured)) }))),
+    filledPosts(context, signoffs, objections).then((posts) =>
+      Promise.all(posts.map((filled) => settleBoxes(filled, applies))),
     ),
     // The `template` check reports a failure to read these.
     requiredChecklists(context).catch(() => []),

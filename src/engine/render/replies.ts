@@ -15,5 +15,5 @@ export function renderHelp(): string {
 }
 
 export function renderDraftReply(draft: string): string {
-  return `Copy this into your review, and tick each box that you have verified.\n\n${fenced(draft)}`;
+  return `Copy this into your review, and tick each box that you have verified. Write N/A after an item that does not apply.\n\n${fenced(draft)}`;
 }

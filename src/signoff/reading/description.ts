@@ -9,8 +9,9 @@ import { MarkdownLimitError } from "../checklist/markdown.ts";
 import { hasBox } from "../checklist/match-checklist.ts";
 import { phraseKey } from "../checklist/words.ts";
 import { currentVersion, requiredChecklists } from "../required-checklists.ts";
+import { absenceFindings, nameItems, tickFindings } from "./box-findings.ts";
 import { matchPost, parsePost } from "./parse-post.ts";
-import { absenceFindings, type Filling, nameItems, readBoxes, tickerOf, tickFindings } from "./read-boxes.ts";
+import { type Filling, readBoxes, tickerOf } from "./read-boxes.ts";
 import { type Tick, ticksIn } from "./who-ticked.ts";
 
 /** The description, read as one of the author's checklists. */

@@ -1,38 +1,11 @@
 import { type PullContext, touches } from "../../core/check.ts";
 import { type ChecklistPolicy, isAuthorsChecklist } from "../../core/checklist-schema.ts";
-import type { Finding } from "../../core/outcome.ts";
 import type { FilledBox } from "../../core/signoff.ts";
-import { code, listed } from "../../text/phrases.ts";
 import { explanations } from "../checklist/explanations.ts";
-import { type Answer, type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
+import { type ChecklistMatch, hasBox } from "../checklist/match-checklist.ts";
 import { itemSource } from "../checklist/template.ts";
 import type { TemplateVersion } from "../required-checklists.ts";
 import type { OutlinedSection } from "../template-outline.ts";
-
-const QUOTED_LENGTH = 110;
-
-type Absence = Exclude<Answer["state"], "ticked" | "unticked" | "struck" | "reversed">;
-
-const ABSENCES: Record<Absence, { fault: string; fix: string }> = {
-  missing: { fault: "missing", fix: "Paste this in, and tick what you have verified." },
-  "no-box": {
-    fault: "pasted without a box to tick",
-    fix: "Copy the template's Markdown, not the rendered page, so that each item starts with `- [x]`.",
-  },
-  quote: { fault: "inside a quote, where boxes count for nothing", fix: "Remove the `>` marks." },
-  code: {
-    fault: "inside a code block, where boxes count for nothing",
-    fix: "Remove the code fence, or the indent of four spaces.",
-  },
-  comment: {
-    fault: "inside an HTML comment, where boxes count for nothing",
-    fix: "Remove `<!--` and `-->`.",
-  },
-  html: {
-    fault: "inside an HTML block, where boxes count for nothing",
-    fix: "Remove the tag before it, or put a blank line after that tag.",
-  },
-};
 
 const CHOICES = {
   "exactly-one": { least: 1, most: 1, words: "exactly one" },
@@ -69,11 +42,11 @@ interface Demand {
   isFree: boolean;
 }
 
-function choiceOf({ tick }: OutlinedSection): (typeof CHOICES)[keyof typeof CHOICES] | null {
+export function choiceOf({ tick }: OutlinedSection): (typeof CHOICES)[keyof typeof CHOICES] | null {
   return tick === undefined || tick === "all" || tick === "any" ? null : CHOICES[tick];
 }
 
-function outermost({ template }: TemplateVersion, { indexes }: OutlinedSection): number[] {
+export function outermost({ template }: TemplateVersion, { indexes }: OutlinedSection): number[] {
   return indexes.filter((index) => !indexes.includes(template.items[index]?.parent ?? -1));
 }
 
@@ -84,7 +57,7 @@ function isActive({ context, version, match }: Filling, section: OutlinedSection
   return touches(context, paths) && (box < 0 || match.answers[box]?.state === "ticked");
 }
 
-function demandsOf(filling: Filling): Demand[] {
+export function demandsOf(filling: Filling): Demand[] {
   const { context, checklist, version, match } = filling;
   const isAuthors = isAuthorsChecklist(checklist);
   const demands: Demand[] = [];
@@ -142,78 +115,4 @@ export function readBoxes(filling: Filling): FilledBox[] {
       saysNotApplicable: explanation?.saysNotApplicable ?? false,
     };
   });
-}
-
-/** "Item 3 (`text`) is", or "Items 3 (`text`) and 4 (`text`) are". */
-export function nameItems(boxes: readonly Pick<FilledBox, "number" | "text">[], total?: number): string {
-  if (boxes.length > 1 && boxes.length === total) return `All ${total} items are`;
-  const names = listed(boxes.map(({ number, text }) => `${number} (${code(text, QUOTED_LENGTH)})`));
-  return boxes.length === 1 ? `Item ${names} is` : `Items ${names} are`;
-}
-
-/** The boxes that must be there, and are left out or stand where a box counts for nothing. */
-export function absentBoxes(filling: Filling, boxes: readonly FilledBox[]): FilledBox[] {
-  const demands = demandsOf(filling);
-  return boxes.filter(({ state }, index) => state === "missing" && demands[index]?.expected);
-}
-
-export function pasteOf(boxes: readonly FilledBox[]): string {
-  return boxes.map(({ source }) => source).join("\n");
-}
-
-/** One finding for each way in which boxes are absent. `why` is a sentence that says why some are missing. */
-export function absenceFindings(filling: Filling, boxes: readonly FilledBox[], why = ""): Finding[] {
-  const absent = absentBoxes(filling, boxes);
-  return Object.entries(ABSENCES).flatMap(([state, { fault, fix }]): Finding[] => {
-    const alike = absent.filter(({ number }) => filling.match.answers[number - 1]?.state === state);
-    if (alike.length === 0) return [];
-    const message = `${nameItems(alike, boxes.length)} ${fault}.`;
-    const details = state === "missing" && { message: `${message} ${why}`.trim(), paste: pasteOf(alike) };
-    return [{ level: "fail", message, fix, ...alike[0]?.place, ...details }];
-  });
-}
-
-function choiceFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[] {
-  const demands = demandsOf(filling);
-  return filling.version.sections.flatMap((section): Finding[] => {
-    const choice = choiceOf(section);
-    const options = outermost(filling.version, section).flatMap(
-      (index) => (demands[index]?.applies && boxes[index]) || [],
-    );
-    const ticked = options.filter(({ state }) => state === "ticked");
-    if (!choice || options.length === 0 || (ticked.length >= choice.least && ticked.length <= choice.most))
-      return [];
-    const texts = (some: FilledBox[], joiner: string): string =>
-      listed(
-        some.map(({ number }) => code(filling.version.template.items[number - 1]?.text ?? "", 60)),
-        { joiner },
-      );
-    const found = ticked.length === 0 ? "none is" : `${ticked.length} are: ${texts(ticked, "and")}`;
-    const isReviewers = options.every(({ number }) => tickerOf(filling.version, number - 1) === "reviewer");
-    return [
-      {
-        level: isReviewers && ticked.length === 0 ? "awaited" : "fail",
-        message: `In ${code(section.title, 80)}, ${choice.words} box must be ticked, and ${found}.`,
-        fix: ticked.length === 0 ? `Tick ${texts(options, "or")}.` : "Leave only one of them ticked.",
-        ...options[0]?.place,
-        ...(options.every(({ state }) => state === "missing") && { paste: pasteOf(options) }),
-      },
-    ];
-  });
-}
-
-/** What is wrong with the ticks themselves: in a choice, beside a placeholder, or on a shortened item. */
-export function tickFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[] {
-  const ofItems = boxes.flatMap((box, index): Finding[] => {
-    const { unfilled, dropped = [] } = filling.match.answers[index] ?? {};
-    if (box.state !== "ticked") return [];
-    if (unfilled !== undefined) {
-      const message = `${nameItems([box])} ticked, but its placeholder ${code(unfilled)} is not filled in.`;
-      return [{ level: "fail", message, fix: "Fill it in, or untick the box.", ...box.place }];
-    }
-    if (dropped.length === 0 || (isAuthorsChecklist(filling.checklist) && !box.required)) return [];
-    const message = `${nameItems([box])} ticked without a part of its claim: ${listed(dropped.map((words) => code(words)))}.`;
-    return [{ level: "warn", message, fix: "Restore these words if they hold too.", ...box.place }];
-  });
-  return [...choiceFindings(filling, boxes), ...ofItems];
 }

@@ -8,16 +8,9 @@ import type { Checklist } from "../checklist/checklist.ts";
 import { hasBox, matchChecklist } from "../checklist/match-checklist.ts";
 import { dayOf, readRevision, templateHistory } from "../read-template.ts";
 import { type TemplateVersion, templateVersionOf } from "../required-checklists.ts";
+import { absenceFindings, absentBoxes, nameItems, pasteOf, tickFindings } from "./box-findings.ts";
 import { matchPost } from "./parse-post.ts";
-import {
-  absenceFindings,
-  absentBoxes,
-  type Filling,
-  nameItems,
-  pasteOf,
-  readBoxes,
-  tickFindings,
-} from "./read-boxes.ts";
+import { type Filling, readBoxes } from "./read-boxes.ts";
 
 /** How many earlier versions are read to name the one that a stale copy was made from. */
 const MAX_VERSIONS_TRIED = 12;
@@ -31,13 +24,13 @@ interface Comparison {
 }
 
 /** A sign-off as one version of the template sees it. */
-export interface Reading extends Filling {
+export interface Compared extends Filling {
   boxes: FilledBox[];
   /** The boxes that the copy lacks or has reworded, as it would if it copied another version. */
   differing: FilledBox[];
 }
 
-function readAgainst({ context, checklist, filled }: Comparison, version: TemplateVersion): Reading {
+function readAgainst({ context, checklist, filled }: Comparison, version: TemplateVersion): Compared {
   const filling = { context, checklist, version, match: matchPost(version.template, filled) };
   const boxes = readBoxes(filling);
   const absent = absentBoxes(filling, boxes);
@@ -70,7 +63,7 @@ async function staleness({ context, checklist, filled }: Comparison, revisions: 
   return `The sign-off copies the template of ${versionName(copied)}; that of ${versionName(inForce)} was in force.`;
 }
 
-function laterItems({ differing }: Reading): Finding {
+function laterItems({ differing }: Compared): Finding {
   const message = `${nameItems(differing)} newer than the sign-off, and not attested by it.`;
   return { level: "warn", message, paste: pasteOf(differing), ...differing[0]?.place };
 }
@@ -83,11 +76,11 @@ export async function compareWithTemplate(
   comparison: Comparison,
   current: TemplateVersion,
   writtenAt: string,
-): Promise<Reading & { findings: Finding[] }> {
+): Promise<Compared & { findings: Finding[] }> {
   const { context, checklist, filled } = comparison;
-  const judged = (reading: Reading, findings: Finding[]): Reading & { findings: Finding[] } => ({
-    ...reading,
-    findings: [...findings, ...tickFindings(reading, reading.boxes)],
+  const judged = (compared: Compared, findings: Finding[]): Compared & { findings: Finding[] } => ({
+    ...compared,
+    findings: [...findings, ...tickFindings(compared, compared.boxes)],
   });
   const today = readAgainst(comparison, current);
   if (today.differing.length === 0) return judged(today, []);
