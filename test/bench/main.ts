@@ -4,6 +4,7 @@ import { Argument, Command } from "commander";
 import { benchDashboard } from "./dashboard.ts";
 import { benchAcknowledgement, benchBurst, benchIdleDeliveries, benchLoad } from "./deliveries.ts";
 import { benchGrowth, benchLongSignoffs } from "./growth.ts";
+import { benchLargestPulls } from "./largest-pulls.ts";
 import { scratch } from "./measure.ts";
 import { benchMemory, benchRealMemory } from "./memory.ts";
 import { benchAudit, benchCommand, benchEvaluations } from "./on-a-clone.ts";
@@ -23,6 +24,7 @@ const ON_THE_SAMPLE = {
   patterns: benchPatterns,
   memory: benchMemory,
   "shared-block": benchSharedBlock,
+  "largest-pulls": benchLargestPulls,
   dashboard: benchDashboard,
 };
 const ON_A_CLONE = {
