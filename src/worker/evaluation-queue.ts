@@ -2,10 +2,10 @@ import type { ReadBudget } from "../github/read/read-budget.ts";
 import { SECOND } from "./durations.ts";
 
 /** The text that one evaluation may hold. Parsing and recording it take a few times as much of the 128 MB. */
-export const MAX_CHARACTERS_HELD = 20_000_000;
+export const MAX_CHARACTERS_HELD = 16_000_000;
 export const MAX_EVALUATIONS_AT_ONCE = 6;
 /** While those that run hold this much, no other starts. */
-const BUSY_CHARACTERS = 6_000_000;
+const BUSY_CHARACTERS = 4_000_000;
 /** An object can vanish without a word, so a place is kept only for so long. */
 const KEPT_FOR = { waiting: 5 * SECOND, running: 30 * SECOND };
 

@@ -31,8 +31,7 @@ const editedAgain = (count: number, megabytes: number, ending: string) => async 
 
 const PULLS = {
   "550 comments of 60,000 characters": comments(550, "words "),
-  "160 of them, in Chinese": comments(160, "中文的评论 "),
-  "310 of them, in Chinese": comments(310, "中文的评论 "),
+  "250 of them, in Chinese": comments(250, "中文的评论 "),
   "Six 4 MB files, edited again": editedAgain(6, 4, "yaml"),
   "One 4 MB text file, edited again": editedAgain(1, 4, "txt"),
   "One 4 MB YAML file, edited again": editedAgain(1, 4, "yaml"),

@@ -19,7 +19,11 @@ async function read(apiUrl: string, token: string, repository: string) {
     evaluation,
     exchanges,
   );
-  return exchanges.some(({ failure }) => failure) ? "refused" : evaluation.verdict;
+  const failure = exchanges.find((each) => each.failure)?.failure;
+  if (failure) throw failure;
+  return evaluation.verdict;
 }
 
-read(...process.argv.slice(2)).then(console.log, (error) => console.log(error.kind ? "refused" : error));
+read(...process.argv.slice(2)).then(console.log, (error) =>
+  console.log(/ \d+ MB/.test(error.message) ? "refused" : error.message),
+);

@@ -32,14 +32,9 @@ export function notePlace(source: Source, commit: string, path: string, blob: st
   if (isCommitId(commit)) source.shelf<string | null>("place").set(`${commit}:${path}`, blob);
 }
 
-async function wholeText(
-  { github, names, budget }: Source,
-  node: NonNullable<BlobNode>,
-): Promise<string | null> {
+async function wholeText({ github, names }: Source, node: NonNullable<BlobNode>): Promise<string | null> {
   if (node.byteSize > MAX_FILE_BYTES) return null;
   if (!node.isTruncated) return node.text;
-  // As base64 and as bytes, before it is text.
-  budget.reserve(node.byteSize, "files");
   const { content } = await github.rest(
     "GET /repos/{owner}/{repo}/git/blobs/{sha}",
     { ...names, sha: node.oid },
@@ -58,18 +53,31 @@ export async function takeFile(
 ): Promise<FileBlob | null> {
   notePlace(source, ref, path, node?.oid ?? null);
   if (!node) return null;
-  const file = await source
+  if (node.text !== null && node.byteSize <= MAX_FILE_BYTES)
+    source.budget.reserveFile(node.oid, node.byteSize);
+  return source
     .shelf<FileBlob>("blob")
     .through(node.oid, async () => ({ id: node.oid, text: await wholeText(source, node) }));
-  return source.budget.hold(file, "files");
 }
 
-export async function readFile(source: Source, ref: string, path: string): Promise<FileBlob | null> {
-  const id = source.shelf<string | null>("place").get(`${ref}:${path}`);
+/** The id of the blob at a path, or null if none is there. Undefined if that is not known yet. */
+export function knownBlob(source: Source, ref: string, path: string): string | null | undefined {
+  return source.shelf<string | null>("place").get(`${ref}:${path}`);
+}
+
+export async function readFile(
+  source: Source,
+  ref: string,
+  path: string,
+  id = knownBlob(source, ref, path),
+): Promise<FileBlob | null> {
   const outsideTheTree = path.split("/").some((part) => part === "" || part === "." || part === "..");
   if (id === null || outsideTheTree) return null;
   const cached = id && source.shelf<FileBlob>("blob").get(id);
-  if (cached) return source.budget.hold(cached, "files");
+  if (cached) {
+    source.budget.reserveFile(cached.id, cached.text?.length ?? 0);
+    return cached;
+  }
   const { commit, file } = await source.batch(
     FILE,
     { ...source.names, ref, file: `${ref}:${path}` },

@@ -1,5 +1,6 @@
+import { CODEOWNERS_PLACES } from "../../core/evidence/codeowners.ts";
 import type { Evidence } from "../../core/evidence/evidence.ts";
-import type { Change, LabelEvent, Post, Pull } from "../../core/evidence/facts.ts";
+import type { Change, FileBlob, LabelEvent, Post, Pull } from "../../core/evidence/facts.ts";
 import { POLICY_PATH } from "../../core/policy-schema.ts";
 import { serverUrlOf } from "../api-url.ts";
 import type { GitHubClient } from "../client.ts";
@@ -12,7 +13,7 @@ import { readChange } from "./change.ts";
 import { readCheckRuns, readCommitStatuses } from "./ci-results.ts";
 import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readDescriptionEdits } from "./description-edits.ts";
-import { readFile, readHistory, takeFile } from "./files.ts";
+import { knownBlob, readFile, readHistory, takeFile } from "./files.ts";
 import { imageExists } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
 import { markOwnComments, readPublishedState } from "./own-comments.ts";
@@ -101,8 +102,13 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
   });
   const source = sourceFor(ref.repository);
 
+  let rulesCommit = "";
+  const preloadOwners = once(() =>
+    Promise.allSettled(CODEOWNERS_PLACES.map((path) => readFile(source, rulesCommit, path))),
+  );
   const node = once(async () => {
     const pull = await queryPull(source, ref.number);
+    rulesCommit = baseOf(pull);
     await markOwnComments(source, pull.comments);
     // A push moves `updatedAt`, so the head has been this one since then at the latest.
     kept = mergeFacts(kept, { heads: [{ commit: pull.headRefOid, at: pull.updatedAt }] });
@@ -148,7 +154,12 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     descriptionEdits: async () => readDescriptionEdits(source, await node()),
     pushers: async () => readPushers(source, await node(), kept),
     labelEvents: async () => labelEventsOf(await node()),
-    file: (commit, path) => readFile(source, commit, path),
+    async file(commit, path): Promise<FileBlob | null> {
+      const isNewRule = commit === rulesCommit && knownBlob(source, commit, path) === undefined;
+      // CODEOWNERS is nearly always wanted next, and costs no call if it goes with the first of the rules.
+      if (isNewRule && !CODEOWNERS_PLACES.includes(path)) void preloadOwners();
+      return readFile(source, commit, path);
+    },
     modes: (commit, paths) => readModes(source, commit, paths),
     tree: (commit, folder) => readTree(source, commit, folder),
     history: (commit, path) => readHistory(source, commit, path),

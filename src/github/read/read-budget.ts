@@ -6,12 +6,19 @@ export class ReadBudget {
   /** In characters. */
   used = 0;
   readonly #limit: number;
+  readonly #files = new Set<string>();
 
   constructor(limit = Number.POSITIVE_INFINITY) {
     this.#limit = limit;
   }
 
-  /** Call it before a read whose size is known. `what` names it for people, such as "comments". */
+  /** Counts a file once, at however many commits it is read. Call it before the download. */
+  reserveFile(id: string, size: number): void {
+    this.reserve(this.#files.has(id) ? 0 : size, "files");
+    this.#files.add(id);
+  }
+
+  /** `what` names it for people, such as "comments". */
   reserve(size: number, what: string): void {
     this.used += size;
     if (this.used <= this.#limit) return;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Evidence } from "../../core/evidence/evidence.ts";
+import type { TreeEntry } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
 import { readFile } from "./files.ts";
@@ -23,6 +24,9 @@ async function requirePublic({ batch, names, repository }: Source): Promise<void
 export function upstreamEvidence(own: Source, sourceFor: (repository: string) => Source): UpstreamEvidence {
   const vetted = new Map<string, Promise<void>>();
 
+  /** A file that was just listed need not be asked for if its text is cached. */
+  const listed = new Map<string, string>();
+
   async function read<Value>(repository: string, ask: (source: Source) => Promise<Value>): Promise<Value> {
     const source = sourceFor(repository);
     const mustVet = own.github.appId && !sameLogin(repository, own.repository);
@@ -37,7 +41,12 @@ export function upstreamEvidence(own: Source, sourceFor: (repository: string) =>
   return {
     linkedPull: (repository, number) => read(repository, (source) => readLinkedPull(source, number)),
     issueKind: (repository, number) => read(repository, (source) => readIssueKind(source, number)),
-    upstreamFile: (repository, ref, path) => read(repository, (source) => readFile(source, ref, path)),
-    upstreamTree: (repository, ref, folder) => read(repository, (source) => readTree(source, ref, folder)),
+    upstreamFile: (repository, ref, path) =>
+      read(repository, (source) => readFile(source, ref, path, listed.get(`${repository} ${ref}:${path}`))),
+    async upstreamTree(repository, ref, folder): Promise<TreeEntry[]> {
+      const entries = await read(repository, (source) => readTree(source, ref, folder));
+      for (const { path, blob } of entries) listed.set(`${repository} ${ref}:${path}`, blob);
+      return entries;
+    },
   };
 }

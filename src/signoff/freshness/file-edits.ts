@@ -20,6 +20,8 @@ export interface Difference {
 /** Files are compared this many at a time, which bounds memory, until enough differences are known to name. */
 const FILES_AT_ONCE = 25;
 const DIFFERENCES_WORTH_NAMING = 5;
+/** Parsed, the versions of a longer file would not fit in a Worker's memory. Its lines are compared instead. */
+const MAX_KEYED_YAML_LENGTH = 1_500_000;
 
 interface Pair {
   path: string;
@@ -38,6 +40,7 @@ function compareYaml(
   const { "append-only-lists": lists, "filled-in": filledIn } = context.policy.freshness;
   try {
     const isList = globMatcher(lists)(path);
+    if (!isList && Object.values(raw).some(({ length }) => length > MAX_KEYED_YAML_LENGTH)) return null;
     const keys = isList ? differingListEntries(files, filledIn) : differingYamlKeys(files);
     if (keys?.length !== 0) return keys;
     // Equal values are not enough: another reader may tell `3.10` from `3.1`, or know a tag.

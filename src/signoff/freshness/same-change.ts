@@ -14,7 +14,11 @@ async function compareWith(context: PullContext, commit: string, base?: string):
     return await differencesFrom(context, commit, base);
   } catch (error) {
     if (!(error instanceof EvidenceError) || error.kind === "awaited") throw error;
-    return [{ what: `the change at ${shortCommit(commit)} can no longer be read` }];
+    return [
+      {
+        what: `the change at ${shortCommit(commit)} can no longer be read (${error.message.replace(/\.$/, "")})`,
+      },
+    ];
   }
 }
 
