@@ -1,7 +1,7 @@
 import type { Question } from "../../core/evidence/evidence.ts";
 import type { CiResult, Run } from "../../core/evidence/facts.ts";
 import type { Exchange } from "../../core/evidence/recorded.ts";
-import type { Verdict } from "../../engine/evaluation.ts";
+import type { Evaluation } from "../../engine/evaluation.ts";
 import { LONGEST_LAG_MS, USUAL_LAG_MS } from "../../github/lag.ts";
 import type { PullNode } from "../../github/read/pull-query.ts";
 import { SECOND } from "../durations.ts";
@@ -174,19 +174,19 @@ export function mayLagUnseen(
   { memory, writes }: Attempt,
   reading: Reading,
   news: News,
-  verdict: Verdict,
+  { verdict, signoffs }: Evaluation,
 ): boolean {
   const isRecent = (time: number): boolean => reading.readAt - time < USUAL_LAG_MS;
   const { ciOn, shared } = watchOf(reading.exchanges, "");
   return (
     writes.sawLag ||
-    // A pass rests on what is shown, so a list that is not whole can only cause another verdict.
-    (!!reading.source.lag.unsure && !passes(verdict)) ||
+    // A pass rests on what is shown, so a list that is not whole can only cause another verdict, once signed.
+    (!!reading.source.lag.unsure && !passes(verdict) && signoffs.length > 0) ||
     // Results of CI have no order, and a shared policy is read without its commit.
     news.runs.some(({ commit, heardAt }) => ciOn.includes(commit) && isRecent(heardAt)) ||
     shared.some(({ repository }) => news.justPushed.includes(repository)) ||
     // Cron found a change, and no delivery said what to look for.
-    (!memory.value.reason.delivery && isRecent(Date.parse(news.updatedAt ?? "")))
+    (memory.value.mayComment && !memory.value.reason.delivery && isRecent(Date.parse(news.updatedAt ?? "")))
   );
 }
 

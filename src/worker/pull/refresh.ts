@@ -63,7 +63,7 @@ export async function refresh(attempt: Attempt): Promise<AttemptResult> {
   await requiredForPass(evaluation.verdict, asked, NO_NEWS);
   const result = await publishIfCurrent(attempt, reading, evaluation);
   await asked;
-  const isUnsure = mayLagUnseen(attempt, reading, news, evaluation.verdict);
+  const isUnsure = mayLagUnseen(attempt, reading, news, evaluation);
   const lookAgainAt = isUnsure ? attempt.now() + USUAL_LAG_MS : null;
   return { ...result, dueAt: earliest(nextLookFor(allGaps(), reading), lookAgainAt) };
 }
