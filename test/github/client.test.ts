@@ -5,6 +5,7 @@ import { apiUrlOf, graphqlUrlOf, serverUrlOf } from "../../src/github/api-url.ts
 import { GitHubApp } from "../../src/github/app.ts";
 import { CALL_TIMEOUT_MS, MAX_ITEMS, PAGE_SIZE, tokenClient } from "../../src/github/client.ts";
 import { failedDeliveries, redeliver } from "../../src/github/deliveries.ts";
+import { fetchOutside } from "../../src/github/read/outside-fetch.ts";
 import { connected } from "../stand-in/connected.ts";
 
 const NOW = Date.parse("2026-12-01T12:00:00Z");
@@ -19,6 +20,35 @@ function answering(body, status = 200, headers = {}) {
 }
 
 afterEach(() => vi.useRealTimers());
+
+describe("an evaluation's reader", () => {
+  test("starts no time limit for a call or a download that waits for a connection", async () => {
+    vi.useFakeTimers();
+    const open = { now: 0, most: 0 };
+    async function fetch(_url, { signal }) {
+      open.most = Math.max(open.most, ++open.now);
+      await new Promise((resolve) => setTimeout(resolve, 10_000));
+      open.now--;
+      signal.throwIfAborted();
+      return new Response(null, { status: 204 });
+    }
+    const reader = tokenClient("secret", { apiUrl: "http://127.0.0.1:9", fetch }).reader();
+    const calls = Array.from({ length: 15 }, () => [
+      reader.send("GET /meta"),
+      fetchOutside(reader.fetch, new URL("http://127.0.0.1:9/storage"), { maxBytes: 1 }),
+    ]);
+    await vi.advanceTimersByTimeAsync(61_000);
+    await Promise.all(calls.flat());
+    expect(open).toEqual({ now: 0, most: 5 });
+  });
+
+  test("stops a reply that has no end", async () => {
+    const fetch = async () =>
+      new Response(new ReadableStream({ pull: (out) => out.enqueue(new Uint8Array(2 ** 20)) }));
+    const reader = tokenClient("secret", { apiUrl: "http://127.0.0.1:9", fetch }).reader();
+    await expect(reader.send("GET /meta")).rejects.toThrow("over 24 MB");
+  });
+});
 
 test.each([
   ["https://github.com", "https://api.github.com", "https://api.github.com/graphql"],

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { ReadBudget } from "../../src/github/read/read-budget.ts";
 import { EvaluationQueue } from "../../src/worker/evaluation-queue.ts";
+import { memorySchema } from "../../src/worker/pull/memory.ts";
 import { givenApproved, givenPull, givenRepository, MINUTE } from "./given.ts";
 import type { InProcess } from "./in-process.ts";
 import { APPROVED, checkOn, liveComments, PENDING, REJECTED, shown, verdictText } from "./published.ts";
@@ -247,6 +248,28 @@ test("an evaluation that is slow, but ends in time, changes nothing", async () =
   await after(worker, 2 * MINUTE);
   expect(github.calls.slice(calls).map(({ writes }) => writes)).toEqual(expect.not.arrayContaining([true]));
   expect(github.calls.length).toBeGreaterThan(calls);
+});
+
+test("a comment that can never be written makes no check flicker, in a merge queue either", async () => {
+  const { worker, github, repository, pull } = await givenApproved();
+  const group = await repository.enqueue([pull]);
+  github.fault = ({ writes, path }) => (writes && path.includes("/comments") ? "invalid" : undefined);
+  pull.botComments()[0].delete("writer");
+  await after(worker, 5 * MINUTE);
+  expect(worker.logged("evaluation.failed").length).toBeGreaterThan(3);
+  expect([conclusions(repository), checkOn(pull, group)]).toEqual([["success", "success"], "success"]);
+});
+
+test("the head and the check runs that release 0.1 remembered are kept", () => {
+  const named = { head: "abc", open: true, at: "2026-08-10T09:00:00.000Z", misses: 1 };
+  const spinning = [{ name: "signoff", commit: "def" }];
+  expect(memorySchema.parse({ named, spinning })).toMatchObject({
+    heard: [
+      { kind: "head", value: "abc" },
+      { kind: "open", value: "true" },
+    ],
+    inProgressCheckRuns: spinning,
+  });
 });
 
 test("evaluations in one isolate take turns: a few at once, fewer if they are large, and alone after a death", () => {

@@ -139,6 +139,12 @@ async function publishVerdict(
     last = { ...last, ...changes };
     memory.update({ last });
   };
+  let isHeadWritten = false;
+  const noteCheckRunsWritten = (): void => {
+    note({ passes: passes(verdict) });
+    noteCompleted(attempt, placesOf("completed"));
+    noteAnswered(attempt, reading);
+  };
   memory.update({ last, rerun: false });
   noteInProgress(attempt, placesOf("in_progress"));
   const publishing = publish(github, pull, evaluation, await reading.source.published(), {
@@ -149,16 +155,18 @@ async function publishVerdict(
     writes,
     onReplace: () => note({ comment: undefined }),
     onCheckRun: () => {
-      note({ passes: passes(verdict) });
-      if (groups.length === 0) noteAnswered(attempt, reading);
+      isHeadWritten = true;
+      if (groups.length === 0) noteCheckRunsWritten();
     },
   }).then((result) => {
     note({ comment: result.live });
     return result;
   });
-  const { checkRun, comment } = await publishWithGroups(attempt, publishing, runs.slice(1));
-  noteCompleted(attempt, placesOf("completed"));
-  noteAnswered(attempt, reading);
+  // A comment that cannot be written is tried again, and is no reason to withdraw the check runs.
+  const checkRunOnHead = publishing.catch((error: unknown) => (isHeadWritten ? null : Promise.reject(error)));
+  await publishWithGroups(attempt, checkRunOnHead, runs.slice(1));
+  noteCheckRunsWritten();
+  const { checkRun, comment } = await publishing;
   // The other pull requests write to the same check runs, and their writes may not be listed yet.
   writes.sawLag ||= sharing.length > 0 && checkRun === "written";
 
