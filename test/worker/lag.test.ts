@@ -205,6 +205,8 @@ describe("an approval is taken back, with the cause, if the evaluation", () => {
 
   test("cannot store its record", async () => {
     const { worker, pull, signoff } = await givenApproved();
+    signoff.dismiss();
+    await worker.github.deliverAll();
     const { storage } = worker.objectOf(pull);
     const put = storage.put.bind(storage);
     storage.put = (key, value) => {
@@ -212,7 +214,6 @@ describe("an approval is taken back, with the cause, if the evaluation", () => {
       put(key, value);
     };
     worker.objectOf(pull).restart();
-    signoff.dismiss();
     await after(worker, 50_000);
     expect(shown(pull)).toEqual(PENDING);
     expect(verdictText(pull)).toContain("The database is full");
