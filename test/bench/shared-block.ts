@@ -79,6 +79,7 @@ function todaysFiles(salt: string) {
 const CHANGES = {
   "A variable that no check reads": { environment: { NCCL_DEBUG: "WARN" } },
   "A setting that breaks a rule in every recipe": { roles: { agg: { args: { "stream-interval": 100 } } } },
+  "Another client command, so that every recipe is read": { benchmark: { type: "custom", command: "true" } },
 };
 
 /** Today's layout with 300 configs and 600 recipes, and a change to the block that lies under all of them. */

@@ -306,6 +306,39 @@ checkTable(
       says: "No server's settings",
     },
     {
+      name: "a curve that says how it was collected",
+      head: drafted(drafts()),
+      rules: {
+        [`${FOLDER}/native.yaml`]: `source_run: https://example.com/1\ncollection: { engine: vllm }\n${curve(2.5)}`,
+      },
+      status: "pass",
+    },
+    {
+      name: "the draft's KV dtype chooses the curve",
+      head: drafted(pinned(2.6, { kv_cache_dtype: "fp8" })),
+      rules: {
+        [`${FOLDER}/identities.yaml`]: yaml({
+          native: select({ method: "mtp", draft_kv_cache_dtype: "auto" }),
+          eagle: select({ method: "mtp", draft_kv_cache_dtype: "fp8" }),
+        }),
+      },
+      status: "pass",
+    },
+    ...Object.entries({
+      "a curve with a new key": { [`${FOLDER}/native.yaml`]: `notes: none\n${curve(2.5)}` },
+      "a curve of lists": { [`${FOLDER}/native.yaml`]: yaml({ lynx: { thinking_on: [1.8, 2.2, 2.5] } }) },
+      "a new way to select": {
+        [`${FOLDER}/identities.yaml`]: yaml({ native: select({ method: "mtp", gpu: "h200" }) }),
+      },
+    }).map(([name, rules]) => ({
+      name: `${name} is for a maintainer`,
+      head: drafted(drafts()),
+      rules,
+      status: "unverified" as const,
+      cause: "unreadable" as const,
+      says: "A maintainer has to",
+    })),
+    {
       name: "the identities are gone",
       head: drafted(drafts()),
       rules: { [`${FOLDER}/identities.yaml`]: null },

@@ -222,3 +222,13 @@ checkTable(
   ],
   "architecture today",
 );
+
+checkTable(
+  "architecture",
+  { policy: TODAY.policy },
+  [
+    { name: "every layer", head: served({ env: { LYNX_INDEX_TOPK_FREQ: 1 } }), status: "pass" },
+    { name: "every fourth layer", head: served({ env: { LYNX_INDEX_TOPK_FREQ: 4 } }), status: "unverified" },
+  ],
+  "a variable for how often the indexer runs",
+);

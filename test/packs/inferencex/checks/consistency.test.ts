@@ -65,6 +65,10 @@ checkTable(
 const today = (fields = {}) => ({ [TODAY.master]: master({ lynx: todayEntry(fields) }) });
 const withRow = (fields: object) => today({ scenarios: fixed([todayRow(fields)]) });
 const withArgs = (args: object) => ({ [TODAY.recipe]: recipe({ args }) });
+const TP = { "tensor-parallel-size": 8 };
+const withRole = (role: object, base = {}) => ({
+  [TODAY.recipe]: recipe({ base: { roles: { agg: { args: TP, ...role } }, ...base } }),
+});
 const launcher = (text: string) => ({ "inferencex-e2e/runners/launch.sh": `${text}\n` });
 const CLONE = "git clone https://example.com/tool.git";
 const split = (workers: number) => ({
@@ -84,7 +88,7 @@ const registry = {
 
 checkTable(
   "consistency",
-  { policy: TODAY.policy, base: { ...today(), ...withArgs({ "tensor-parallel-size": 8 }) } },
+  { policy: TODAY.policy, base: { ...today(), ...withArgs(TP) } },
   [
     {
       name: "a recipe that agrees",
@@ -104,6 +108,54 @@ checkTable(
       head: withArgs({ "tensor-parallel-size": 4 }),
       status: "fail",
       says: "`tp: 8`, but the recipe has `tensor-parallel-size: 4`",
+    },
+    {
+      name: "no parallelism at all",
+      head: withArgs({ seed: 1 }),
+      status: "fail",
+      says: "sets no such thing",
+    },
+    {
+      name: "a pipeline that the row lacks",
+      head: withArgs({ ...TP, "pipeline-parallel-size": 2 }),
+      status: "fail",
+    },
+    {
+      name: "experts that the row lacks",
+      head: withArgs({ ...TP, "enable-expert-parallel": true }),
+      status: "fail",
+    },
+    { name: "the row's GPUs", head: withRole({ gpus: 8, workers: 1 }), status: "pass" },
+    { name: "more GPUs", head: withRole({ gpus: 16 }), status: "fail", says: "`roles.agg.gpus: 16`" },
+    {
+      name: "a node to spare",
+      head: withRole({ nodes: 2 }, { resources: { gpus_per_node: 8 } }),
+      status: "fail",
+      says: "16 GPUs",
+    },
+    {
+      name: "another engine",
+      head: withRole({}, { engine: "sglang" }),
+      status: "fail",
+      says: "`engine: sglang`",
+    },
+    {
+      name: "an image, which the launcher sets",
+      head: withRole({}, { model: { container: "vllm/vllm-openai:v1.0.0" } }),
+      status: "fail",
+      says: "`model.container`",
+    },
+    {
+      name: "speculation that the row does not declare",
+      head: withArgs({ ...TP, "speculative-config": '{"method":"mtp"}' }),
+      status: "fail",
+      says: "`spec-decoding: none`",
+    },
+    {
+      name: "an entry whose rows cannot be found",
+      head: today({ scenarios: { "fixed-seq-len": [{ points: [todayRow()] }] } }),
+      status: "unverified",
+      says: "nothing of it was checked",
     },
     { name: "the same workers", head: split(1), status: "pass" },
     { name: "other workers", head: split(2), status: "fail", says: "decode workers `num-worker: 1`" },

@@ -13,6 +13,7 @@ import {
   TODAY,
   todayEntry,
 } from "../fixtures.ts";
+import { served } from "../launches.ts";
 
 const FORK = { image: "vendor/vllm-dev:nightly" };
 const configs = (fields = {}) => ({ [AUGUST.master]: master({ lynx: entry(fields) }) });
@@ -142,3 +143,30 @@ test.each([
   ["localhost:5000/a:b", { host: "localhost:5000", name: "a", tag: "b", digest: null }],
   ["vllm/../other:v1", null],
 ])("parses the image %s", (written, expected) => expect(parseImage(written)).toEqual(expected));
+
+const withServices = (service: object) => served({ base: { services: [{ name: "helper", ...service }] } });
+
+checkTable(
+  "images",
+  { policy: TODAY.policy, base: served({}) },
+  [
+    {
+      name: "a role on a fork",
+      head: served({ base: { roles: { agg: { args: {}, container: FORK.image } } } }),
+      status: "fail",
+    },
+    {
+      name: "a server under services on a fork",
+      head: withServices({ container: FORK.image, command: ["vllm", "serve"] }),
+      status: "fail",
+    },
+    { name: "another service", head: withServices({ container: "example/store:1" }), status: "warn" },
+    {
+      name: "vLLM Omni is vLLM",
+      head: served({}, { ...FORK, framework: "vllm-omni" }),
+      status: "warn",
+      says: "`vllm/vllm-omni`",
+    },
+  ],
+  "images of roles and services",
+);

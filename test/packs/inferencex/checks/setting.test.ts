@@ -192,3 +192,19 @@ checkTable(
   ],
   "a rule of a maintainer's own, over scripts",
 );
+
+const publishing = (engine: object) => served({ base: { engine } }, { framework: "dynamo-trt" });
+
+checkTable(
+  "metrics",
+  { policy: TODAY.policy },
+  [
+    { name: "neither flag", head: publishing({ publish_metrics: false }), status: "fail" },
+    {
+      name: "the older flag instead",
+      head: publishing({ publish_metrics: false, publish_events_and_metrics: true }),
+      status: "pass",
+    },
+  ],
+  "metrics on an older Dynamo",
+);

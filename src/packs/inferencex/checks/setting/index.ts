@@ -2,6 +2,7 @@ import {
   type CheckContext,
   code,
   conclude,
+  counted,
   defineCheck,
   EvidenceError,
   type Finding,
@@ -21,6 +22,8 @@ import { everyConfig, submissionOf } from "../../submission/submission.ts";
 import { type Breach, breachesOf, mayBreach } from "./breaches.ts";
 import { fits, mayFit } from "./conditions.ts";
 import { type Rule, ruleSchema } from "./rule-schema.ts";
+
+const SAMPLE_ROWS = 20;
 
 interface Charge extends Breach {
   subject: Subject;
@@ -97,6 +100,27 @@ function candidatesFor(submission: Submission, rule: Rule): Candidate[] {
     .filter((candidate) => mayFit(candidate, rule.when));
 }
 
+/** Once a shared setting is seen to fail, hundreds more of the recipes over it would only show the same. */
+async function judge(
+  candidates: Candidate[],
+  rule: Rule,
+  mayStop: boolean,
+): Promise<{ subjects: Subject[]; breaches: Finding[] }> {
+  const underShared = candidates.filter(({ causes }) => causes.length === 0);
+  const later = new Set(mayStop ? underShared.slice(SAMPLE_ROWS) : []);
+  const read = await subjectsOf(candidates.filter((candidate) => !later.has(candidate)));
+  const subjects = read.filter((subject) => fits(subject, rule.when));
+  const breaches = report(subjects.flatMap((subject) => chargesAgainst(subject, rule)));
+  if (later.size === 0) return { subjects, breaches };
+  const sharedPaths = new Set(
+    underShared.flatMap(({ sharedChanges }) => sharedChanges.map(({ path }) => path)),
+  );
+  const failure = breaches.find(({ level, path = "" }) => level === "fail" && sharedPaths.has(path));
+  if (!failure) return judge(candidates, rule, false);
+  failure.message += ` The search stopped there, with ${counted(later.size, "row")} under that file still unread.`;
+  return { subjects, breaches };
+}
+
 function passingSummary({ passes, require }: Rule, subjects: Subject[]): string {
   const names = listed([...new Set(require.flatMap(({ setting }) => setting))].map((name) => code(name)));
   return `${passes ?? `The rule on ${names} holds`} in ${coverage(subjects)}.`;
@@ -112,8 +136,7 @@ export const setting = defineCheck({
     const { prefixes, doubt }: Exemption =
       candidates.length > 0 ? await exemptionOf(context, rule) : { prefixes: [] };
     const bound = candidates.filter(({ prefix }) => !prefixes.includes(prefix?.toLowerCase() ?? ""));
-    const subjects = (await subjectsOf(bound)).filter((subject) => fits(subject, rule.when));
-    const breaches = report(subjects.flatMap((subject) => chargesAgainst(subject, rule)));
+    const { subjects, breaches } = await judge(bound, rule, doubt === undefined);
     const findings = [...submission.problems, ...breaches.map((finding) => withDoubt(finding, doubt))];
     if (subjects.length === 0) {
       const exempt = [...new Set(candidates.map(({ prefix }) => code(prefix ?? "")))];

@@ -51,6 +51,25 @@ function clientCommand(plan: Plan): Text | undefined {
   });
 }
 
+/** Gives one object for equal settings. A file's overrides repeat nearly all of its base, which would fill memory. */
+function sharing(): (setting: Setting) => Setting {
+  const byName = new Map<string, Setting[]>();
+  return (setting) => {
+    const { name, role, kind, value, path, line } = setting;
+    const namesakes = byName.get(name) ?? [];
+    const twin = namesakes.find(
+      (each) =>
+        each.line === line &&
+        each.role === role &&
+        each.value === value &&
+        each.kind === kind &&
+        each.path === path,
+    );
+    if (!twin && value !== null) byName.set(name, [setting, ...namesakes.slice(0, 7)]);
+    return twin ?? setting;
+  };
+}
+
 /** Puts a recipe together as the launcher does: shared blocks, the recipe, its override, and the job's variables. */
 export class RecipePlanner {
   readonly #repository: Repository;
@@ -128,11 +147,12 @@ export class RecipePlanner {
   #variants(file: SourceFile, selector: string | null, blocks: Blocks): Plan[] {
     const { layout } = this.#repository;
     const key = [file.path, selector, ...blocks.paths].join("\n");
+    const share = sharing();
     const plans =
       this.#known.get(key) ??
       variantsOf(file, selector, blocks.value).map((recipe) => ({
         concurrencies: [],
-        settings: recipeSettings(recipe, layout),
+        settings: recipeSettings(recipe, layout).map(share),
         files: [recipe.path, ...blocks.paths],
         recipe,
         gaps: recipeGaps(recipe, layout),
@@ -174,7 +194,8 @@ export class RecipePlanner {
       .variablesOf(point.entry.runner)
       .filter(({ name }) => !point.variables.has(name));
     const ofRow = [...point.variables].map(([name, variable]) => ({ ...variable, name, certain: true }));
-    const roles: Role[] = [...serverRolesOf(plan), "client"];
+    const [server = "aggregate", ...others] = serverRolesOf(plan);
+    const roles: Role[] = [server, ...others, "client"];
     const settings = roles.flatMap((role) =>
       [...ofCluster, ...ofRow].map((variable): Setting => ({ ...variable, role, kind: "environment" })),
     );

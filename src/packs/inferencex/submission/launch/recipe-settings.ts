@@ -10,6 +10,7 @@ import {
 import { literal, type Text, UNKNOWN } from "../../shell/text.ts";
 import type { Layout } from "../layout-schema.ts";
 import type { Gap, RecipeUse, Role, Setting, Source } from "../model.ts";
+import { remembered } from "../repository.ts";
 import { SERVER_ROLES } from "../settings.ts";
 import { argumentSettings, assignmentsIn, environmentSettings, splitWords } from "./command-line.ts";
 import { settingsOfMap } from "./nested-settings.ts";
@@ -20,16 +21,23 @@ export const SCRIPT_SETTINGS = [CLIENT_COMMAND, SETUP_SCRIPT];
 
 const ROLES = [...SERVER_ROLES, "frontend", "client"] as const;
 
-function descend(nodes: YamlNode[], pattern: string): YamlNode[] {
-  if (!pattern.includes("*")) return nodes.flatMap((node) => nodeAt(node, pattern) ?? []);
-  return nodes.flatMap((node) =>
-    entriesAt(node).flatMap(([key, value]) => (fitsWildcard(pattern, key) ? [value] : [])),
-  );
+const keysOfPlace = remembered((place) => place.split("."));
+
+function collect(node: YamlNode | undefined, keys: string[], depth: number, found: YamlNode[]): void {
+  const key = keys[depth];
+  if (node && key === undefined) found.push(node);
+  if (node?.kind !== "map" || key === undefined) return;
+  if (!key.includes("*")) collect(node.entries.get(key), keys, depth + 1, found);
+  else
+    for (const [name, value] of node.entries)
+      if (fitsWildcard(key, name)) collect(value, keys, depth + 1, found);
 }
 
-/** The values at dotted keys, in which `*` matches within a key. */
+/** The values at dotted keys, in which `*` matches within a key. It runs some fifty times for each launch. */
 export function sectionsAt(root: YamlNode, places: readonly string[]): YamlNode[] {
-  return places.flatMap((place) => place.split(".").reduce(descend, [root]));
+  const found: YamlNode[] = [];
+  for (const place of places) collect(root, keysOfPlace(place), 0, found);
+  return found;
 }
 
 /** Where a value of a recipe is written: in the recipe, or in a shared block. */
