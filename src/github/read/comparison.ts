@@ -101,7 +101,8 @@ export async function readCommits(
   return source.shelf<CommitMessage[]>("commits").through(`${range.base}...${range.head}`, async () => {
     const commits = [...first];
     for (let page = 2; page <= Math.ceil(totalCommits / PAGE_SIZE); page++) {
-      commits.push(...(await readPage(source, range, page, laterPageSchema)).commits);
+      const later = await readPage(source, range, page, laterPageSchema);
+      commits.push(...source.budget.hold(later.commits, "commit messages"));
     }
     if (commits.length === totalCommits) return commits;
     throw new EvidenceError("unreadable", `GitHub listed only ${commits.length} of ${totalCommits} commits.`);
