@@ -56,7 +56,10 @@ export async function findPullTemplates(tree: WorkTree): Promise<FoundChecklist[
   const named = (await filesInAll(tree, FOLDERS)).filter((path) => PULL_TEMPLATE.test(path));
   const isDefault = (path: string): boolean => /template(?:\.\w+)?$/i.test(path);
   const others = [...named.filter((path) => !isDefault(path)), ...(await filesInAll(tree, named))];
-  const paths = [...named.filter(isDefault), ...others.filter((path) => MARKDOWN.test(path))];
+  const paths = [
+    ...named.filter(isDefault),
+    ...others.filter((path) => MARKDOWN.test(path) && !/\/readme\./i.test(path)),
+  ];
   const found = await Promise.all(paths.map((path) => readChecklist(tree, path)));
   return found.filter((each) => each !== null);
 }

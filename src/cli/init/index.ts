@@ -104,6 +104,8 @@ async function ensureTemplates(tree: WorkTree, options: InitOptions): Promise<Te
       `${path}, a checklist of ${counted(template.items.length, "item")}.`,
     );
   }
+  if (!existing && !options.filledBy)
+    console.log("It is for reviewers. For one that authors tick, start again with --filled-by author.");
   return { filledBy, found };
 }
 

@@ -14,7 +14,7 @@ import { readDescriptionTemplate } from "./description-text.ts";
 /** A line in bold, a summary or a label with a colon is a heading below all others. */
 const LABEL_DEPTH = 7;
 const LABEL = /^\s*(?:\*\*|__|(?:<details[^<>]*>\s*)?<summary)|^[^:]{1,80}:\s*$/i;
-const BOX = /^\s*(?:[-*+]|\d+[.)])?\s*\[.?\]/;
+const BOX = /^\s*(?:(?:[-*+]|\d+[.)])\s*)?\[.?\]/;
 const STUBS = ["todo", "tbd", "wip"];
 /** So many words in a row are the template's own, however the lines were wrapped. */
 const COPIED_WORDS = 4;
@@ -28,6 +28,8 @@ function wordsOf(text: string): string[] {
 const keyOf = (text: string): string => wordsOf(text).join(" ");
 
 interface Line extends MarkdownLine {
+  /** Its words, in small letters. */
+  key: string;
   /** Set for a heading. */
   depth?: number;
 }
@@ -35,46 +37,44 @@ interface Line extends MarkdownLine {
 function linesOf(markdown: string): Line[] {
   const lines = scanLines(withoutComments(markdown));
   return lines.map((line, index) => {
-    if (line.kind !== "text" || !keyOf(line.text)) return line;
+    const key = keyOf(line.text);
+    if (line.kind !== "text" || !key) return { ...line, key };
     const marks = /^ {0,3}(?<marks>#{1,6})\s/.exec(line.text)?.groups?.marks;
     // Dashes right under an answer are mostly meant as a rule, so only `===` makes a heading.
     const isUnderlined = /^=+\s*$/.test(lines[index + 1]?.text ?? "");
-    const depth = marks?.length ?? (isUnderlined ? 1 : undefined);
-    return { ...line, depth };
+    return { ...line, key, depth: marks?.length ?? (isUnderlined ? 1 : undefined) };
   });
 }
 
 /** What stands under a heading or after a label, up to the next of its rank; null if there is no such heading. */
 function sectionOf(lines: Line[], heading: string, template: Line[]): Line[] | null {
   const title = keyOf(heading);
-  const starts = ({ kind, text }: Line): boolean =>
-    kind === "text" && `${keyOf(text)} `.startsWith(`${title} `);
+  const starts = ({ kind, key }: Line): boolean => kind === "text" && `${key} `.startsWith(`${title} `);
   const start =
-    lines.find((line) => line.depth && keyOf(line.text) === title) ??
+    lines.find((line) => line.depth && line.key === title) ??
     lines.find((line) => line.depth && starts(line)) ??
     lines.find(starts);
   if (!start) return null;
-  const labels = template.filter(({ text }) => LABEL.test(text)).map(({ text }) => keyOf(text));
-  const isLabel = ({ text }: Line): boolean =>
-    labels.some(
-      (label) => label && (keyOf(text) === label || (LABEL.test(text) && keyOf(text).startsWith(label))),
-    );
+  const labels = template.filter(({ text, key }) => key && LABEL.test(text));
+  const isLabel = ({ text, key }: Line): boolean =>
+    labels.some((label) => key === label.key || (key.startsWith(label.key) && LABEL.test(text)));
   const rest = lines.slice(lines.indexOf(start) + 1);
   const end = rest.findIndex(
     (line) => (line.depth ?? (isLabel(line) ? LABEL_DEPTH : Infinity)) <= (start.depth ?? LABEL_DEPTH),
   );
   // An answer may follow its label on the same line.
-  const answer = start.depth ? "" : wordsOf(start.text).slice(wordsOf(heading).length).join(" ");
-  return [{ kind: "text", text: answer }, ...rest.slice(0, end < 0 ? undefined : end)];
+  const isAnswered = !start.depth && !template.some(({ key }) => key === start.key);
+  const answer = isAnswered ? start.key.slice(title.length).trim() : "";
+  return [{ kind: "text", text: answer, key: answer }, ...rest.slice(0, end < 0 ? undefined : end)];
 }
 
 function countOwnWords(lines: Line[], template: Line[]): number {
-  const keys = template.map(({ text }) => keyOf(text)).filter(Boolean);
+  const keys = template.map(({ key }) => key).filter(Boolean);
   const [known, whole] = [new Set(keys), ` ${keys.join(" ")} `];
   return lines
     .filter(({ kind, text, depth }) => !depth && !kind.endsWith("fence") && !BOX.test(text))
-    .map(({ text }) => wordsOf(text))
-    .filter((words) => !known.has(words.join(" ")))
+    .filter(({ key }) => key && !known.has(key))
+    .map(({ key }) => key.split(" "))
     .filter((words) => words.length < COPIED_WORDS || !whole.includes(` ${words.join(" ")} `))
     .flat()
     .filter((word) => !STUBS.includes(word)).length;

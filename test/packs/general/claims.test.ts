@@ -303,6 +303,11 @@ checkTable("section-filled", smallGate({ base: using("section-filled", { heading
   { ...edited("a stub", "<!-- Say what changes. -->", "TODO ..."), status: "fail" },
   { ...edited("words in the next section", "- [ ]", "Lists parse.\n- [ ]"), status: "fail" },
   { ...edited("the heading is gone", "## 📝 Summary", "Lists parse."), status: "fail", says: "is missing" },
+  {
+    ...edited("the rest of a label is no answer", "", ""),
+    base: using("section-filled", { heading: "Please replace" }, template),
+    status: "fail",
+  },
   { ...edited("after a label", "**Risks**:", "**Risks**: none"), base: risks, status: "pass" },
   { ...edited("after the next label", "**Rollout**:", "**Rollout**: at once"), base: risks, status: "fail" },
   { ...edited("anywhere", /$/, "\nEmpty lists parse."), base: whole, status: "pass" },
