@@ -18,6 +18,7 @@ import { counted } from "../text/phrases.ts";
 import { policyArgument } from "./arguments.ts";
 import { dryRun, renderDryRun } from "./dry-run.ts";
 import { packs } from "./packs.ts";
+import { textTable } from "./table.ts";
 import { type Upstreams, upstreamOption, withUpstreams } from "./upstream.ts";
 import { type WorkTree, workTreeAt } from "./work-tree.ts";
 
@@ -114,15 +115,11 @@ function renderTable({ checklist, items }: Report["checklists"][number]): string
     checks.join(", ") || "attested only",
     clip(oneLine(text), 64),
   ]);
-  const table = [["Line", "Item id", "Verified by", "Item"], ...rows];
-  const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));
-  const [titles = "", ...lines] = table.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(width(column)))
-      .join("  ")
-      .trimEnd(),
+  return textTable(
+    `Checklist ${checklist} (${items[0]?.path})`,
+    ["Line", "Item id", "Verified by", "Item"],
+    rows,
   );
-  return [colors.bold(`Checklist ${checklist} (${items[0]?.path})`), colors.dim(titles), ...lines].join("\n");
 }
 
 function renderReport({ valid, problems, checklists, checks, dryRun: results }: Report): string {

@@ -7,6 +7,7 @@ import { layoutOf } from "../../src/cli/init/repository-layout.ts";
 import { claimsIn } from "../../src/cli/init/wording.ts";
 import { coverageOf } from "../../src/engine/coverage.ts";
 import { extractTemplate } from "../../src/signoff/checklist/template.ts";
+import { globMatcher } from "../../src/text/globs.ts";
 import { loadPolicy } from "../support/all-packs.ts";
 import { signoff } from "../support/run-cli.ts";
 import { evaluateScenario } from "../support/scenario.ts";
@@ -140,6 +141,15 @@ describe("the template's shape", () => {
 });
 
 describe("the repository", () => {
+  test("fragments that are named after the pull request", async () => {
+    const { checks } = await guess("- [ ] I added a news file named after the PR number\n", {
+      "news/1.fix": "",
+    });
+    const fits = globMatcher([checks.changelog.with.files.replace("{number}", "7")]);
+    const paths = ["news/7.fix", "news/next/pr-7.md", "news/17.fix", "news/70.fix"];
+    expect(paths.filter(fits)).toEqual(paths.slice(0, 2));
+  });
+
   const empty = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, ""]));
   const ENTRY = "- [ ] I added a changelog entry\n";
 

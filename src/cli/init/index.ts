@@ -11,6 +11,7 @@ import { clip } from "../../engine/render/status-label.ts";
 import { Clone } from "../../git/clone.ts";
 import { groupBy } from "../../text/group-by.ts";
 import { counted } from "../../text/phrases.ts";
+import { textTable } from "../table.ts";
 import { type WorkTree, workTreeAt } from "../work-tree.ts";
 import { authorPolicy, type PlanRow } from "./author-policy.ts";
 import {
@@ -143,19 +144,13 @@ function printSteps(steps: string[]): void {
 
 function printTable(rows: [PlanRow, ...PlanRow[]]): void {
   // The item comes last, since emoji and some scripts are wider than their length says.
-  const table = [
-    ["If false", "Verified by", "Item"],
-    ...rows.map(({ ifFalse, verifiedBy, subject }) => [ifFalse, verifiedBy, clip(oneLine(subject), 64)]),
-  ];
-  const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));
-  const [titles = "", ...lines] = table.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(width(column)))
-      .join("  ")
-      .trimEnd(),
-  );
+  const cells = rows.map(({ ifFalse, verifiedBy, subject }) => [
+    ifFalse,
+    verifiedBy,
+    clip(oneLine(subject), 64),
+  ]);
   console.log(
-    ["", colors.bold(`What is verified in ${rows[0].path}:`), colors.dim(titles), ...lines].join("\n"),
+    `\n${textTable(`What is verified in ${rows[0].path}:`, ["If false", "Verified by", "Item"], cells)}`,
   );
 }
 
