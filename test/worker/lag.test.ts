@@ -102,6 +102,24 @@ describe("while the API lags", () => {
     expect(shown(pull)).toEqual(then);
   });
 
+  test("a job that the list lacks at first is found, although the list looked whole", async () => {
+    const policy = POLICY.replace("commit: any", "commit: any, jobs: [unit, e2e]");
+    const { worker, github, repository } = await givenRepository({ [POLICY_PATH]: policy });
+    const pull = await repository.open({ author: "author", files: config("api:2") });
+    const run = repository.addRun({
+      workflow: "test.yml",
+      commit: pull.head,
+      jobs: [{ name: "unit" }],
+      completed: false,
+    });
+    pull.review("owner", SIGNOFF);
+    await worker.settle();
+    github.lag = { jobs: LAG };
+    run.complete([{ name: "unit" }, { name: "e2e" }]);
+    await after(worker, LAG + 15_000);
+    expect(shown(pull)).toEqual(APPROVED);
+  });
+
   test.each([
     ["a red run", { runs: LAG }, (pull) => runTests(pull, "failure")],
     [

@@ -8,7 +8,7 @@ import { SECOND } from "../durations.ts";
 import { type Expectation, type Heard, textDigest } from "../expectations.ts";
 import type { News } from "../messages.ts";
 import { progressOf, type Watch, watchesRun, watchOf } from "../watch.ts";
-import { type Attempt, passes, type Reading } from "./attempt.ts";
+import type { Attempt, Reading } from "./attempt.ts";
 import type { Memory } from "./memory.ts";
 
 const SHORTEST_WAIT = 2 * SECOND;
@@ -174,14 +174,14 @@ export function mayLagUnseen(
   { memory, writes }: Attempt,
   reading: Reading,
   news: News,
-  { verdict, signoffs }: Evaluation,
+  { signoffs }: Evaluation,
 ): boolean {
   const isRecent = (time: number): boolean => reading.readAt - time < USUAL_LAG_MS;
   const { ciOn, shared } = watchOf(reading.exchanges, "");
   return (
     writes.sawLag ||
-    // A pass rests on what is shown, so a list that is not whole can only cause another verdict, once signed.
-    (!!reading.source.lag.unsure && !passes(verdict) && signoffs.length > 0) ||
+    // Until someone signs, a list of jobs or artifacts that is not whole changes no verdict.
+    (!!reading.source.lag.unsure && signoffs.length > 0) ||
     // Results of CI have no order, and a shared policy is read without its commit.
     news.runs.some(({ commit, heardAt }) => ciOn.includes(commit) && isRecent(heardAt)) ||
     shared.some(({ repository }) => news.justPushed.includes(repository)) ||
