@@ -1,5 +1,7 @@
 import { Hono } from "hono";
+import { setCookie } from "hono/cookie";
 import { etag } from "hono/etag";
+import { createMiddleware } from "hono/factory";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { gitHubViewer } from "./access/github-viewer.ts";
@@ -8,7 +10,7 @@ import type { DashboardContext, DashboardEnv, Viewer } from "./env.ts";
 import { ICON, STYLES } from "./pages/assets.ts";
 import { ICON_PATH, STYLES_PATH } from "./paths.ts";
 import { refuse } from "./refusal.tsx";
-import { dataRoutes } from "./routes.tsx";
+import { dataRoutes, wantsJson } from "./routes.tsx";
 
 export type { DashboardBindings } from "./env.ts";
 
@@ -32,10 +34,20 @@ const headers = secureHeaders({
   xFrameOptions: "DENY",
 });
 
+/**
+ * Chromium keeps even a `no-store` page for the back button, with whatever was typed into its form since, unless a
+ * cookie has changed. So each page changes one, and going back shows fields that match the rows.
+ */
+const leaveBackCache = createMiddleware<DashboardEnv>(async (context, next) => {
+  if (!wantsJson(context))
+    setCookie(context, "signoff-page", crypto.randomUUID(), { path: "/", httpOnly: true, sameSite: "Lax" });
+  await next();
+});
+
 /** Mount it last: it answers every path. */
 export function dashboard({
   identify = gitHubViewer,
-  now = Date.now,
+  now = () => Date.now(),
 }: DashboardOptions = {}): Hono<DashboardEnv> {
   const asset = (text: string, type: string) => (context: DashboardContext) =>
     context.body(text, 200, { "content-type": type, "cache-control": "max-age=600" });
@@ -53,6 +65,7 @@ export function dashboard({
       context.set("viewer", await identify(context));
       return next();
     })
+    .get("*", leaveBackCache)
     .route("/", dataRoutes)
     .all("*", () => {
       throw new HTTPException(404, { message: "There is no such page." });

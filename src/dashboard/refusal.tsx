@@ -4,8 +4,49 @@ import { GitHubError } from "../github/github-error.ts";
 import { describeError } from "../text/describe-error.ts";
 import { readState } from "./access/sign-in.ts";
 import type { DashboardContext } from "./env.ts";
-import { MessagePage } from "./pages/message-page.tsx";
+import { Layout } from "./pages/layout.tsx";
+import { withQuery } from "./paths.ts";
 import { wantsJson } from "./routes.tsx";
+import type { Html } from "./view/html.ts";
+import { Prose } from "./view/text.tsx";
+
+const TITLES: Record<number, string> = {
+  400: "Check the address",
+  401: "Sign in",
+  404: "Not found",
+  503: "Not available",
+};
+
+interface Props {
+  login: string | null;
+  status: number;
+  message: string;
+  /** Where to go after signing in. */
+  next: string;
+}
+
+function MessagePage({ login, status, message, next }: Props): Html {
+  const title = TITLES[status] ?? "That did not work";
+  return (
+    <Layout title={title} login={login}>
+      <section class="card notice">
+        <h1>{title}</h1>
+        <p>
+          <Prose text={message} />
+        </p>
+        {status === 401 ? (
+          <a class="button primary" href={withQuery("/auth/sign-in", { next })}>
+            Sign in with GitHub
+          </a>
+        ) : (
+          <a class="button" href="/">
+            Go to the overview
+          </a>
+        )}
+      </section>
+    </Layout>
+  );
+}
 
 function explain(error: Error): [status: ContentfulStatusCode, message: string] {
   if (error instanceof HTTPException) return [error.status, error.message || "The request was refused."];

@@ -26,7 +26,7 @@ import type { Frame } from "./pages/layout.tsx";
 import { ListPage } from "./pages/list-page.tsx";
 import { OverviewPage } from "./pages/overview-page.tsx";
 import { PullPage } from "./pages/pull-page.tsx";
-import { readCheckNames } from "./queries/checks.ts";
+import { CheckNames, readCheckNames } from "./queries/checks.ts";
 import { type Counting, readItem, readItems, readSigners } from "./queries/figures.ts";
 import { countRecords, listRecords, type Selection } from "./queries/list.ts";
 import { countUnsummarized, lastDays, readOverview } from "./queries/overview.ts";
@@ -198,6 +198,9 @@ async function oneSubject(context: DashboardContext, Page: typeof SignerPage): P
     listRecords(DB, { ...counting, kind: "signoff" }, LATEST_SIGNOFFS),
   ]);
   if (Page === ItemPage && items.length === 0) throw notFound();
+  // An item belongs to one repository, so there is none to choose.
+  const own = frame.scope.chosen.filter(({ id }) => id === items[0]?.repositoryId);
+  if (Page === ItemPage) frame.scope = { readable: own, chosen: own };
   const data = { from: counting.from, to: counting.to, signers, items, latest: records };
   return reply(context, frame, data, () => <Page frame={frame} {...data} />);
 }
@@ -230,12 +233,15 @@ async function pull(context: DashboardContext): Promise<Response> {
   const { filter, problems } = parseQuery(pullFilterSchema, context.req.query());
   refuseProblems(problems);
   const { repository, pr } = await namedPull(context);
-  const [history, checks] = await Promise.all([
+  const [history, known] = await Promise.all([
     readPullHistory(DB, repository, pr, filter.record),
     readCheckNames(DB, [repository]),
   ]);
   if (!history) throw notFound();
   if (wantsJson(context)) return context.json(history);
+  // The summary tables may not have taken in this pull request yet.
+  const own = history.evaluation?.checks.map(({ id, title }) => ({ repositoryId: repository.id, id, title }));
+  const checks = new CheckNames([...(own ?? []), ...known.all]);
   return context.html(<PullPage login={context.var.viewer.login} history={history} checks={checks} />);
 }
 

@@ -91,10 +91,10 @@ export class Ledger {
   ): VerdictRecord {
     const pull = answerTo(exchanges, "pull");
     this.#noteReopenings(evaluation.at);
-    if (this.#chain.hasEnded) this.#reopen(null, evaluation.at);
+    if (this.#chain.hasEnded && !this.#chain.latest("merge")) this.#reopen(null, evaluation.at);
     const posts = answerTo(exchanges, "posts");
     const readAll = exchanges.every(({ failure }) => failure?.kind !== "awaited");
-    if (posts) this.#notePosts({ evaluation, posts, earlier, acts: this.#acts() }, readAll);
+    if (posts) this.#notePosts({ evaluation, posts, earlier }, exchanges, readAll);
 
     const state = this.#state();
     const outcome = sha256(`${outcomeOf(evaluation)} ${pull?.draft}`);
@@ -140,8 +140,11 @@ export class Ledger {
     this.#noteReopenings(endedAt);
     if (!posts || this.#chain.hasEnded) return;
     const inTime = posts.filter(({ createdAt }) => Date.parse(createdAt) <= Date.parse(endedAt));
-    const seen = { evaluation: { ...evaluation, overrides: [] }, posts: inTime, earlier, acts: this.#acts() };
-    this.#notePosts(seen, false);
+    this.#notePosts(
+      { evaluation: { ...evaluation, overrides: [] }, posts: inTime, earlier },
+      exchanges,
+      false,
+    );
   }
 
   /** Records who merged, with the verdict that the merged head had at that moment. */
@@ -202,7 +205,9 @@ export class Ledger {
     return text;
   }
 
-  #notePosts(seen: Seen, readAll: boolean): void {
+  /** `readAll` says that nothing failed to be read, so that an override which is not listed no longer counts. */
+  #notePosts(look: Omit<Seen, "acts" | "deletions">, exchanges: readonly Exchange[], readAll: boolean): void {
+    const seen = { ...look, acts: this.#acts(), deletions: answerTo(exchanges, "pull")?.deletions ?? [] };
     const state = this.#state();
     const { length } = this.#chain;
     for (const { action, at } of noteSignoffs(this.#chain, state.signoffs, seen))

@@ -1,6 +1,7 @@
-import type { Post } from "../core/evidence/facts.ts";
+import type { Post, Pull } from "../core/evidence/facts.ts";
 import type { Evaluation, Override, SignoffSummary } from "../engine/evaluation.ts";
 import { groupBy } from "../text/group-by.ts";
+import { sameLogin } from "../text/phrases.ts";
 import type { Chain } from "./chain.ts";
 import { sha256 } from "./digest.ts";
 import type { EntryOf, EventOf } from "./record.ts";
@@ -33,6 +34,7 @@ export interface Act {
 export interface Seen {
   evaluation: Evaluation;
   posts: readonly Post[];
+  deletions: NonNullable<Pull["deletions"]>;
   /** Oldest first, as are the acts. */
   earlier: readonly EarlierText[];
   acts: readonly Act[];
@@ -65,9 +67,13 @@ function editor(seen: Seen, post: Post, text: string): Actor {
   return { by, at: (isLast ? editedAt : act?.at) ?? editedAt ?? createdAt };
 }
 
-function deleter(seen: Seen, postId: string): Actor {
-  const { by = null, at = seen.evaluation.at } = findAct(seen, postId, "deleted") ?? {};
-  return { by, at };
+/** GitHub's timeline says who deleted someone else's comment, but not which. So it serves only if one deletion fits. */
+function deleter(seen: Seen, postId: string, author: string, since: string): Actor {
+  const fitting = seen.deletions.filter(
+    (each) => sameLogin(each.author, author) && Date.parse(each.at) >= Date.parse(since),
+  );
+  const known = findAct(seen, postId, "deleted") ?? (fitting.length === 1 ? fitting[0] : undefined);
+  return { by: known?.by ?? null, at: known?.at ?? seen.evaluation.at };
 }
 
 function dismisser(seen: Seen, post: Post): Actor | null {
@@ -150,10 +156,13 @@ export function noteSignoffs(chain: Chain, known: KnownSignoffs, seen: Seen): Si
     note({ ...about, text: chain.blobs.keep(body) }, "written", { by: signer, at });
   }
 
-  for (const [postId, signer] of signersByPost(known, seen.evaluation)) {
+  for (const [postId, answerer] of signersByPost(known, seen.evaluation)) {
     const post = seen.posts.find(({ id }) => id === postId);
+    // Several people may tick a description, but one wrote it.
+    const signer = (post?.kind === "description" && post.author) || answerer;
     if (!post) {
-      if (known[postId]) note(known[postId], "deleted", deleter(seen, postId));
+      const last = known[postId];
+      if (last) note(last, "deleted", deleter(seen, postId, signer, last.at));
       delete known[postId];
       continue;
     }
@@ -185,12 +194,12 @@ const keyOf = ({ postId, check }: Pick<Override, "postId" | "check">): string =>
 
 /** Why a recorded override no longer counts; null where this look cannot tell that it does not. */
 function endOf(
-  { postId, at }: OverrideEntry,
+  { postId, at, by }: EntryOf<"override">,
   seen: Seen,
   readAll: boolean,
 ): (Actor & { cause: EntryOf<"withdrawal">["cause"] }) | null {
   const post = seen.posts.find(({ id }) => id === postId);
-  if (!post) return { cause: "deleted", ...deleter(seen, postId) };
+  if (!post) return { cause: "deleted", ...deleter(seen, postId, by, at) };
   const dismissal = dismisser(seen, post);
   if (dismissal) return { cause: "dismissed", ...dismissal };
   if (!readAll || seen.evaluation.verdict === "NOT REQUIRED") return null;

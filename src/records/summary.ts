@@ -190,7 +190,10 @@ export class Summary {
     this.#lastVerdict = entry;
   }
 
-  #addEvaluation({ repositoryId, at: seenAt, blocking }: EntryOf<"verdict">, evaluation: Evaluation): void {
+  #addEvaluation(
+    { repositoryId, at: seenAt, blocking, draft }: EntryOf<"verdict">,
+    evaluation: Evaluation,
+  ): void {
     const { checks, overrides, head } = evaluation;
     const items = itemsOf(repositoryId, evaluation.items);
     for (const { id, title } of checks) this.checks.set(id, { title, seenAt });
@@ -209,9 +212,9 @@ export class Summary {
       signoff.verdict = evaluation.verdict;
       for (const check of blocking) signoff.blocking.add(check);
       for (const { postId, check } of used) signoff.overrides.add(`${postId} ${check}`);
-      // What fails after a push says nothing of a reviewer's ticks. A description speaks for every head.
+      // What fails after a push says nothing of a reviewer's ticks. A description speaks for every head that is ready.
       const commit = this.#posts.get(summary.postId)?.entry.commit ?? head;
-      const vouches = summary.postId === "description" || commit === head;
+      const vouches = summary.postId === "description" ? !draft : commit === head;
       for (const item of items) {
         const answer = answerTo(item, summary, evaluation);
         if (!answer) continue;

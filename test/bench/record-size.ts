@@ -32,6 +32,7 @@ export async function benchRecordSize(directory: string): Promise<Figures> {
       Verdicts: merges.length,
       "Bytes read for each": perVerdict(bytesRead),
       "Bytes stored for each": perVerdict(stored),
+      "Rows that hold them": perVerdict([...archive.blobs.values()].flat().length),
     };
   });
 }

@@ -13,6 +13,8 @@ export function launchChromium() {
   // Only loopback resolves, so the browser calls nobody.
   return chromium.launch({
     executablePath,
+    // People's browsers have it, and it changes what the back button shows.
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 }

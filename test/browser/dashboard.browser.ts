@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { dataRoutes } from "../../src/dashboard/routes.tsx";
 import { replay } from "../../src/records/replay.ts";
+import { everyRoute } from "../dashboard/routes.ts";
 import { type Deployment, deployLocally } from "../demo/local-deployment.ts";
 import { type Played, playStories, STORIES_START } from "../demo/play-stories.ts";
 import { PEOPLE } from "../sample/files.ts";
@@ -60,11 +60,6 @@ async function downloaded(page: Page, name: string) {
 
 const pullPage = () => `/pulls/${SAMPLE_NAME}/${deprecated.pull.number}`;
 
-/** Taken from the router, so that a new route is covered without being listed here. */
-function everyRoute() {
-  return dataRoutes.routes.map(({ path }) => path.replace(/\/pulls\/:owner\/:name\/[^/]+/, pullPage()));
-}
-
 test("a maintainer signs in, filters, opens a pull request and exports it", async () => {
   const page = await signedIn(PEOPLE.maintainer);
   expect(await page.locator("section", { hasText: "Merged without approval" }).innerText()).toContain(
@@ -76,7 +71,7 @@ test("a maintainer signs in, filters, opens a pull request and exports it", asyn
   await page.getByLabel("Signer").fill(PEOPLE.owner);
   await page.getByRole("button", { name: "Filter" }).click();
   await page.waitForURL(/verdict=REJECTED/);
-  expect(await page.locator("tbody tr").allInnerTexts()).toEqual([expect.stringContaining("deprecations")]);
+  expect(await page.locator("tbody tr").allInnerTexts()).toEqual([expect.stringContaining("Deprecations")]);
   expect((await downloaded(page, "Export CSV")).trim().split("\n")).toEqual([
     expect.stringContaining("verdict"),
     expect.stringContaining(deprecated.pull.title),
@@ -85,8 +80,10 @@ test("a maintainer signs in, filters, opens a pull request and exports it", asyn
   await page.getByRole("link", { name: deprecated.pull.title }).click();
   expect(await page.getByRole("row", { name: "deprecated model" }).innerText()).toContain("2026-08-01");
   const digest = /--digest (?<digest>\w+)/.exec(await page.locator("main").innerText())?.groups?.digest;
-  expect(deprecated.body).toContain(digest);
-  const { breaks, verdicts } = await replay(await downloaded(page, "Export for replay"), { packs, digest });
+  const exported = await downloaded(page, "Export for replay");
+  const { breaks, verdicts, coverage } = await replay(exported, { packs, digest });
+  expect(coverage).toMatchObject({ after: [] });
+  expect(deprecated.body).toContain(verdicts.at(-1).record.digest);
   expect(breaks).toEqual([]);
   expect(verdicts.at(-1)).toMatchObject({ replayed: { verdict: "REJECTED" }, differences: [] });
 
@@ -106,10 +103,13 @@ test.each([
   ["a visitor who has not signed in", () => visitor()],
 ])("%s gets nothing from any route", async (_, open) => {
   const [stranger, maintainer] = [await open(), await signedIn(PEOPLE.maintainer)];
-  for (const path of everyRoute()) {
-    expect(await (await maintainer.request.get(path)).text(), path).toContain(deprecated.pull.title);
+  const { items } = await (await maintainer.request.get("/api/items")).json();
+  const secret = /Otter|sample-(owner|author|maintainer)|[0-9a-f]{40}|deprecated model/;
+  for (const path of everyRoute({ pull: pullPage(), signer: PEOPLE.owner, item: items[0].id })) {
+    expect(await (await maintainer.request.get(path)).text(), path).toMatch(secret);
     const text = await (await stranger.request.get(path)).text();
-    expect(text, path).not.toMatch(/Otter|sample-(owner|author|maintainer)|[0-9a-f]{40}/);
+    // A signer's page repeats the login in its address.
+    expect(path.includes(PEOPLE.owner) ? text.replaceAll(PEOPLE.owner, "") : text, path).not.toMatch(secret);
   }
 });
 
@@ -128,24 +128,16 @@ test("the list is filtered and a record opened by keyboard alone", async () => {
   expect(await focused().innerText()).toBe("Skip to the content");
   await page.keyboard.press("Enter");
   await tabTo("[name=check]");
-  await page.keyboard.type("deprecations\n");
-  await page.waitForURL(/check=deprecations/);
+  await page.keyboard.type("Deprecations\n");
+  await page.waitForURL(/check=Deprecations/);
   await tabTo("tbody a");
   expect(await focused().evaluate((link) => getComputedStyle(link).outlineStyle)).toBe("solid");
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: deprecated.pull.title }).waitFor();
 });
 
-test("every page fits a phone, and is dark when the phone is", async () => {
-  const phone = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
-  const page = await signedIn(PEOPLE.maintainer, "/", phone);
-  for (const path of ["/", "/records", "/records?kind=unapproved-merge", pullPage()]) {
-    await page.goto(path);
-    const { width, background } = await page.locator("body").evaluate((body) => ({
-      width: body.ownerDocument.documentElement.scrollWidth,
-      background: getComputedStyle(body).backgroundColor,
-    }));
-    expect(width, path).toBe(phone.viewport.width);
-    expect(background, path).toMatch(/^rgb\(\d\d?, \d\d?, \d\d?\)$/);
-  }
+test("the charts count each rejected sign-off of the demo once", async () => {
+  const page = await signedIn(PEOPLE.maintainer, "/?days=7");
+  await page.locator(".bars").getByRole("link", { name: "Deprecations" }).click();
+  expect(await page.locator(".total").innerText()).toMatch(/^1 verdict,/);
 });

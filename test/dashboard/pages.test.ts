@@ -1,15 +1,17 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { dashboard } from "../../src/dashboard/app.ts";
+import { PullPage } from "../../src/dashboard/pages/pull-page.tsx";
+import { CheckNames } from "../../src/dashboard/queries/checks.ts";
 import { compress } from "../../src/records/blobs.ts";
 import { D1Archive } from "../../src/records/d1-archive.ts";
 import { blobsOfManifest } from "../../src/records/manifest.ts";
 import { summarize } from "../../src/records/summary-tables.ts";
 import { openD1 } from "../records/local-d1.ts";
-import { EXCUSE, LONG_LOGIN, LONG_NAME, pathOf, REASON, recordStory, SERVICE } from "./story.ts";
+import { copyAll, EXCUSE, LONG_LOGIN, LONG_NAME, pathOf, REASON, recordStory, SERVICE } from "./story.ts";
 
 const { db, close } = await openD1();
 afterAll(close);
-const { now, pulls } = await recordStory(db);
+const { now, pulls, worker } = await recordStory(db);
 const app = dashboard({ now: () => now, identify: () => ({ login: null, canRead: async () => true }) });
 
 async function page(path: string, DB = db) {
@@ -245,6 +247,28 @@ describe("a pull request's page", () => {
     expect((await page(pathOf(pulls.pushed))).html).toContain('class="card verdict quiet"');
   });
 
+  test("counts warnings and what is left to a person, and gives the text to paste", async () => {
+    const history = await api(pathOf(pulls.excused));
+    const result = (status: string, ...findings: object[]) => ({
+      id: status,
+      title: status,
+      status,
+      findings,
+    });
+    history.evaluation.checks.push(
+      result(
+        "warn",
+        { level: "warn", message: "One." },
+        { level: "warn", message: "Two.", paste: "- [x] <this>" },
+      ),
+      result("unverified", { level: "judgement", message: "Three." }),
+    );
+    const html = String(PullPage({ login: null, history, checks: new CheckNames([]) }));
+    expect(html).toContain("Approved, with 2 warnings and 1 point left to a person");
+    expect(html).toContain("6 checks: 4 passed, 1 unverified, 1 with a warning.");
+    expect(html).toContain("<pre>- [x] &lt;this&gt;</pre>");
+  });
+
   test("gives the digest that covers the merge", async () => {
     const merge = (await api(pathOf(pulls.overridden))).records.at(-1);
     expect(merge.entry.kind).toBe("merge");
@@ -302,4 +326,41 @@ describe("a pull request's page", () => {
       expect(text).not.toContain("unbroken");
     });
   });
+});
+
+test("with an author's checklist, each tick is its maker's, and an approval is a sign-off", async () => {
+  const template = "- [ ] I added a changelog entry\n- [ ] I read the change\n- [ ] It needs a release\n";
+  const policy = `checklists:
+  pull-request:
+    template: TEMPLATE.md
+    filled-by: author
+    items: { changelog: { match: changelog } }
+checks:
+  codeowner: {}
+  changelog: { uses: changed-together, verifies: changelog, with: { when: "**", also: CHANGELOG.md } }
+`;
+  const files = { ".github/signoff.yaml": policy, "TEMPLATE.md": template, CODEOWNERS: "* @owner\n" };
+  const repository = await worker.github.addRepository("example/library", {
+    files,
+    roles: { owner: "write" },
+  });
+  const body = template.replace("[ ]", "[x]");
+  const pull = await repository.open({ author: "author", body, files: { "a.js": "1" } });
+  await worker.settle();
+  pull.editBody("owner", body.replace("[ ]", "[x]"));
+  pull.review("owner", "");
+  await worker.settle();
+  await copyAll(worker.archive, db);
+
+  const { text } = await page(pathOf(pull));
+  expect(text).toMatch(
+    /changelog entry Ticked by author .* I read the change Ticked by owner .* a release – No check/,
+  );
+  expect(text).toMatch(
+    /owner signed off .* owner edited the description .* author filled in the description/,
+  );
+  expect((await api("/signers?repository=example/library")).signers).toMatchObject([
+    { signer: "author", signoffs: 1, ticks: 1, falseTicks: 1 },
+    { signer: "owner", signoffs: 2, ticks: 1, falseTicks: 0 },
+  ]);
 });

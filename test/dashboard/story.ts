@@ -97,7 +97,7 @@ export async function recordStory(db: D1Database) {
 
   await copyAll(worker.archive, db);
   const pulls = { overridden, excused, pushed, dismissed, hurried, tampered, forced };
-  return { now: worker.now(), pulls };
+  return { now: worker.now(), pulls, worker };
 }
 
 /** In two calls, which is quicker than the objects' many. */

@@ -115,7 +115,10 @@ export async function deployLocally({
 
   /** Moves the clocks of the Worker and the stand-in, which tick on from there. */
   async function setClock(time: string) {
-    clockOffset = Date.parse(time) - Date.now();
+    const jump = Date.parse(time) - Date.now() - clockOffset;
+    // An evaluation that is under way would find its token expired, and give a verdict that no story has.
+    for (const caller of github.tokens.values()) if (caller.expiresAt && jump > 0) caller.expiresAt += jump;
+    clockOffset += jump;
     await fetch(new URL("/demo/clock", await miniflare.ready), { method: "PUT", body: String(clockOffset) });
   }
 

@@ -24,7 +24,7 @@ export const STORIES_START = timeOf(7);
 export function archived(
   { db, until }: Deployment,
   pull: Pull,
-  matches: (record: { digest: string; kind: string }) => boolean,
+  matches: (record: { digest: string; kind: string; entry: string }) => boolean,
 ) {
   const query = db.prepare("SELECT digest, kind, entry FROM records WHERE repository_id = ? AND pr = ?");
   return until(`a record of ${pullPath(pull.repository.name, pull.number)}`, async () => {

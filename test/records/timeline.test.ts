@@ -60,17 +60,20 @@ test.each([true, false])("a dismissal names who did it (its delivery arrives: %s
   expect(story(given)).toEqual(["signoff written owner", "signoff dismissed writer"]);
 });
 
-test("a deletion whose delivery is lost is not put down to the signer", async () => {
+test.each([
+  ["writer", "writer"],
+  ["owner", null],
+])("a deletion by %s whose delivery is lost names %s", async (deleter, by) => {
   const given = await givenPull();
   const signoff = given.pull.comment("owner", SIGNOFF);
   await given.worker.settle();
-  signoff.delete("writer");
+  signoff.delete(deleter);
   given.github.outbox.length = 0;
   given.pull.comment("author", "Where did it go?");
   await given.worker.settle();
   // The Worker first waits for the API to show the post that it was told of.
   await given.worker.pass(600_000);
-  expect(lastOf(given, "signoff")).toMatchObject({ action: "deleted", by: null });
+  expect(lastOf(given, "signoff")).toMatchObject({ action: "deleted", by });
 });
 
 test.each([

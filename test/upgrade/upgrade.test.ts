@@ -1,6 +1,8 @@
+import colors from "picocolors";
 import { afterAll, describe, expect, test } from "vitest";
 import { dashboard } from "../../src/dashboard/app.ts";
-import { replay } from "../../src/records/replay.ts";
+import { replay, replayFails } from "../../src/records/replay.ts";
+import { replayReport } from "../../src/records/replay-report.ts";
 import { packs } from "../support/packs.ts";
 import { APPROVED, checkOn, REJECTED, shown } from "../worker/published.ts";
 import { SIGNOFF } from "./story.ts";
@@ -32,6 +34,20 @@ test("the story brings the stand-in to the commits and posts that 0.1.0 saw", ()
 describe("before the Worker has run", () => {
   test.each(["merged", "overridden", "excused"])("the export of the %s one is unchanged", async (name) => {
     expect(JSON.parse(await exportOf(pulls[name]))).toEqual(JSON.parse(stored(`${name}.export`)));
+  });
+
+  test("old records are in the figures, each sign-off once", async () => {
+    const api = async (path: string) => JSON.parse(await get(`/api${path}`));
+    expect(await api("/overview")).toMatchObject({
+      uncounted: 0,
+      totals: { "verdict:REJECTED": 4, "verdict:APPROVED": 4, "check:tests": 3, override: 1, merge: 2 },
+    });
+    expect((await api("/signers")).signers).toMatchObject([
+      { signer: "owner", signoffs: 7, ticks: 12, falseTicks: 3, excused: 1, overrides: 1 },
+    ]);
+    expect((await api("/records?kind=unapproved-merge&check=Unit+tests")).records).toMatchObject([
+      { title: pulls.forced.title },
+    ]);
   });
 
   test("every pull request's page opens", async () => {
@@ -96,8 +112,28 @@ describe("the Worker goes on", () => {
   });
 });
 
-test.each(["merged", "overridden", "excused"])("0.1.0's export of the %s one is intact", async (name) => {
-  const { breaks, verdicts } = await replay(stored(`${name}.export`), { packs });
-  expect(breaks).toEqual([]);
-  expect(verdicts.at(-1).record.entry.verdict).toBe("APPROVED");
+describe("an export of 0.1.0", () => {
+  async function replayed(name: string) {
+    const result = await replay(stored(`${name}.export`), { packs });
+    const report = replayReport(result, colors.createColors(false));
+    expect(result.breaks).toEqual([]);
+    expect(report).not.toMatch(/not intact|altered|damaged/);
+    return { fails: replayFails(result), report, last: result.verdicts.at(-1) };
+  }
+
+  test.each(["merged", "overridden"])("of the %s one is intact, and no failure", async (name) => {
+    const { fails, last } = await replayed(name);
+    expect([fails, last.record.entry.verdict]).toEqual([false, "APPROVED"]);
+  });
+
+  test("that approved an empty box for any reason is said to be judged differently", async () => {
+    const { report, last } = await replayed("excused");
+    expect(last).toMatchObject({
+      record: { entry: { verdict: "APPROVED" } },
+      replayed: { verdict: "REJECTED" },
+    });
+    expect(report).toMatch(
+      /Release 0\.1\.0 made these records, and they are intact\..* judges 1 verdict differently/,
+    );
+  });
 });

@@ -25,6 +25,7 @@ button, .button { display: inline-flex; align-items: center; justify-content: ce
 .primary:hover { filter: brightness(1.1) }
 .inline > * { min-width: 0; max-width: 100% }
 .inline { display: flex; flex-wrap: wrap; align-items: center; gap: 8px }
+form.inline select { width: 230px }
 .filters { display: flex; flex-wrap: wrap; align-items: end; gap: 10px }
 .filters label { flex: 1 1 136px; min-width: 0; display: grid; grid-template-columns: minmax(0, 1fr); gap: 3px; font-size: 12.5px; font-weight: 600; color: var(--muted) }
 .filters :is(input, select) { width: 100%; min-width: 0; height: 36px; padding-inline: 8px; color: var(--ink); font-weight: 400 }

@@ -14,12 +14,12 @@ const STATES: Record<ItemAnswer["state"], string> = {
   missing: "Left out",
 };
 
-/** A plain tick needs no line of its own, unless several people answered the checklist. */
+/** A plain tick or an optional box needs no line of its own, unless it matters who ticked it. */
 function Answers({ answers, namesTicks }: { answers: ItemAnswer[]; namesTicks: boolean }): Html {
   return (
     <>
       {answers
-        .filter(({ state, words }) => namesTicks || state !== "ticked" || words)
+        .filter(({ state, words }) => words || (state === "ticked" ? namesTicks : state !== "empty"))
         .map(({ signer, state, excuse, words }) => (
           <p class="muted words">
             {excuse === "marked-not-applicable" ? "Marked N/A" : STATES[state]}
@@ -83,7 +83,9 @@ function Items({
   items: ItemReport[];
   evaluation: Evaluation;
 }): Html {
-  const people = new Set(items.flatMap(({ answers = [] }) => answers.map(({ signer }) => signer)));
+  const { signoffs } = evaluation;
+  const answers = items.flatMap((item) => item.answers ?? []);
+  const namesTicks = answers.some(({ postId }) => postId !== signoffs[0]?.postId || postId === "description");
   return (
     <section class="card">
       <h2>{title}</h2>
@@ -98,7 +100,7 @@ function Items({
           {items.map((item, index) => (
             <tr>
               <th scope="row">
-                <Claim item={item} number={index + 1} namesTicks={people.size > 1} />
+                <Claim item={item} number={index + 1} namesTicks={namesTicks} />
               </th>
               <td>
                 <Verification item={item} evaluation={evaluation} />

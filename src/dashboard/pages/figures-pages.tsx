@@ -256,7 +256,12 @@ export function SignerPage(props: SubjectProps): Html {
 export function ItemPage(props: SubjectProps): Html {
   const [row] = props.items;
   return (
-    <Page {...props} section="/items" path={itemPath(row?.id ?? 0)} title={`Item ${row?.number}`}>
+    <Page
+      {...props}
+      section="/items"
+      path={itemPath(row?.id ?? 0)}
+      title={`Item ${row?.number} of ${row?.checklist}`}
+    >
       {row && (
         <>
           <section class="card">
@@ -264,10 +269,7 @@ export function ItemPage(props: SubjectProps): Html {
               <Prose text={row.text} />
             </p>
             <p>
-              <Verifiers frame={props.frame} item={row} />{" "}
-              <span class="muted">
-                · <Name text={row.repository} /> · {row.checklist}
-              </span>
+              <Verifiers frame={props.frame} item={row} />
             </p>
           </section>
           <Tiles {...props} row={row} columns={ITEM_COLUMNS} />

@@ -51,7 +51,7 @@ function Answers({
   signoff: ListedSignoff;
 }): Html {
   const facts = [
-    counted(ticks, "tick"),
+    ticks > 0 && counted(ticks, "tick"),
     overrides > 0 && counted(overrides, "override"),
     secondsToSign !== null && `signed after ${formatDuration(secondsToSign)}`,
   ];

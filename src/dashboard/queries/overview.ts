@@ -82,7 +82,7 @@ export async function readOverview(
   const rejections = checks.all.map(({ id }) => [`check:${id}`, label.first("REJECTED", id)]);
   const [merges, overrides, waits, tallies, labelled, byDay] = await Promise.all([
     listRecords(db, { repositories, ...period, kind: "unapproved-merge" }, LATEST),
-    listRecords(db, { repositories, ...period, kind: "override" }, LATEST),
+    listRecords(db, { repositories, ...period, kind: "override", repeats: "hide" }, LATEST),
     db.prepare(WAITS).bind(longAgo, ids).all<Wait & { total: number }>(),
     count(TALLIES),
     count(LABELS, [...rejections, ["override", label.firstOverride]]),
