@@ -66,10 +66,11 @@ interface Reply {
 }
 
 /** What GitHub's headers last said of one hourly quota. */
-export const quotaSchema = z.object({ limit: z.number(), remaining: z.number(), resetAt: z.number() });
+const quotaSchema = z.object({ limit: z.number(), remaining: z.number(), resetAt: z.number() });
 export type Quota = z.infer<typeof quotaSchema>;
 /** REST and GraphQL have one each. A server without rate limits reports neither. */
-export type Quotas = { core?: Quota; graphql?: Quota };
+export const quotasSchema = z.object({ core: quotaSchema.optional(), graphql: quotaSchema.optional() });
+export type Quotas = z.infer<typeof quotasSchema>;
 
 /** What GitHub has told one identity. A client shares it with its readers. */
 interface Learnt {
@@ -131,6 +132,8 @@ export class GitHubClient {
   readonly appId: number | undefined;
   /** The bare `fetch`, which carries no token. */
   readonly fetch: Fetch;
+  /** The calls made so far by this client, and not by its readers. */
+  readonly calls = { rest: 0, graphql: 0 };
   #fetchApi: typeof fetch;
   readonly #now: () => number;
   readonly #credentials: Credentials;
@@ -181,6 +184,7 @@ export class GitHubClient {
   async #send(route: string, parameters: Parameters, request: Parameters): Promise<Reply> {
     if (this.#endOf(this.#learnt.limit)) throw this.#learnt.limit;
     const token = await this.#credentials.token().catch((error: unknown) => this.#fail(withoutToken(error)));
+    this.calls[route.endsWith("/graphql") ? "graphql" : "rest"]++;
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), CALL_TIMEOUT_MS);
     try {
@@ -211,10 +215,15 @@ export class GitHubClient {
   }
 
   /** Page after page, by number or by cursor, for as long as the caller reads on. */
-  async *pages<Item>(route: string, parameters: Parameters, page: z.ZodType<Item[]>): AsyncGenerator<Item[]> {
+  async *pages<Item>(
+    route: string,
+    parameters: Parameters,
+    page: z.ZodType<Item[]>,
+    most = MAX_ITEMS,
+  ): AsyncGenerator<Item[]> {
     let position: Parameters = {};
     let size = PAGE_SIZE;
-    for (let offset = 0; offset < MAX_ITEMS; ) {
+    for (let offset = 0; offset < most; ) {
       let reply: Reply;
       try {
         const number = "page" in position && { page: offset / size + 1 };
@@ -229,12 +238,17 @@ export class GitHubClient {
       position = Object.fromEntries(new URL(next).searchParams);
       offset += size;
     }
-    throw new GitHubError("unreadable", 0, `${route} lists more than ${MAX_ITEMS} entries.`);
+    throw new GitHubError("unreadable", 0, `${route} lists more than ${most} entries.`);
   }
 
-  async list<Item>(route: string, parameters: Parameters, page: z.ZodType<Item[]>): Promise<Item[]> {
+  async list<Item>(
+    route: string,
+    parameters: Parameters,
+    page: z.ZodType<Item[]>,
+    most = MAX_ITEMS,
+  ): Promise<Item[]> {
     const items: Item[] = [];
-    for await (const found of this.pages(route, parameters, page)) items.push(...found);
+    for await (const found of this.pages(route, parameters, page, most)) items.push(...found);
     return items;
   }
 

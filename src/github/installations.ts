@@ -21,10 +21,12 @@ export interface InstalledRepository {
   repository: string;
 }
 
+const MAX_REPOSITORIES = 20_000;
+
 const repositoriesSchema = z
   .object({ repositories: z.array(z.object({ id: z.number(), full_name: z.string() })) })
   .transform(({ repositories }) => repositories.map(({ id, full_name }) => ({ id, repository: full_name })));
 
 export function installationRepositories(github: GitHubClient): Promise<InstalledRepository[]> {
-  return github.list("GET /installation/repositories", {}, repositoriesSchema);
+  return github.list("GET /installation/repositories", {}, repositoriesSchema, MAX_REPOSITORIES);
 }

@@ -1,50 +1,8 @@
 import * as z from "zod";
 import { type GitHubClient, STACK_FIELD } from "./client.ts";
-import { oid, pullState, time } from "./fields.ts";
-import { allNodes, gaplessPageOf, PAGE_INFO, type Page, pageOf } from "./graphql-pages.ts";
+import { oid, pullState } from "./fields.ts";
+import { allNodes, gaplessPageOf, PAGE_INFO, type Page } from "./graphql-pages.ts";
 import { ownerAndRepo, type PullRef } from "./names.ts";
-
-const OPEN_PULLS = `query OpenPulls($owner: String!, $repo: String!, $after: String) {
-  repository(owner: $owner, name: $repo) {
-    pullRequests(states: OPEN, first: 100, after: $after) {
-      ${PAGE_INFO}
-      nodes {
-        number updatedAt head: headRefOid baseRef: baseRefName base: baseRef { target { oid } } ${STACK_FIELD}
-        comments { totalCount } reviews { totalCount }
-      }
-    }
-  }
-}`;
-
-const stack = z.object({ baseRefName: z.string() }).nullish();
-const count = z.object({ totalCount: z.number() });
-const openPullSchema = z
-  .object({
-    number: z.number(),
-    updatedAt: time,
-    head: z.string(),
-    baseRef: z.string(),
-    base: z.object({ target: oid }).nullable(),
-    stack,
-    comments: count,
-    reviews: count,
-  })
-  .transform(({ base, stack, comments, reviews, ...pull }) => ({
-    ...pull,
-    baseRef: stack?.baseRefName ?? pull.baseRef,
-    baseTip: base?.target ?? null,
-    hasPosts: comments.totalCount + reviews.totalCount > 0,
-  }));
-export type OpenPull = z.infer<typeof openPullSchema>;
-const openPullsSchema = z.object({ repository: z.object({ pullRequests: pageOf(openPullSchema) }) });
-
-export async function openPulls(github: GitHubClient, repository: string): Promise<OpenPull[]> {
-  async function readAfter(after: string | null): Promise<Page<OpenPull>> {
-    const reply = await github.graphql(OPEN_PULLS, { ...ownerAndRepo(repository), after }, openPullsSchema);
-    return reply.repository.pullRequests;
-  }
-  return allNodes("open pull requests", await readAfter(null), readAfter);
-}
 
 const CURRENT_HEAD = `query CurrentHead($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) {
@@ -52,6 +10,7 @@ const CURRENT_HEAD = `query CurrentHead($owner: String!, $repo: String!, $number
   }
 }`;
 
+const stack = z.object({ baseRefName: z.string() }).nullish();
 const headSchema = z
   .object({ head: z.string(), baseRef: z.string(), state: pullState, stack })
   .transform(({ stack, ...pull }) => ({ ...pull, baseRef: stack?.baseRefName ?? pull.baseRef }));

@@ -5,10 +5,11 @@ import { HOUR } from "./durations.ts";
 import type { Services } from "./host.ts";
 import { mayNeedWork } from "./webhook/work.ts";
 
-/** GitHub keeps deliveries for three days. What an older one would have told, the survey finds. */
+/** GitHub keeps deliveries for three days. What an older one would have told, the reconciler finds. */
 const REDELIVERY_WINDOW = HOUR;
 const MAX_ATTEMPTS = 4;
-const MAX_REDELIVERIES = 50;
+/** Each is a write, and GitHub allows 180 of those a minute. */
+const MAX_REDELIVERIES = 150;
 
 async function redeliverFailed({ app, now, log }: Services): Promise<void> {
   const failed = await failedDeliveries(app.client, new Date(now() - REDELIVERY_WINDOW).toISOString());
@@ -21,16 +22,16 @@ async function redeliverFailed({ app, now, log }: Services): Promise<void> {
   }
 }
 
-async function surveyInstallations({ app, objects }: Services): Promise<void> {
+async function reconcileInstallations({ app, objects }: Services): Promise<void> {
   const active = (await listInstallations(app.client)).filter((installation) => !installation.suspended_at);
   await Promise.all(
-    active.map(({ id }) => objects.signal({ kind: "survey", installationId: id, cause: "cron" })),
+    active.map(({ id }) => objects.signal({ kind: "reconcile", installationId: id, cause: "cron" })),
   );
 }
 
 /** The safety net under deliveries. One half failing does not stop the other, and the next run tries again. */
 export async function runCron(services: Services): Promise<void> {
-  for (const step of [redeliverFailed, surveyInstallations]) {
+  for (const step of [redeliverFailed, reconcileInstallations]) {
     await step(services).catch((error: unknown) =>
       services.log("cron.failed", { error: describeError(error) }),
     );

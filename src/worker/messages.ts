@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { policySchema } from "../core/policy-schema.ts";
 import { VERDICTS, type Verdict } from "../engine/evaluation.ts";
+import { quotasSchema } from "../github/client.ts";
 import type { KeptFacts } from "../github/read/kept-facts.ts";
 import type { Act } from "../records/post-history.ts";
 import type { Expectation } from "./expectations.ts";
@@ -67,7 +68,7 @@ export type Signal = Reason & { installationId: number } & (
     | Push
     | { kind: "run"; repositoryId: number; run: RunNews }
     | { kind: "check"; repositoryId: number; commit: string }
-    | { kind: "survey" }
+    | { kind: "reconcile" }
     | { kind: "removed" }
   );
 
@@ -107,6 +108,9 @@ export const summarySchema = z.object({
   groups: z.array(z.string()),
   ahead: z.array(z.number()),
   publishing: publishingSchema.optional(),
+  /** About how much of a quota the evaluation took, and what GitHub said was left. */
+  cost: z.number().optional(),
+  quotas: quotasSchema.optional(),
 });
 export type Summary = z.infer<typeof summarySchema>;
 

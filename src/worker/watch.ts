@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { FileBlob } from "../core/evidence/facts.ts";
 import type { Exchange } from "../core/evidence/recorded.ts";
 
 const strings = z.array(z.string());
@@ -12,7 +13,16 @@ export const watchSchema = z.object({
   runsOn: z.array(z.object({ workflow: z.string(), commits: strings })),
   dispatched: z.array(z.object({ workflow: z.string(), title: z.string() })),
   /** Files on the default branch of a repository whose policy it extends. The name is in lower case. */
-  shared: z.array(z.object({ repository: z.string(), path: z.string() })).default([]),
+  shared: z
+    .array(
+      z.object({
+        repository: z.string(),
+        path: z.string(),
+        /** The blob that was read; null if there was no file, and absent if the read failed. */
+        blob: z.string().nullish(),
+      }),
+    )
+    .default([]),
   /** Commits whose check runs or statuses were read. */
   ciOn: strings.default([]),
 });
@@ -47,13 +57,15 @@ export function watchOf(exchanges: readonly Exchange[], rulesCommit: string): Wa
     shared: [],
     ciOn: [],
   };
-  for (const { question, args } of exchanges) {
+  for (const { question, args, answer, failure } of exchanges) {
     const [first, second] = [String(args[0]), String(args[1])];
     const atTip = first === rulesCommit;
     if (atTip && (question === "file" || question === "history")) watch.files.push(second);
     if (atTip && question === "tree") watch.folders.push(second.replace(/\/?$/, "/"));
-    if (question === "sharedFile" && second === "HEAD")
-      watch.shared.push({ repository: first.toLowerCase(), path: String(args[2]) });
+    if (question === "sharedFile" && second === "HEAD") {
+      const blob = failure ? undefined : ((answer as FileBlob | null)?.id ?? null);
+      watch.shared.push({ repository: first.toLowerCase(), path: String(args[2]), blob });
+    }
     if (question === "checkRuns") watch.ciOn.push(first);
     if (question === "run") watch.runIds.push(first);
     if (question === "runsOn") watch.runsOn.push({ workflow: first, commits: strings.parse(args[1]) });

@@ -4,6 +4,7 @@ import { Argument, Command } from "commander";
 import { benchDashboard } from "./dashboard.ts";
 import { benchAcknowledgement, benchBurst, benchIdleDeliveries, benchLoad } from "./deliveries.ts";
 import { benchGrowth, benchLongSignoffs } from "./growth.ts";
+import { benchInstallation } from "./installation.ts";
 import { benchLargestPulls } from "./largest-pulls.ts";
 import { scratch } from "./measure.ts";
 import { benchMemory, benchRealMemory } from "./memory.ts";
@@ -19,6 +20,7 @@ const ON_THE_SAMPLE = {
   load: benchLoad,
   acknowledgement: benchAcknowledgement,
   burst: benchBurst,
+  installation: benchInstallation,
   growth: benchGrowth,
   "long-signoffs": benchLongSignoffs,
   patterns: benchPatterns,

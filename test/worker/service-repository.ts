@@ -44,6 +44,7 @@ export function addServiceRepository(
   github: StandIn,
   files: Record<string, string | null> = {},
   installed = true,
+  name = "example/service",
 ) {
   const all = {
     [POLICY_PATH]: POLICY,
@@ -53,7 +54,7 @@ export function addServiceRepository(
     ...config("api:1"),
     ...files,
   };
-  return github.addRepository("example/service", {
+  return github.addRepository(name, {
     files: Object.fromEntries(Object.entries(all).filter(([, text]) => text !== null)),
     roles: { owner: "write", writer: "write", maintainer: "maintain" },
     installed,

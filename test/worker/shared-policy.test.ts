@@ -64,6 +64,34 @@ test("a change to the shared policy takes an approval back, and another push the
   expect(checkOf(pull).conclusion).toBe("failure");
 });
 
+test.each([
+  [
+    "a stricter policy",
+    {},
+    `${POLICY}  notes:\n    uses: changed-together\n    with: { when: "config/**", also: NOTES.md }\n`,
+    "failure",
+  ],
+  ["the fix of a file that was no policy", { [POLICY_PATH]: "key: value" }, POLICY, "success"],
+])(
+  "cron makes up a lost push of %s, and otherwise wakes nothing",
+  async (_name, files, policy, conclusion) => {
+    const { worker, rules, pull } = await givenShared({ files, options: { installed: false } });
+    const round = async () => {
+      const before = worker.logged("evaluation.finished").length;
+      await worker.cron();
+      await worker.pass(10 * MINUTE);
+      return worker.logged("evaluation.finished").length - before;
+    };
+    await round();
+    await round();
+    expect([await round(), checkOf(pull).conclusion === conclusion]).toEqual([0, false]);
+    await rules.commit("main", { [POLICY_PATH]: policy });
+    expect([await round(), checkOf(pull).conclusion]).toEqual([1, conclusion]);
+    // The new verdict comment has moved the pull request, which costs one more look.
+    expect([await round(), await round()]).toEqual([1, 0]);
+  },
+);
+
 test("an item that the shared template gains after the sign-off only warns", async () => {
   const { worker, rules, pull } = await givenShared();
   await rules.commit("main", {

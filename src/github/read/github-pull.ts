@@ -21,7 +21,7 @@ import { readMembership, roleReader } from "./people.ts";
 import { GHOST } from "./post-nodes.ts";
 import { readPosts } from "./posts.ts";
 import { publishedPage, publishedRows } from "./published.ts";
-import { baseOf, eventsOf, type PullNode, queryPull, timesOf } from "./pull-query.ts";
+import { baseOf, eventsOf, PULL_QUERY_POINTS, type PullNode, queryPull, timesOf } from "./pull-query.ts";
 import { ReadBudget } from "./read-budget.ts";
 import { ReadCache } from "./read-cache.ts";
 import { runEvidence } from "./runs.ts";
@@ -48,6 +48,8 @@ export interface GitHubPull {
   lag: LagSigns;
   /** What was handed in, with what this reading has learnt. */
   kept(): KeptFacts;
+  /** About how much it took of the REST or the GraphQL quota, whichever is more. */
+  cost(): number;
 }
 
 function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
@@ -182,5 +184,6 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     node,
     lag,
     kept: () => kept,
+    cost: () => Math.max(github.calls.rest, github.calls.graphql + PULL_QUERY_POINTS - 1),
   };
 }

@@ -81,6 +81,9 @@ const firstPages = [labels, comments, reviews, events].map(
   ({ field, filter = "", selection }) => `${field}(first: 100 ${filter}) { ${selection} }`,
 );
 
+/** By GitHub's formula. Each of our other queries costs one point, unless a list has further pages. */
+export const PULL_QUERY_POINTS = 3;
+
 const QUERY = `query Pull($owner: String!, $repo: String!, $number: Int!, $appId: Int, $asApp: Boolean!) {
   repository(owner: $owner, name: $repo) {
     nameWithOwner

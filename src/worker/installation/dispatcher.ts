@@ -1,37 +1,65 @@
-import * as z from "zod";
 import { POLICY_PATH } from "../../core/policy-schema.ts";
 import { describeError } from "../../text/describe-error.ts";
 import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";
 import type { News, Peer, PullAddress, Push, Reason, Signal, Summary } from "../messages.ts";
-import { StoredValue } from "../stored.ts";
-import { type RunNews, watchesRun, watchesShared, watchOf } from "../watch.ts";
-import { answersFor, dependantsOf, effectOfPush, peersOf } from "./affected-pulls.ts";
-import { allowedAt, payFor, type Turn, turnsOf } from "./pace.ts";
-import { type Entry, laneOf, PullIndex } from "./pull-index.ts";
+import { withTimeLimit } from "../pull/attempt.ts";
+import { type RunNews, watchesPaths, watchesRun, watchesShared, watchOf } from "../watch.ts";
+import { ASSUMED, Pace, type Turn } from "./pace.ts";
+import { type Entry, headOf, laneOf, PullIndex } from "./pull-index.ts";
 import { RecentNews } from "./recent-news.ts";
 import { Reconciler } from "./reconciler.ts";
 
 const MAX_RECENT_RUNS = 200;
-const MAX_WAKES_AT_ONCE = 50;
 
-const stateSchema = z.object({
-  installationId: z.number().default(0),
-  paidUntil: z.number().default(0),
-  /** Wakes that failed in a row, and when to try again. */
-  failures: z.number().default(0),
-  heldUntil: z.number().default(0),
-  surveyWanted: z.boolean().default(false),
-  /** One repository is visited in each alarm, so that a long survey holds up no wake. */
-  toVisit: z.array(z.object({ id: z.number(), repository: z.string() })).default([]),
-});
+/** What a push means for a pull request: nothing, that its rules stand on a newer commit, or that they may differ. */
+function effectOfPush(
+  summary: Summary,
+  push: Push,
+  paths: ReadonlySet<string> | null,
+): "none" | "same" | "changed" {
+  if (summary.baseRef !== push.branch || summary.rulesCommit === push.after) return "none";
+  const follows = summary.rulesCommit === push.before;
+  return follows && paths && !watchesPaths(summary.watch, paths) ? "same" : "changed";
+}
 
-/** The logic of an installation's Durable Object: it works out which pull requests news concerns, and paces their wakes. */
+function answersFor(entry: Entry, commit: string): boolean {
+  return headOf(entry) === commit || (entry.summary?.groups.includes(commit) ?? false);
+}
+
+/** The other pull requests whose verdicts bear on this one's check runs. */
+function peersOf(summary: Summary, others: readonly Entry[]): Peer[] {
+  return others
+    .filter((entry) => headOf(entry) === summary.head || summary.ahead.includes(entry.pull.number))
+    .map((entry) => ({
+      number: entry.pull.number,
+      head: headOf(entry),
+      verdict: entry.summary?.verdict ?? null,
+    }))
+    .sort((one, other) => one.number - other.number);
+}
+
+/** The other pull requests whose check runs depend on a verdict that has just changed. */
+function dependantsOf(
+  number: number,
+  before: Entry | undefined,
+  after: Summary | null,
+  others: readonly Entry[],
+): Entry[] {
+  if (before?.summary?.head === after?.head && before?.summary?.verdict === after?.verdict && after)
+    return [];
+  const heads = [before && headOf(before), after?.head];
+  return others.filter(
+    ({ summary }) => summary && (heads.includes(summary.head) || summary.ahead.includes(number)),
+  );
+}
+
+/** The logic of an installation's Durable Object: it works out which pull requests news affects, and wakes them. */
 export class Dispatcher {
   readonly #host: Host;
-  readonly #state: StoredValue<z.infer<typeof stateSchema>>;
-  readonly #roster: PullIndex;
-  readonly #survey: Reconciler;
+  readonly #index: PullIndex;
+  readonly #reconciler: Reconciler;
+  readonly #pace: Pace;
   readonly #news: RecentNews;
   /** For an evaluation that read a run just before it changed, and reports its interest just after. */
   #recentRuns: { run: RunNews; reason: Reason; at: number }[] = [];
@@ -39,9 +67,9 @@ export class Dispatcher {
   constructor(host: Host) {
     this.#host = host;
     this.#news = new RecentNews(host.storage);
-    this.#state = new StoredValue(host.storage, "dispatcher", stateSchema);
-    this.#roster = new PullIndex(host.storage);
-    this.#survey = new Reconciler(host, this.#roster);
+    this.#pace = new Pace(host.storage, host.now);
+    this.#index = new PullIndex(host.storage);
+    this.#reconciler = new Reconciler(host, this.#index);
   }
 
   async signal(signal: Signal): Promise<void> {
@@ -56,7 +84,7 @@ export class Dispatcher {
         this.#recentRuns = [...this.#recentRuns, { run, reason: signal, at: this.#host.now() }].slice(
           -MAX_RECENT_RUNS,
         );
-        const entries = this.#roster.inRepository(signal.repositoryId);
+        const entries = this.#index.inRepository(signal.repositoryId);
         this.#wakeSoon(
           entries.filter(({ summary }) => summary && watchesRun(summary.watch, run)),
           signal,
@@ -64,44 +92,43 @@ export class Dispatcher {
         break;
       }
       case "check": {
-        const entries = this.#roster.inRepository(signal.repositoryId);
+        const entries = this.#index.inRepository(signal.repositoryId);
         this.#wakeSoon(
           entries.filter((entry) => answersFor(entry, signal.commit)),
           signal,
         );
         break;
       }
-      case "survey":
-        this.#state.update({ installationId: signal.installationId, surveyWanted: true });
+      case "reconcile":
+        this.#reconciler.requestRound(signal.installationId);
         break;
       case "removed":
-        this.#survey.keepOnly([]);
-        this.#state.update({ surveyWanted: false, toVisit: [] });
+        this.#reconciler.forgetAll();
     }
     await this.#arm();
   }
 
   async report(pull: PullAddress, summary: Summary | null): Promise<Peer[]> {
-    const before = this.#roster.get(pull);
-    const others = this.#roster.inRepository(pull.repositoryId).filter((entry) => entry !== before);
+    const before = this.#index.get(pull);
+    const others = this.#index.inRepository(pull.repositoryId).filter((entry) => entry !== before);
     const reason = { cause: `peer.${pull.number}`, quiet: true };
     this.#wakeSoon(dependantsOf(pull.number, before, summary, others), reason);
     if (summary) this.#noteSummary(pull, before, summary);
-    else this.#roster.remove(pull);
+    else this.#index.remove(pull);
 
     const peers = summary ? peersOf(summary, others) : [];
     const needed = [...(summary?.ahead ?? []), ...peers.map(({ number }) => number)];
     for (const number of needed.filter(
       (each) => !peers.some((peer) => peer.number === each && peer.verdict),
     )) {
-      this.#roster.enqueue({ ...pull, number }, "direct", reason, this.#host.now());
+      this.#index.enqueue({ ...pull, number }, "direct", reason, this.#host.now());
     }
     await this.#arm();
     return peers;
   }
 
   async news(pull: PullAddress): Promise<News> {
-    const updatedAt = this.#roster.get(pull)?.listed?.updatedAt;
+    const updatedAt = this.#index.get(pull)?.listed?.updatedAt;
     return { ...this.#news.about(pull.repositoryId, this.#host.now()), updatedAt };
   }
 
@@ -114,7 +141,7 @@ export class Dispatcher {
       readAt: 0,
       recheckAt: null,
     };
-    const known = this.#roster.get(pull)?.summary ?? {
+    const known = this.#index.get(pull)?.summary ?? {
       ...unknown,
       watch: watchOf([], ""),
       groups: [],
@@ -124,107 +151,80 @@ export class Dispatcher {
   }
 
   async alarm(): Promise<void> {
-    await this.#wakeDue();
-    // The next cron brings another survey, so one that fails is not retried.
-    await this.#surveyOnce().catch((error: unknown) => this.#logFailure("survey.failed", error));
+    await Promise.all(this.#pace.take(this.#index.waiting()).map((turn) => this.#wake(turn)));
+    if (this.#reconciler.nextAt !== null) {
+      await this.#reconciler.step();
+      this.#pace.noteQuotas(this.#host.app.installation(this.#reconciler.installationId).quotas);
+    }
     await this.#arm();
   }
 
   #notePush(push: Push & Signal): void {
     const paths = push.paths && new Set(push.paths);
     const changesPolicy = push.isDefault && (!paths || paths.has(POLICY_PATH));
-    for (const entry of this.#roster.inRepository(push.repositoryId)) {
+    for (const entry of this.#index.inRepository(push.repositoryId)) {
       const { pull, summary } = entry;
       if (!summary) continue;
       const effect =
         changesPolicy && summary.baseRef !== push.branch ? "changed" : effectOfPush(summary, push, paths);
-      if (effect === "same") this.#roster.update(pull, { summary: { ...summary, rulesCommit: push.after } });
-      if (effect === "changed") this.#roster.enqueue(pull, laneOf(entry), push, this.#host.now());
+      if (effect === "same") this.#index.update(pull, { summary: { ...summary, rulesCommit: push.after } });
+      if (effect === "changed") this.#index.enqueue(pull, laneOf(entry), push, this.#host.now());
     }
-    for (const entry of push.isDefault ? this.#roster.all() : []) {
+    for (const entry of push.isDefault ? this.#index.all() : []) {
       if (entry.summary && watchesShared(entry.summary.watch, push.repository, paths))
-        this.#roster.enqueue(entry.pull, laneOf(entry), push, this.#host.now());
+        this.#index.enqueue(entry.pull, laneOf(entry), push, this.#host.now());
     }
-    if (changesPolicy) {
-      this.#survey.expectPolicy(push.repositoryId);
-      this.#state.update({ installationId: push.installationId, surveyWanted: true });
-    }
+    if (changesPolicy)
+      this.#reconciler.requestVisit(push.installationId, {
+        id: push.repositoryId,
+        repository: push.repository,
+      });
   }
 
-  #noteSummary(pull: PullAddress, before: Entry | undefined, summary: Summary): void {
+  #noteSummary(pull: PullAddress, before: Entry | undefined, { quotas, ...summary }: Summary): void {
+    this.#pace.noteQuotas(quotas, before?.summary?.cost ?? ASSUMED.cost);
     const waiting = before?.queued ?? null;
     const served = waiting?.reason.quiet && waiting.lane !== "direct" && waiting.at < summary.readAt;
-    this.#roster.update(pull, { summary, queued: served ? null : waiting });
+    this.#index.update(pull, { summary, queued: served ? null : waiting });
     if (summary.publishing || !summary.configured)
       this.#news.notePublishing(pull.repositoryId, summary.publishing ?? null);
-    if (summary.configured) this.#survey.expectPolicy(pull.repositoryId);
 
     const watchedBefore = (run: RunNews): boolean =>
       !!before?.summary && watchesRun(before.summary.watch, run);
     const missed = this.#recentRuns.find(
       ({ run, at }) => at >= summary.readAt && watchesRun(summary.watch, run) && !watchedBefore(run),
     );
-    if (missed) this.#roster.enqueue(pull, "direct", missed.reason, this.#host.now());
+    if (missed) this.#index.enqueue(pull, "direct", missed.reason, this.#host.now());
   }
 
   #wakeSoon(entries: Entry[], reason: Reason): void {
-    for (const { pull } of entries) this.#roster.enqueue(pull, "direct", reason, this.#host.now());
+    for (const { pull } of entries) this.#index.enqueue(pull, "direct", reason, this.#host.now());
   }
 
-  async #wakeDue(): Promise<void> {
-    const now = this.#host.now();
-    let { paidUntil, failures, heldUntil } = this.#state.value;
-    const due: Turn[] = [];
-    for (const turn of now < heldUntil ? [] : turnsOf(this.#roster.all())) {
-      if (allowedAt(turn, paidUntil) > now || due.length === MAX_WAKES_AT_ONCE) continue;
-      paidUntil = payFor(turn, paidUntil, now);
-      due.push(turn);
-    }
-    if (due.length === 0) return;
-    const woken = await Promise.all(due.map((turn) => this.#wake(turn)));
-    failures = woken.includes(true) ? 0 : failures + 1;
-    heldUntil = woken.includes(false) ? now + backoff(failures) : 0;
-    this.#state.update({ paidUntil, failures, heldUntil });
-  }
-
-  async #wake({ entry, reason }: Turn): Promise<boolean> {
+  /** One that cannot be woken waits by itself, and holds up no other. */
+  async #wake({ entry, reason }: Turn): Promise<void> {
     const { pull } = entry;
     try {
-      await this.#host.objects.wake({ ...reason, pull });
+      await withTimeLimit(this.#host, "A wake", this.#host.objects.wake({ ...reason, pull }));
     } catch (error) {
-      this.#logFailure("wake.failed", error);
-      return false;
+      this.#host.log("wake.failed", { installation: pull.installationId, error: describeError(error) });
+      const failures = (entry.retry?.failures ?? 0) + 1;
+      if (this.#index.get(pull))
+        this.#index.update(pull, { retry: { failures, at: this.#host.now() + backoff(failures) } });
+      return;
     }
-    const current = this.#roster.get(pull);
-    if (current?.queued !== entry.queued) return true;
+    const current = this.#index.get(pull);
+    if (current?.queued !== entry.queued) return;
     const { summary } = current;
     const unchanged = summary && summary.readAt === entry.summary?.readAt;
-    this.#roster.update(pull, {
+    this.#index.update(pull, {
       queued: null,
+      retry: undefined,
       summary: unchanged ? { ...summary, recheckAt: null } : summary,
     });
-    return true;
-  }
-
-  async #surveyOnce(): Promise<void> {
-    const { installationId, surveyWanted, toVisit } = this.#state.value;
-    const [next, ...rest] = toVisit;
-    if (next) {
-      this.#state.update({ toVisit: rest });
-      await this.#survey.visit(installationId, next);
-    } else if (surveyWanted) {
-      this.#state.update({ surveyWanted: false });
-      this.#state.update({ toVisit: await this.#survey.plan(installationId) });
-    }
   }
 
   #arm(): Promise<void> {
-    const { paidUntil, heldUntil, surveyWanted, toVisit } = this.#state.value;
-    const wakes = turnsOf(this.#roster.all()).map((turn) => Math.max(allowedAt(turn, paidUntil), heldUntil));
-    return this.#host.setAlarm(surveyWanted || toVisit.length > 0 ? this.#host.now() : earliest(...wakes));
-  }
-
-  #logFailure(event: string, error: unknown): void {
-    this.#host.log(event, { installation: this.#state.value.installationId, error: describeError(error) });
+    return this.#host.setAlarm(earliest(this.#reconciler.nextAt, this.#pace.nextAt(this.#index.waiting())));
   }
 }

@@ -9,22 +9,41 @@ import {
 } from "../messages.ts";
 import { type ObjectStorage, StoredMap } from "../stored.ts";
 
-/** Most urgent first. `direct` is for news of this one pull request, and is not paced. */
-export const LANES = ["direct", "signed", "other"] as const;
+/** Most urgent first. */
+export const LANES = [
+  /** News of this very pull request. */
+  "direct",
+  /** It changed, and no delivery said so. */
+  "missed",
+  /** These three are for a change of rules, by what is at stake. */
+  "approved",
+  "signed",
+  "other",
+  /** Nothing is known to have changed. */
+  "routine",
+] as const;
 export type Lane = (typeof LANES)[number];
 
 const entrySchema = z.object({
   pull: addressSchema,
   /** Null until its first evaluation. */
   summary: summarySchema.nullable(),
-  /** As the latest survey saw it. */
+  /** As cron's latest list showed it. */
   listed: z.object({ head: z.string(), updatedAt: z.string() }).nullable(),
   queued: z.object({ at: z.number(), lane: z.enum(LANES), reason: reasonSchema }).nullable(),
+  /** Wakes that failed in a row, and when to try again. */
+  retry: z.object({ failures: z.number(), at: z.number() }).optional(),
 });
 export type Entry = z.infer<typeof entrySchema>;
 
+/** The lane for a change of its rules. An exempt pull request is green, so it does not wait with the unsigned. */
 export function laneOf({ summary }: Entry): Lane {
-  return summary?.signed ? "signed" : "other";
+  if (summary?.verdict === "APPROVED") return "approved";
+  return summary?.signed || summary?.verdict === "NOT REQUIRED" ? "signed" : "other";
+}
+
+export function isAtLeast(lane: Lane, other: Lane): boolean {
+  return LANES.indexOf(lane) <= LANES.indexOf(other);
 }
 
 export function headOf({ summary, listed }: Entry): string | null {
@@ -33,35 +52,42 @@ export function headOf({ summary, listed }: Entry): string | null {
 
 /** An installation's open pull requests. Every signal looks through them, so they are held in memory too. */
 export class PullIndex {
-  readonly #shelf: StoredMap<Entry>;
-  readonly #entries: Map<string, Entry>;
+  readonly #stored: StoredMap<Entry>;
+  readonly #byRepository = new Map<number, Map<number, Entry>>();
+  readonly #waiting = new Map<string, Entry>();
 
   constructor(storage: ObjectStorage) {
-    this.#shelf = new StoredMap(storage, "pull", entrySchema);
-    this.#entries = new Map(this.#shelf.entries());
+    this.#stored = new StoredMap(storage, "pull", entrySchema);
+    for (const [, entry] of this.#stored.entries()) this.#hold(entry);
   }
 
   all(): Entry[] {
-    return [...this.#entries.values()];
+    return [...this.#byRepository.values()].flatMap((entries) => [...entries.values()]);
   }
 
   inRepository(repositoryId: number): Entry[] {
-    return this.all().filter(({ pull }) => pull.repositoryId === repositoryId);
+    return [...(this.#byRepository.get(repositoryId)?.values() ?? [])];
   }
 
-  get(pull: PullAddress): Entry | undefined {
-    return this.#entries.get(pullKey(pull));
+  /** Those that are queued, or have a time to be checked again. */
+  waiting(): Entry[] {
+    return [...this.#waiting.values()];
+  }
+
+  get({ repositoryId, number }: PullAddress): Entry | undefined {
+    return this.#byRepository.get(repositoryId)?.get(number);
   }
 
   update(pull: PullAddress, changes: Partial<Entry>): void {
     const entry = { summary: null, listed: null, queued: null, ...this.get(pull), ...changes, pull };
-    this.#shelf.put(pullKey(pull), entry);
-    this.#entries.set(pullKey(pull), entry);
+    this.#stored.put(pullKey(pull), entry);
+    this.#hold(entry);
   }
 
   remove(pull: PullAddress): void {
-    this.#shelf.delete(pullKey(pull));
-    this.#entries.delete(pullKey(pull));
+    this.#stored.delete(pullKey(pull));
+    this.#waiting.delete(pullKey(pull));
+    this.#byRepository.get(pull.repositoryId)?.delete(pull.number);
   }
 
   /** A pull request is in the queue once, in the most urgent lane that it was given. */
@@ -73,7 +99,14 @@ export class PullIndex {
       quiet: quiet && waiting.reason.quiet,
       rerun: rerun || waiting.reason.rerun,
     };
-    const urgent = LANES.indexOf(lane) < LANES.indexOf(waiting.lane) ? lane : waiting.lane;
-    this.update(pull, { queued: { at, lane: urgent, reason } });
+    this.update(pull, { queued: { at, lane: isAtLeast(lane, waiting.lane) ? lane : waiting.lane, reason } });
+  }
+
+  #hold(entry: Entry): void {
+    const { pull, queued, summary } = entry;
+    const entries = this.#byRepository.get(pull.repositoryId) ?? new Map<number, Entry>();
+    this.#byRepository.set(pull.repositoryId, entries.set(pull.number, entry));
+    if (queued || summary?.recheckAt) this.#waiting.set(pullKey(pull), entry);
+    else this.#waiting.delete(pullKey(pull));
   }
 }

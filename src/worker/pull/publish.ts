@@ -176,8 +176,8 @@ async function publishVerdict(
 
 /** Tells the installation's object what to wake this pull request for, and learns of its peers. */
 async function report(
-  { objects, pull }: Attempt,
-  { evidence, exchanges, readAt }: Reading,
+  { objects, pull, github }: Attempt,
+  { evidence, exchanges, readAt, source }: Reading,
   { head, verdict, configured, signoffs, overrides, recheckAt, serverUrl, mode, checkName }: Evaluation,
   groups: Group[],
 ): Promise<Peer[]> {
@@ -195,6 +195,9 @@ async function report(
     groups: groups.map(({ commit }) => commit),
     ahead: groups.flatMap(({ ahead }) => ahead.map(({ number }) => number)),
     publishing: configured ? { serverUrl, mode, checkName } : undefined,
+    // One more call has made sure of the head.
+    cost: source.cost() + 1,
+    quotas: github.quotas,
   });
 }
 

@@ -1,15 +1,17 @@
 import * as z from "zod";
 import type { Pull } from "../../core/evidence/facts.ts";
 import { findingFromError } from "../../core/outcome.ts";
+import { POLICY_PATH } from "../../core/policy-schema.ts";
 import { evaluate } from "../../engine/evaluate.ts";
 import type { Evaluation } from "../../engine/evaluation.ts";
 import { time } from "../../github/fields.ts";
 import { refusedWith } from "../../github/github-error.ts";
 import { USUAL_LAG_MS } from "../../github/lag.ts";
 import { ownerAndRepo } from "../../github/names.ts";
-import { readPolicyBlob } from "../../github/policy-blob.ts";
 import type { PublishedState } from "../../github/published-state.ts";
 import { currentHead } from "../../github/pulls.ts";
+import { batchReads } from "../../github/read/batch.ts";
+import { readBlobId } from "../../github/read/open-pulls.ts";
 import { earliest, MINUTE } from "../durations.ts";
 import { type News, UNLISTED } from "../messages.ts";
 import {
@@ -203,7 +205,8 @@ async function finishClosed(attempt: Attempt, reading: Reading): Promise<Attempt
   // An outage from here on must not turn its verdict PENDING.
   memory.update({ last: undefined, closedAt: attempt.now() });
   // A merge that outran the first evaluation is the very thing that the audit must show.
-  const isAudited = ledger.latestVerdict() || (await readPolicyBlob(github, pull.repository));
+  const isAudited =
+    ledger.latestVerdict() || (await readBlobId(batchReads(github), pull.repository, POLICY_PATH));
   const isMerged = (await reading.source.node()).state === "merged";
   return isAudited && !(await recordEnd(attempt, reading, isMerged)) ? { retry: true } : release(attempt);
 }

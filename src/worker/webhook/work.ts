@@ -146,7 +146,7 @@ function onStatus(arrival: Arrival): Work {
 }
 
 function onInstallation({ action, reason, installationId }: Arrival): Work {
-  const kind = action === "deleted" || action === "suspend" ? "removed" : "survey";
+  const kind = action === "deleted" || action === "suspend" ? "removed" : "reconcile";
   return { signal: { ...reason, quiet: true, installationId, kind } };
 }
 
