@@ -148,6 +148,8 @@ export class StandIn extends World {
         },
       ).on("error", reject) as Server;
     });
+    // A client that computes for some seconds must not find its connection closed.
+    if (this.#server) this.#server.keepAliveTimeout = 60_000;
     return this.apiUrl;
   }
 

@@ -151,6 +151,16 @@ describe("while the API lags", () => {
     expect(shown(pull)).toEqual(APPROVED);
   });
 
+  test("a new pull request that cron does not find either is not taken for deleted", async () => {
+    const { worker, github, repository, pull } = await givenApproved();
+    github.lag = LAG;
+    const twin = await repository.open({ author: "stranger", head: pull.head, fork: true });
+    await after(worker, 1000);
+    await worker.cron();
+    await after(worker, 2 * MINUTE);
+    expect([checkOn(twin), worker.logged("pull.closed")]).toEqual(["in_progress", []]);
+  });
+
   test("a merge is recorded", async () => {
     const { worker, github, pull } = await givenApproved();
     github.lag = LAG;

@@ -37,6 +37,8 @@ const fieldsSchema = z.object({
       outage: z.string().optional(),
     })
     .optional(),
+  /** Since when GitHub has said that it does not exist. */
+  missingSince: z.number().optional(),
   /** When it was last seen closed. */
   closedAt: z.number().optional(),
 });

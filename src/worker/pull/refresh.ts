@@ -45,7 +45,8 @@ export async function refresh(attempt: Attempt): Promise<AttemptResult> {
     attempt,
     reading.source.published().catch((error: unknown) => (wasDeleted(attempt, error) ? "deleted" : null)),
   );
-  if (published === "deleted") return release(attempt);
+  if (published === "deleted") return releaseIfStillMissing(attempt);
+  if (attempt.memory.value.missingSince) attempt.memory.update({ missingSince: undefined });
 
   const news = await heard;
   const gaps = published ? await slowStep(attempt, gapsInPull(attempt, reading, news)) : [];
@@ -220,6 +221,14 @@ async function release(attempt: Attempt): Promise<AttemptResult> {
   await cancelLeftovers(attempt, []);
   attempt.log("pull.closed", {});
   return { retry: memory.value.inProgressCheckRuns.length > 0 };
+}
+
+/** One that is new may be missing from both the list and the query, for as long as the API lags. */
+async function releaseIfStillMissing(attempt: Attempt): Promise<AttemptResult> {
+  const { missingSince = attempt.now() } = attempt.memory.value;
+  attempt.memory.update({ missingSince });
+  const dueAt = missingSince + USUAL_LAG_MS;
+  return attempt.now() < dueAt ? { dueAt } : release(attempt);
 }
 
 /** GitHub deletes pull requests, such as a spammer's. A 404 alone may be a glitch, so cron's list must agree. */
