@@ -21,7 +21,7 @@ import {
   type Remark,
   type Subject,
 } from "../submission/subjects.ts";
-import { submissionOf } from "../submission/submission.ts";
+import { everyConfig, submissionOf } from "../submission/submission.ts";
 import { setting } from "./setting/index.ts";
 import { ruleSchema } from "./setting/rule-schema.ts";
 
@@ -186,6 +186,7 @@ function missingEvidence({ signoffs }: CheckContext, { evidence }: Options): Fin
 export const draftPrecision = defineCheck({
   meta: { id: "draft-precision", title: "Draft precision" },
   options: optionsSchema,
+  dryRun: everyConfig,
   async run(context, options) {
     const [outcome, submission] = await Promise.all([setting.run(context, options), submissionOf(context)]);
     const watched = Object.keys(watchedShape).flatMap((key) => options[key as keyof typeof watchedShape]);
@@ -201,13 +202,15 @@ export const draftPrecision = defineCheck({
         remarks(subject, formers, options),
       );
     });
+    // In a dry run every setting is new, and nobody is there to confirm one.
+    const shown = context.dryRun ? changes.filter(({ level }) => level !== "judgement") : changes;
     const isNamedAlready = ({ path, line }: Finding): boolean =>
       outcome.findings.some((each) => each.level === "fail" && each.path === path && each.line === line);
     return {
       ...(outcome.applicable ? outcome : conclude([], `No draft setting changes in ${coverage(subjects)}.`)),
       findings: [
         ...outcome.findings,
-        ...changes.filter((each) => !isNamedAlready(each)),
+        ...shown.filter((each) => !isNamedAlready(each)),
         ...missingEvidence(context, options),
       ],
     };
