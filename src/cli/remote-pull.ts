@@ -6,21 +6,21 @@ import { type GitHubClient, tokenClient } from "../github/client.ts";
 import type { PullRef } from "../github/names.ts";
 import { publish } from "../github/publish/publish.ts";
 import { gitHubPull } from "../github/read/github-pull.ts";
+import type { SharedSource } from "../policy/extends.ts";
 import { shortCommit } from "../text/phrases.ts";
 
 const PULL_URL =
   /^(?<scheme>https?:\/\/)?(?<host>[\w.:-]+)\/(?<repository>[\w.-]+\/[\w.-]+)\/pull\/(?<number>[1-9]\d{0,8})(?:[/?#].*)?$/i;
+
+const REPOSITORY_URL =
+  /^(?<scheme>https?:\/\/)?(?<host>[\w.:-]+)\/(?<repository>[\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/i;
 
 export interface RemoteOptions {
   apiUrl?: string;
   at?: string;
 }
 
-function connect(url: string, options: RemoteOptions): { github: GitHubClient; pull: PullRef } {
-  const { scheme = "https://", host, repository, number } = PULL_URL.exec(url.trim())?.groups ?? {};
-  if (!repository)
-    throw new Error(`${url} is not a pull request's URL, such as https://github.com/OWNER/NAME/pull/7.`);
-
+function clientFor(scheme: string, host: string | undefined, options: RemoteOptions): GitHubClient {
   const usual = apiUrlOf(scheme + host);
   // The token goes only to a host that was named as the API, never to one that a pasted link happens to have.
   const apiUrl =
@@ -36,7 +36,27 @@ function connect(url: string, options: RemoteOptions): { github: GitHubClient; p
     throw new Error("Set GITHUB_TOKEN. GitHub's GraphQL API needs a token even for a public repository.");
   if (/[^!-~]/.test(token))
     throw new Error("GITHUB_TOKEN holds a space, a line break or another stray character.");
-  return { github: tokenClient(token, { apiUrl }), pull: { repository, number: Number(number) } };
+  return tokenClient(token, { apiUrl });
+}
+
+function connect(url: string, options: RemoteOptions): { github: GitHubClient; pull: PullRef } {
+  const { scheme = "https://", host, repository, number } = PULL_URL.exec(url.trim())?.groups ?? {};
+  if (!repository)
+    throw new Error(`${url} is not a pull request's URL, such as https://github.com/OWNER/NAME/pull/7.`);
+  return { github: clientFor(scheme, host, options), pull: { repository, number: Number(number) } };
+}
+
+export function connectRepository(
+  url: string,
+  options: RemoteOptions,
+): { github: GitHubClient; repository: string; shared: SharedSource } {
+  const { scheme = "https://", host, repository } = REPOSITORY_URL.exec(url.trim())?.groups ?? {};
+  if (!repository)
+    throw new Error(`${url} is not a repository's URL, such as https://github.com/OWNER/NAME.`);
+  const github = clientFor(scheme, host, options);
+  // Reads of files need no pull request.
+  const { sharedFile } = gitHubPull(github, { repository, number: 0 }, { now: "" }).evidence;
+  return { github, repository, shared: { repository, sharedFile } };
 }
 
 export async function remoteEvidence(url: string, options: RemoteOptions): Promise<Evidence> {

@@ -77,6 +77,8 @@ export interface LoadedPolicy extends Omit<Policy, "checks" | "extends"> {
   packFields: Record<string, unknown>;
   /** The other repositories whose policies it extends, nearest first. */
   sharedFrom: string[];
+  /** A short hash of its text, and of the shared policies that it extends. */
+  version: string;
 }
 
 /** Makes work that several checks need happen once for each evaluation. */

@@ -15,6 +15,7 @@ export type Fields = Record<string, unknown>;
 export type KeyPath = readonly PropertyKey[];
 
 export interface PolicyDocument {
+  text: string;
   fields: Fields;
   /** Places a message at the deepest part of `keys` that the file itself holds. */
   problemAt(keys: KeyPath, message: string): PolicyProblem;
@@ -73,6 +74,7 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
     return { offset, depth };
   }
   return {
+    text: source,
     fields,
     problemAt: (keys, message) => problemAtOffset(find(keys).offset, message),
     depthOf: (keys) => find(keys).depth,

@@ -23,7 +23,6 @@ export interface SharedPolicy {
   repository: string;
   /** `owner/repo:path`. */
   label: string;
-  text: string;
   document: PolicyDocument;
   parents: SharedParents;
 }
@@ -78,7 +77,7 @@ export async function readSharedParents(
           `${code(repository)} has no text file ${code(file)} on its default branch.`,
         );
       const document = parsePolicyDocument(text, label);
-      return { repository, label, text, document, parents: await readParents(document, [...chain, label]) };
+      return { repository, label, document, parents: await readParents(document, [...chain, label]) };
     } catch (error) {
       if (error instanceof PolicyError && error.path === label) throw refusal(`In ${error.message}`);
       if (error instanceof EvidenceError && error.kind === "unreadable")

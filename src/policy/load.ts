@@ -1,3 +1,5 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { LRUCache } from "lru-cache";
 import type * as z from "zod";
 import type { ConfiguredCheck, LoadedPolicy } from "../core/check.ts";
@@ -95,11 +97,12 @@ function configure(
 
 function build(document: PolicyDocument, packs: PackSet, path: string, parents: SharedParents): LoadedPolicy {
   const shared = nearestFirst(parents);
+  const texts = shared.map((parent) => parent.document.text);
   const refusal = (problems: FieldProblem[]): PolicyError =>
     new PolicyError(
       path,
       problems.map((problem) => placeProblem(document, parents, problem)),
-      shared.map(({ text }) => text),
+      texts,
     );
   const fields = resolveExtends(document, packs, parents, (message) =>
     refusal([{ keys: ["extends"], message }]),
@@ -118,11 +121,13 @@ function build(document: PolicyDocument, packs: PackSet, path: string, parents: 
   const rank = (check: ConfiguredCheck): number => check.number ?? Number.MAX_SAFE_INTEGER;
   const checks = results.flatMap((result) => (Array.isArray(result) ? [] : [result]));
   const packFields = Object.fromEntries([...packs.fields.keys()].map((name) => [name, parsed.data[name]]));
+  const version = bytesToHex(sha256(utf8ToBytes([document.text, ...texts].join("\0")))).slice(0, 12);
   const sharedFrom = [...new Set(shared.map(({ repository }) => repository))];
   return {
     ...parsed.data,
     packFields,
     sharedFrom,
+    version,
     checks: checks.sort((one, other) => rank(one) - rank(other)),
   };
 }
@@ -146,7 +151,9 @@ export async function loadPolicy(
   const document = parsePolicyDocument(text, path);
   const parents = await readSharedParents(document, path, source);
   const key =
-    parents.size > 0 ? JSON.stringify([text, ...nearestFirst(parents).map((parent) => parent.text)]) : text;
+    parents.size > 0
+      ? JSON.stringify([text, ...nearestFirst(parents).map((parent) => parent.document.text)])
+      : text;
   let policy = cache.get(key);
   try {
     policy ??= build(document, packs, path, parents);

@@ -20,6 +20,7 @@ export function salvagePolicy(texts: readonly string[], packs: PackSet): LoadedP
     checks: [],
     packFields: {},
     sharedFrom: [],
+    version: "",
   };
   const parent = valuesOf("extends")
     .map((name) => packs.policies.get(name))

@@ -1,4 +1,4 @@
-import { findMerges } from "../../src/cli/audit/merges.ts";
+import { findMerges } from "../../src/cli/audit/from-clone.ts";
 import type { Clone } from "../../src/git/clone.ts";
 import type { LocalChange } from "../../src/git/git-evidence.ts";
 

@@ -1,4 +1,4 @@
-import { findMerges } from "../../src/cli/audit/merges.ts";
+import { findMerges } from "../../src/cli/audit/from-clone.ts";
 import { recording } from "../../src/core/evidence/recorded.ts";
 import { evaluate } from "../../src/engine/evaluate.ts";
 import { gitEvidence } from "../../src/git/git-evidence.ts";

@@ -1,5 +1,12 @@
 export type Fault =
-  "server-error" | "rate-limit" | "secondary-limit" | "timeout" | "timeout-after-write" | "invalid" | "hang";
+  | "server-error"
+  | "rate-limit"
+  | "secondary-limit"
+  | "brief-limit"
+  | "timeout"
+  | "timeout-after-write"
+  | "invalid"
+  | "hang";
 
 export interface Call {
   method: string;
@@ -25,8 +32,8 @@ export function faultyReply(fault: Exclude<Fault, "timeout-after-write" | "hang"
   if (fault === "timeout") throw timedOut();
   if (fault === "server-error") return Response.json({ message: "Server Error" }, { status: 502 });
   if (fault === "invalid") return Response.json({ message: "Validation Failed" }, { status: 422 });
-  if (fault === "secondary-limit") {
-    const headers = { "retry-after": String(SECONDARY_LIMIT_SECONDS) };
+  if (fault === "secondary-limit" || fault === "brief-limit") {
+    const headers = { "retry-after": String(fault === "brief-limit" ? 1 : SECONDARY_LIMIT_SECONDS) };
     return Response.json({ message: "You have exceeded a secondary rate limit." }, { status: 429, headers });
   }
   const message = "API rate limit exceeded.";

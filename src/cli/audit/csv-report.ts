@@ -1,5 +1,6 @@
 import { type Cell, csvRows } from "../../records/csv.ts";
-import type { Audit, AuditedPull } from "./audit-history.ts";
+import type { Audit, AuditedPull } from "./audit.ts";
+import { reasonFor } from "./summary.ts";
 
 const PULL_COLUMNS = ["pr", "merged_at", "commit", "title", "result"];
 
@@ -26,9 +27,23 @@ function changeRows(pull: AuditedPull): Cell[][] {
   ]);
 }
 
-export function csvReport({ pulls, compared }: Audit): string {
+export function csvReport({ pulls, compared, source, from, directPushes }: Audit): string {
   if (compared)
     return csvRows([[...PULL_COLUMNS, "check", "before", "after", "summary"], ...pulls.flatMap(changeRows)]);
   const header = [...PULL_COLUMNS, "check", "status", "level", "path", "line", "message"];
-  return csvRows([header, ...pulls.flatMap(findingRows)]);
+  if (source === "clone" && from === undefined) return csvRows([header, ...pulls.flatMap(findingRows)]);
+  const merged = pulls.flatMap((pull) =>
+    findingRows(pull).map((row) => [...row, reasonFor(pull), pull.commits.join(" ")]),
+  );
+  const result = source === "clone" ? "no pull request" : "pushed directly";
+  const direct = directPushes.map(({ commit, at, title }) => [
+    null,
+    at,
+    commit,
+    title,
+    result,
+    ...Array(7).fill(null),
+    commit,
+  ]);
+  return csvRows([[...header, "reason", "commits"], ...merged, ...direct]);
 }

@@ -1,12 +1,18 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import colors from "picocolors";
 import { Clone } from "../../git/clone.ts";
+import { type OtherRepositories, upstreamClones } from "../../git/upstream-clones.ts";
+import type { SharedSource } from "../../policy/extends.ts";
 import { addDays } from "../../text/dates.ts";
+import { listed } from "../../text/phrases.ts";
 import { policyArgument, timeArgument } from "../arguments.ts";
-import { progressBar } from "../progress-bar.ts";
-import { type Audit, auditHistory } from "./audit-history.ts";
+import { type ProgressBar, progressBar } from "../progress-bar.ts";
+import { type Upstreams, upstreamOption } from "../upstream.ts";
+import type { Audit, AuditOptions, NamedPolicy, Span } from "./audit.ts";
 import { csvReport } from "./csv-report.ts";
+import { auditClone } from "./from-clone.ts";
 import { htmlReport } from "./html-report.tsx";
+import { judgedNothing, withResult } from "./summary.ts";
 import { textReport } from "./text-report.ts";
 
 const FORMATS = {
@@ -16,13 +22,23 @@ const FORMATS = {
   html: htmlReport,
 };
 
-interface AuditArguments {
-  repo: string;
+/** What `--fail-on` can name, and how often an audit has it. */
+const FAULTS: Record<string, (audit: Audit) => unknown[]> = {
+  flagged: (audit) => withResult(audit, "flagged"),
+  unknown: (audit) => [...withResult(audit, "cannot be known"), ...withResult(audit, "undecided")],
+  overridden: (audit) => withResult(audit, "overridden"),
+  direct: (audit) => audit.directPushes,
+};
+
+interface AuditArguments extends Span {
+  repo?: string;
   branch: string;
-  since: string;
-  until?: string;
   policy?: string;
   against?: string;
+  upstream?: Upstreams;
+  apiUrl?: string;
+  presentTeams?: boolean;
+  failOn?: string[];
   format: keyof typeof FORMATS;
 }
 
@@ -32,37 +48,114 @@ function untilArgument(value: string): string {
   return value.includes("T") ? time : timeArgument(addDays(value, 1));
 }
 
-async function audit({ repo, format, ...options }: AuditArguments): Promise<void> {
-  if (options.until && options.until <= options.since) throw new Error("--until must be later than --since.");
-  const policy = options.policy ? await policyArgument(options.policy) : undefined;
-  const against = options.against ? await policyArgument(options.against) : undefined;
-  const clone = new Clone(repo);
-  const bar = progressBar(process.stderr, "merges");
-  const audited = await auditHistory(clone, { ...options, policy, against, onProgress: bar.show }).finally(
-    () => {
-      bar.clear();
-      clone.close();
-    },
+function faultsArgument(value: string, earlier: string[] = []): string[] {
+  const names = value.split(",").map((name) => name.trim());
+  if (names.every((name) => Object.hasOwn(FAULTS, name))) return [...earlier, ...names];
+  throw new InvalidArgumentError(
+    `Expected ${listed(Object.keys(FAULTS), { joiner: "or" })}, separated by commas.`,
   );
-  process.stdout.write(FORMATS[format](audited));
+}
+
+function refusalOf(
+  url: string | undefined,
+  { repo, since, until, from, to, upstream, presentTeams }: AuditArguments,
+): string | null {
+  if (!url === !repo) return "Give a repository's URL, or a clone with --repo.";
+  if (from === "" || to === "") return "--from and --to need a branch, a tag or a commit.";
+  if (since === undefined && from === undefined) return "Give --since DATE, or --from REF.";
+  if (from !== undefined && (since || until)) return "--from cannot go with --since or --until.";
+  if (since && until && until <= since) return "--until must be later than --since.";
+  if (url && upstream) return "--upstream is for a local clone, and cannot go with a repository's URL.";
+  return repo && presentTeams ? "--present-teams needs a repository's URL." : null;
+}
+
+async function optionsFor(
+  given: AuditArguments,
+  shared: SharedSource,
+  bar: ProgressBar,
+): Promise<AuditOptions> {
+  const named = async (name?: string): Promise<NamedPolicy | undefined> =>
+    name ? { name, policy: await policyArgument(name, shared) } : undefined;
+  return {
+    ...given,
+    policy: await named(given.policy),
+    against: await named(given.against),
+    onProgress: bar.show,
+  };
+}
+
+async function fromClone(repo: string, given: AuditArguments, bar: ProgressBar): Promise<Audit> {
+  const clone = new Clone(repo);
+  const others = new Map(given.upstream?.map(([name, directory]) => [name, new Clone(directory)]));
+  const othersAt = (at: string): OtherRepositories => upstreamClones(others, at);
+  try {
+    const shared = { repository: null, sharedFile: othersAt(new Date().toISOString()).sharedFile };
+    return await auditClone(clone, othersAt, await optionsFor(given, shared, bar));
+  } finally {
+    for (const each of [clone, ...others.values()]) each.close();
+  }
+}
+
+async function fromGitHub(url: string, given: AuditArguments, bar: ProgressBar): Promise<Audit> {
+  const [{ connectRepository }, { auditGitHub }] = await Promise.all([
+    import("../remote-pull.ts"),
+    import("./from-github.ts"),
+  ]);
+  const { github, repository, shared } = connectRepository(url, given);
+  const options = {
+    ...(await optionsFor(given, shared, bar)),
+    presentTeams: given.presentTeams,
+    onNotice: bar.say,
+  };
+  return auditGitHub(github, repository, options);
+}
+
+async function audit(url: string | undefined, given: AuditArguments): Promise<void> {
+  const refusal = refusalOf(url, given);
+  if (refusal) throw new Error(refusal);
+  const bar = progressBar(process.stderr, "merges", { logs: url !== undefined });
+  const audited = await (url
+    ? fromGitHub(url, given, bar)
+    : fromClone(given.repo ?? ".", given, bar)
+  ).finally(bar.clear);
+  process.stdout.write(FORMATS[given.format](audited));
+  if (!given.failOn) return;
+  const found = given.failOn.flatMap((name) => {
+    const count = FAULTS[name]?.(audited).length;
+    return count ? `${count} ${name}` : [];
+  });
+  if (found.length === 0 && judgedNothing(audited)) found.push("nothing could be judged");
+  if (found.length === 0) return;
+  console.error(`signoff: The audit does not pass: ${listed(found)}.`);
+  process.exitCode = 1;
 }
 
 export function register(program: Command): void {
   program
     .command("audit")
-    .description("judge a clone's merged pull requests, each by the rules in force when it merged")
-    .requiredOption("--repo <dir>", "a local clone, bare or not; no network is used")
+    .description("judge merged pull requests, each as it stood when it merged")
+    .argument("[repository-url]", "a repository on GitHub; the token comes from GITHUB_TOKEN")
+    .option("--api-url <url>", "GitHub's API (default: GITHUB_API_URL, or derived from the repository's URL)")
+    .option("--present-teams", "take today's team membership for that of the past")
+    .option("--repo <dir>", "a local clone, bare or not; no network is used")
+    .addOption(upstreamOption())
     .option("--branch <ref>", "the branch that they merged into", "HEAD")
-    .requiredOption("--since <date>", "the first day (UTC), or a time", timeArgument)
+    .option("--since <date>", "the first day (UTC), or a time", timeArgument)
     .option("--until <date>", "the last day (UTC), or a time", untilArgument)
+    .option("--from <ref>", "account for every commit after this tag, branch or commit")
+    .option("--to <ref>", "and up to this one (default: --branch)")
     .option(
       "--policy <name|file>",
       "a built-in policy or a file (default: the repository's own at each merge)",
     )
     .option("--against <name|file>", "list the results that this proposed policy would change")
+    .option("--fail-on <results>", `exit 1 on any of: ${Object.keys(FAULTS).join(", ")}`, faultsArgument)
     .addOption(
       new Option("--format <format>", "how to print it").choices(Object.keys(FORMATS)).default("text"),
     )
-    .addHelpText("after", "\nExits 2 if it could not audit, else 0, whatever it finds.")
+    .addHelpText(
+      "after",
+      "\nExits 2 if it could not audit. With --fail-on, exits 1 on those results, or if nothing could be judged. Else 0.",
+    )
     .action(audit);
 }

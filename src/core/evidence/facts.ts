@@ -142,6 +142,7 @@ export const jobSchema = z.object({
   completed: z.boolean(),
   conclusion: z.string().nullable(),
   startedAt: time.nullable(),
+  completedAt: time.optional(),
   url: z.string().nullable(),
 });
 export type Job = z.infer<typeof jobSchema>;
@@ -153,6 +154,7 @@ export const ciResultSchema = z.object({
   source: z.string().nullable(),
   /** GitHub's word, such as `success`; null until it has ended. */
   conclusion: z.string().nullable(),
+  endedAt: time.optional(),
   url: z.string().nullable(),
 });
 export type CiResult = z.infer<typeof ciResultSchema>;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { CiResult } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
-import { id } from "../fields.ts";
+import { id, time } from "../fields.ts";
 import { refusedWith } from "../github-error.ts";
 import { countedList } from "./counted-list.ts";
 import type { Source } from "./source.ts";
@@ -11,6 +11,7 @@ const checkRunSchema = z.object({
   name: z.string(),
   status: z.string(),
   conclusion: z.string().nullable(),
+  completed_at: time.nullish(),
   html_url: z.string().nullish(),
   app: z.object({ slug: z.string().optional() }).nullable(),
 });
@@ -26,10 +27,11 @@ export async function readCheckRuns(source: Source, commit: string): Promise<CiR
   const runs = await listCheckRuns(source, { commit });
   return runs
     .sort((one, other) => Number(one.id) - Number(other.id))
-    .map(({ name, app, status, conclusion, html_url: url = null }) => ({
+    .map(({ name, app, status, conclusion, completed_at, html_url: url = null }) => ({
       name,
       source: app?.slug ?? null,
       conclusion: status === "completed" ? (conclusion ?? "unknown") : null,
+      endedAt: completed_at ?? undefined,
       url,
     }));
 }
@@ -37,6 +39,7 @@ export async function readCheckRuns(source: Source, commit: string): Promise<CiR
 const statusSchema = z.object({
   context: z.string(),
   state: z.string(),
+  created_at: time.optional(),
   target_url: z.string().nullable(),
   creator: z.object({ login: z.string() }).nullable(),
 });
@@ -51,10 +54,10 @@ export async function readCommitStatuses({ github, names }: Source, commit: stri
       throw new EvidenceError("unreadable", message);
     });
   const latest = new Map<string, CiResult>();
-  for (const { context: name, state, target_url: url, creator } of statuses.reverse()) {
+  for (const { context: name, state, created_at: endedAt, target_url: url, creator } of statuses.reverse()) {
     const source = creator?.login ?? null;
     const conclusion = state === "pending" ? null : state;
-    latest.set(`${source} ${name.toLowerCase()}`, { name, source, conclusion, url });
+    latest.set(`${source} ${name.toLowerCase()}`, { name, source, conclusion, endedAt, url });
   }
   return [...latest.values()];
 }

@@ -3,8 +3,7 @@ import { MAX_DESCRIPTION_EDITS } from "../../core/evidence/evidence.ts";
 import type { DescriptionEdit } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { time } from "../fields.ts";
-import { ACTOR, actor, GHOST } from "./post-nodes.ts";
-import type { PullNode } from "./pull-query.ts";
+import { ACTOR, actor, GHOST, type TextNode } from "./post-nodes.ts";
 import type { Source } from "./source.ts";
 
 /** Despite its name, `diff` is the whole text after the edit. */
@@ -20,8 +19,8 @@ const editSchema = z.object({
 });
 const editsSchema = z.object({ userContentEdits: z.object({ nodes: z.array(editSchema) }).nullable() });
 
-/** The description's revisions with their texts, which are too large to ask for with every pull request. */
-export async function readDescriptionEdits(source: Source, pull: PullNode): Promise<DescriptionEdit[]> {
+/** The revisions of a description or a post, with their texts. They are too large to ask for every time. */
+export async function readDescriptionEdits(source: Source, pull: TextNode): Promise<DescriptionEdit[]> {
   const { userContentEdits } = await source.batch(EDITS, { id: pull.id }, editsSchema);
   const edits = (userContentEdits?.nodes ?? [])
     .map(({ editor, editedAt: at, deletedAt, diff }) => ({

@@ -35,6 +35,8 @@ export interface ReadingOptions {
   now: string;
   kept?: KeptFacts;
   cache?: ReadCache;
+  /** Turns the pull request back to an earlier state, before anything else is read. */
+  rewind?(node: PullNode, source: Source): Promise<PullNode>;
   /** Without one, it reads as much as it is asked for. */
   budget?: ReadBudget;
 }
@@ -109,7 +111,8 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     Promise.allSettled(CODEOWNERS_PLACES.map((path) => readFile(source, rulesCommit, path))),
   );
   const node = once(async () => {
-    const pull = await queryPull(source, ref.number);
+    const present = await queryPull(source, ref.number);
+    const pull = (await options.rewind?.(present, source)) ?? present;
     rulesCommit = baseOf(pull);
     await markOwnComments(source, pull.comments);
     // A push moves `updatedAt`, so the head has been this one since then at the latest.

@@ -24,6 +24,7 @@ const eventSchema = z.object({
   __typename: z.string(),
   createdAt: time,
   label: labelSchema.optional(),
+  previousTitle: z.string().optional(),
   actor: actor.optional(),
   deletedCommentAuthor: actor.optional(),
   beforeCommit: oid.nullish(),
@@ -61,7 +62,7 @@ const events: NodeList<EventNode> = {
   field: "timelineItems",
   filter: `itemTypes: [
     LABELED_EVENT UNLABELED_EVENT HEAD_REF_FORCE_PUSHED_EVENT BASE_REF_CHANGED_EVENT AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT
-    BASE_REF_FORCE_PUSHED_EVENT REVIEW_DISMISSED_EVENT COMMENT_DELETED_EVENT
+    BASE_REF_FORCE_PUSHED_EVENT REVIEW_DISMISSED_EVENT COMMENT_DELETED_EVENT RENAMED_TITLE_EVENT
   ]`,
   selection: `${PAGE_INFO} nodes {
     __typename
@@ -71,6 +72,7 @@ const events: NodeList<EventNode> = {
     ... on BaseRefForcePushedEvent { createdAt beforeCommit { oid } }
     ... on ReviewDismissedEvent { createdAt actor ${ACTOR} review { id } pullRequestCommit { id } }
     ... on CommentDeletedEvent { createdAt actor ${ACTOR} deletedCommentAuthor ${ACTOR} }
+    ... on RenamedTitleEvent { createdAt previousTitle }
     ... on BaseRefChangedEvent { createdAt }
     ... on AutomaticBaseChangeSucceededEvent { createdAt }
   }`,

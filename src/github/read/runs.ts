@@ -54,6 +54,7 @@ const jobSchema = z
     status: z.string(),
     conclusion: z.string().nullable(),
     started_at: time.nullable(),
+    completed_at: time.nullish(),
     html_url: z.string().nullable(),
   })
   .transform(
@@ -63,6 +64,7 @@ const jobSchema = z
       completed: job.status === "completed",
       conclusion: job.conclusion,
       startedAt: job.started_at,
+      completedAt: job.completed_at ?? undefined,
       url: job.html_url,
     }),
   );

@@ -64,6 +64,12 @@ export class MemoryGit implements GitBackend {
     return parent;
   }
 
+  /** A commit and its ancestors in memory, newest first. */
+  log(commit: string) {
+    const ancestors = this.#ancestors(commit);
+    return [...this.#commits.values()].filter(({ id }) => ancestors.has(id)).reverse();
+  }
+
   async has(commit: string) {
     return this.#commits.has(commit) || ((await this.#below?.has(commit)) ?? false);
   }

@@ -3,6 +3,7 @@ import { listFolder, treeId } from "../git/folders.ts";
 import { latestCheckRuns } from "../rest/writes.ts";
 import type { CheckRun, Repository } from "../world/repository.ts";
 import { connection, fail, forbidden, type Range } from "./connection.ts";
+import { pullNode } from "./pull-nodes.ts";
 
 const MAX_TEXT_BYTES = 512_000;
 
@@ -50,6 +51,24 @@ const checkRunNode = (run: CheckRun) => ({
   externalId: run.externalId,
 });
 
+function loggedNode(
+  repository: Repository,
+  { id, parents, at }: { id: string; parents: string[]; at: string },
+) {
+  const { message = "Change", by = "someone" } = repository.git.messages.get(id) ?? {};
+  const pulls = [...repository.pulls.values()].filter(
+    ({ landed, head }) => landed.includes(id) || head === id,
+  );
+  return {
+    oid: id,
+    committedDate: at,
+    messageHeadline: message.split("\n")[0],
+    author: { name: by },
+    parents: (range: Range) => connection(parents, range, (oid) => ({ oid })),
+    associatedPullRequests: (range: Range) => connection(pulls, range, pullNode),
+  };
+}
+
 export function commitNode(repository: Repository, oid: string) {
   return {
     __typename: "Commit",
@@ -60,11 +79,19 @@ export function commitNode(repository: Repository, oid: string) {
         ? { object: () => blobNode(repository, blob) }
         : fail("NOT_FOUND", `Could not resolve file for path '${path}'.`);
     },
-    history: async (range: Range & { path: string }) =>
-      connection(await repository.git.history(oid, range.path), range, (revision) => ({
-        oid: revision.commit,
-        committedDate: revision.committedAt,
-      })),
+    history: async (range: Range & { path?: string; until?: string }) =>
+      range.path === undefined
+        ? connection(
+            repository.git
+              .log(oid)
+              .filter(({ at }) => !range.until || Date.parse(at) <= Date.parse(range.until)),
+            range,
+            (commit) => loggedNode(repository, commit),
+          )
+        : connection(await repository.git.history(oid, range.path), range, (revision) => ({
+            oid: revision.commit,
+            committedDate: revision.committedAt,
+          })),
     checkSuites(range: Range & { filterBy?: { appId?: number } }, visit: Visit) {
       if (!may(visit, repository, "checks")) forbidden();
       const runs = latestCheckRuns(repository, oid);

@@ -33,6 +33,14 @@ export const actions = new Hono<Env>()
       workflow_runs: paged(c, runs.slice(0, MAX_FILTERED_RUNS)).map(runShape),
     } satisfies Reply<"actions/list-workflow-runs">);
   })
+  .get("/runs", (c) => {
+    const latest = Date.parse(c.req.query("created")?.replace("<=", "") ?? "9999");
+    const runs = repositoryFor(c, "actions").runs.filter(({ createdAt }) => Date.parse(createdAt) <= latest);
+    return c.json({
+      total_count: runs.length,
+      workflow_runs: paged(c, runs.reverse()).map(runShape),
+    } satisfies Reply<"actions/list-workflow-runs-for-repo">);
+  })
   .get("/runs/:id", (c) => c.json(runShape(runFor(c))))
   .get("/runs/:id/jobs", (c) => {
     const run = runFor(c);
@@ -45,6 +53,7 @@ export const actions = new Hono<Env>()
         status: job.conclusion ? "completed" : "in_progress",
         conclusion: job.conclusion,
         started_at: job.startedAt,
+        completed_at: job.completedAt,
         html_url: `${run.url}/job/${job.id}`,
       }),
     );

@@ -30,11 +30,12 @@ export interface TimelineEvent {
     | "HeadRefForcePushedEvent"
     | "BaseRefForcePushedEvent"
     | "ReviewDismissedEvent"
+    | "RenamedTitleEvent"
     | "CommentDeletedEvent";
   at: string;
   label?: string;
   by?: string;
-  /** Of a force push. */
+  /** Of a force push. `before` is also the title before a renaming. */
   before?: string;
   after?: string;
   /** What was dismissed or deleted. */
@@ -69,6 +70,8 @@ export class Pull extends Editable {
   draft: boolean;
   state: "open" | "closed" | "merged" = "open";
   merged: { by: string; at: string; commit: string } | null = null;
+  /** The commits that merging made on the target branch. */
+  readonly landed: string[] = [];
   closedAt: string | null = null;
   updatedAt = this.createdAt;
   readonly labels = new Set<string>();
@@ -126,10 +129,20 @@ export class Pull extends Editable {
     for (const post of this.posts) if (post.kind !== "comment") post.commit = this.head;
   }
 
-  async merge(by = "maintainer") {
+  async merge(by = "maintainer", method: "merge" | "squash" | "rebase" = "merge") {
     const { git, world } = this.repository;
     const tip = this.repository.tip(this.base);
-    const commit = await git.commit([tip, this.head], {}, world.stamp(), await git.combine(tip, this.head));
+    const steps = method === "rebase" ? (await git.commits(tip, this.head)).map(({ id }) => id) : [this.head];
+    let commit = tip;
+    for (const step of steps) {
+      commit = await git.commit(
+        method === "merge" ? [tip, step] : [commit],
+        {},
+        world.stamp(),
+        await git.combine(tip, step),
+      );
+      this.landed.push(commit);
+    }
     this.state = "merged";
     this.baseCommit = tip;
     this.closedAt = this.#act();
@@ -180,8 +193,8 @@ export class Pull extends Editable {
 
   editTitle(by: string, title: string) {
     const changes = { title: { from: this.title } };
+    this.timeline.push({ type: "RenamedTitleEvent", at: this.#act(), before: this.title });
     this.title = title;
-    this.#act();
     this.announce("edited", by, { changes });
   }
 

@@ -74,6 +74,7 @@ export class Repository {
   installed: boolean;
   private: boolean;
   readonly branches = new Map<string, string>();
+  readonly tags = new Map<string, string>();
   readonly activity: Activity[] = [];
   readonly pulls = new Map<number, Pull>();
   readonly runs: Run[] = [];
@@ -116,9 +117,9 @@ export class Repository {
     return granted?.[1] ?? (this.private ? "none" : "read");
   }
 
-  /** The commit that `HEAD`, a branch or a full id names. */
+  /** The commit that `HEAD`, a branch, a tag or a full id names. */
   async commitOf(name: string) {
-    const tip = this.branches.get(name === "HEAD" ? this.defaultBranch : name);
+    const tip = this.branches.get(name === "HEAD" ? this.defaultBranch : name) ?? this.tags.get(name);
     return tip ?? (/^[0-9a-f]{40}$/.test(name) && (await this.git.has(name)) ? name : null);
   }
 

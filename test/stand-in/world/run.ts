@@ -35,8 +35,14 @@ export class Run {
   readonly branch: string;
   readonly createdAt: string;
   readonly artifacts: { id: number; name: string; files: Record<string, string>; expired: boolean }[];
-  jobs: { id: number; name: string; attempt: number; conclusion: Conclusion | null; startedAt: string }[] =
-    [];
+  jobs: {
+    id: number;
+    name: string;
+    attempt: number;
+    conclusion: Conclusion | null;
+    startedAt: string;
+    completedAt?: string;
+  }[] = [];
   attempt = 1;
   updatedAt = "";
   completed = false;
@@ -84,7 +90,10 @@ export class Run {
   /** Ends the attempt, with these jobs in place of those that it had. */
   complete(jobs?: JobOptions[]) {
     if (jobs) this.#setJobs(jobs);
-    for (const job of this.jobs) job.conclusion ??= "success";
+    for (const job of this.jobs) {
+      job.conclusion ??= "success";
+      job.completedAt ??= this.repository.world.stamp({ act: false });
+    }
     this.completed = true;
     this.#announce("completed");
   }
