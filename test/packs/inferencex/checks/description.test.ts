@@ -151,6 +151,8 @@ checkTable(
       ["Pass --block-size explicitly", "not-applicable"],
       ["Use --attention-backend flashinfer", "warn"],
       ["EVAL_ONLY runs use block-size=64", "not-applicable"],
+      ["With block-size=64, the engine fell back to a slow path", "not-applicable"],
+      ["Measured at conc8, 5120/5120 requests done", "not-applicable"],
       ["Set block-size to 2x the page", "not-applicable"],
       ["Use async-scheduling 4 times", "not-applicable"],
       ["Set the time limit to 64", "not-applicable"],

@@ -26,12 +26,12 @@ const MAX_CLAUSE_LENGTH = 1000;
 const CLAUSE_END = /\n|[.;] |\|/;
 /** Words of a clause about the past, about other work, or about what is not done. */
 const NOT_A_CLAIM =
-  /\b(?:remov|drop|delet|disabl|revert|without|previous|former|earlier|old|was|were|had|no|not|never|cannot|unset|instead|rather|replac|supersed|unlike|compar|vs|versus|baseline|default|upstream|fail|crash|oom|would|could|should|if|unless|until|todo|attempt|killed|follow-?up|e\.g|eval|eval_only|exclud|omit|skip|prun|trim|retir|deprecat)(?:e|es|s|ed|d|ing|ped|ping|med|ly|al|ure)?\b|n't\b|~~|^\s*(?:- )?\[ \]/i;
+  /\b(?:remov|drop|delet|disabl|revert|without|previous|former|earlier|old|was|were|had|no|not|never|cannot|unset|instead|rather|replac|supersed|unlike|compar|vs|versus|baseline|default|upstream|fail|crash|oom|would|could|should|if|unless|until|todo|attempt|killed|fell|hang|hung|deadlock|follow-?up|e\.g|eval|eval_only|exclud|omit|skip|prun|trim|retir|deprecat)(?:e|es|s|ed|d|ing|ped|ping|med|ly|al|ure)?\b|n't\b|~~|^\s*(?:- )?\[ \]/i;
 /** What stands between "from" and "to", or before an arrow, is the old value. */
 const TRANSITION = /\bfrom\b.*?\bto\b|[^\s,(]+(?: ?\([^()]*\))?\s*(?:->|→|=>|⇒)/gi;
 const IMAGE = /(?<![\w/.:#@-])\w[\w.-]*(?:[/#][\w.-]+)+:\w[\w.+-]*\w(?![\w<{$*…]|-|\.\.)/g;
 const CONCURRENCIES =
-  /\bconc(?:urrenc(?:y|ies)|-list|s)?(?: list| points)?(?: of| to|:| ?=)? ?[[({]?(?<list>\d+(?:(?:, ?(?:and )?| and |\/)\d+\b)+)(?![\w.-]\w| ?[a-z%]*(?:GPU|node|point))/gi;
+  /\bconc(?!\d+, )(?:urrenc(?:y|ies)|-list|s)?(?: list| points)?(?: of| to|:| ?=)? ?[[({]?(?<list>\d+(?:(?:, ?(?:and )?| and |\/)\d+\b)+)(?![\w.-]\w| ?[a-z%]*(?:GPU|node|point))/gi;
 const ARROW = / ?(?:->|→|=>|⇒) ?/g;
 const TAG = String.raw`(?<tag>(?=[\w.+-]*\d)(?:\w+(?:[._+-]\w+)+|[0-9a-f]{7,40}))(?![\w/:#<{$*…-]|\.[\w.])`;
 const TAGS = [
