@@ -56,7 +56,9 @@ function parseExport(text: string): RecordExport {
   const label = z.object({ format: z.literal(EXPORT_FORMAT), version: z.unknown() }).safeParse(json).data;
   if (!label) throw new Error("It is not a record export. A pull request's page on the dashboard gives one.");
   if (label.version !== EXPORT_VERSION)
-    throw new Error(`It has format version ${label.version}, and this release reads ${EXPORT_VERSION}.`);
+    throw new Error(
+      `It has format version ${JSON.stringify(label.version)}, and this release reads ${EXPORT_VERSION}.`,
+    );
   const parsed = exportSchema.safeParse(json);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
