@@ -6,6 +6,7 @@ export const MAX_CHARACTERS_HELD = 16_000_000;
 export const MAX_EVALUATIONS_AT_ONCE = 6;
 /** While those that run hold this much, no other starts. */
 const BUSY_CHARACTERS = 4_000_000;
+const PAUSE_PER_ROUND = 25;
 /** An object can vanish without a word, so a place is kept only for so long. */
 const KEPT_FOR = { waiting: 5 * SECOND, running: 30 * SECOND };
 
@@ -45,6 +46,12 @@ export class EvaluationQueue {
       return false;
     place.state = "running";
     return true;
+  }
+
+  /** How long to wait before asking again. The back of a long queue asks less often. */
+  pauseFor(key: string): number {
+    const rounds = [...this.#places.keys()].indexOf(key) / this.#most;
+    return Math.min(Math.max(1, Math.ceil(rounds)) * PAUSE_PER_ROUND, SECOND);
   }
 
   leave(key: string): void {

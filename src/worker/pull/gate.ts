@@ -16,7 +16,6 @@ import { refresh } from "./refresh.ts";
 import { type AttemptResult, Schedule } from "./schedule.ts";
 import { withdraw } from "./withdraw.ts";
 
-const QUEUE_POLL_MS = 50;
 /** The next event waits for the copy, so a D1 that hangs must not hold it for long. */
 const MAX_COPY_MS = 30 * SECOND;
 
@@ -76,7 +75,7 @@ export class Gate {
     const key = pullKey(attempt.pull);
     try {
       while (!evaluations.tryStart(key, now(), { budget, alone: this.#schedule.lastAttemptDied })) {
-        await sleep(QUEUE_POLL_MS);
+        await sleep(evaluations.pauseFor(key));
         await this.#withdrawIfOverdue(attempt);
       }
       await this.#evaluate(attempt);
