@@ -241,3 +241,59 @@ checkTable(
   ],
   "consistency, in today's layout",
 );
+
+/** One group of workers on several nodes: what the row says, and what the recipe does. */
+const spread = (prefill: object, agg: object, framework = "dynamo-vllm") => ({
+  [TODAY.master]: master({
+    lynx: multiNodeEntry({
+      framework,
+      disagg: false,
+      "srt-recipe-dir": "lynx",
+      scenarios: fixed([
+        splitRow([], {
+          "srt-recipe": "spread.yaml",
+          prefill: { "num-worker": 1, ...prefill },
+          decode: { "num-worker": 0, tp: 1 },
+        }),
+      ]),
+    }),
+  }),
+  [`${TODAY.multiNodeRecipes}/lynx/spread.yaml`]: yaml({ roles: { agg } }),
+});
+const RANKS = { nodes: 2, workers: 1, gpus: 8, args: { "tensor-parallel-size": 2, "data-parallel-size": 4 } };
+
+checkTable(
+  "consistency",
+  { policy: TODAY.policy, evidence: { imageExists: async () => true } },
+  [
+    { name: "TP as all the ranks", head: spread({ tp: 8, "dp-attn": true }, RANKS), status: "pass" },
+    {
+      name: "the engine's own TP, and the GPUs apart",
+      head: spread({ tp: 2, "dp-attn": true, "gpus-per-worker": 8 }, RANKS),
+      status: "pass",
+    },
+    {
+      name: "the engine's own TP alone",
+      head: spread({ tp: 2, "dp-attn": true }, RANKS),
+      status: "fail",
+      says: "2 GPUs",
+    },
+    {
+      name: "each rank as a worker",
+      head: spread({ tp: 2, "dp-attn": true, "num-worker": 4 }, RANKS),
+      status: "pass",
+    },
+    {
+      name: "SGLang's TP size holds its context parallelism",
+      head: spread({ tp: 1, "pcp-size": 8 }, { nodes: 2, args: { "tp-size": 8 } }, "dynamo-sglang"),
+      status: "pass",
+    },
+    {
+      name: "a recipe that leaves sizes to a script",
+      head: spread({ tp: 8 }, { args: { seed: 1 } }),
+      status: "pass",
+    },
+    { name: "one that does not", head: spread({ tp: 8 }, { nodes: 2, args: { seed: 1 } }), status: "fail" },
+  ],
+  "ways to count parallelism across nodes",
+);

@@ -40,9 +40,16 @@ function parallelism(
   const expertSwitch = find(rules["ep-switch"]);
   const ranks = sizeOf(dp) ?? 1;
   const multiplies = rules["dp-multiplies"].includes(point.entry.engine);
+  const { multinode } = point.entry;
+  // A recipe that does not place its workers is for a script, which may add sizes of its own.
+  const isComplete =
+    rules["defaults-to-1"] &&
+    launch.gaps.length === 0 &&
+    (!multinode || statedAt(launch, rules.nodes[role]) !== undefined);
   // Across nodes an engine may work out expert or attention parallelism from other flags.
-  const isComplete = rules["defaults-to-1"] && launch.gaps.length === 0;
-  const isStrict = isComplete && !point.entry.multinode;
+  const isStrict = isComplete && !multinode;
+  // SGLang takes the ranks of context parallelism out of its TP size.
+  const holdsContext = !multiplies && sizeOf(tp) === workers.tp * workers.pcp;
   const size = (field: string, wanted: number, stated: Stated | undefined, mustState: boolean): Mismatch[] =>
     (sizeOf(stated) ?? (mustState && !stated ? 1 : wanted)) === wanted
       ? []
@@ -50,9 +57,10 @@ function parallelism(
   const toggle = (field: string, wanted: boolean, stated: Setting | undefined): Mismatch[] =>
     (stated ? isOn(stated) : wanted && !isStrict) === wanted ? [] : [{ field, stated }];
   const tensor = (): Mismatch[] => {
-    const sizes = multiplies ? [ranks] : [1, ranks];
+    // Across nodes a row may give the engine's own TP size, and its GPUs apart.
+    const sizes = multiplies && !multinode ? [ranks] : [1, ranks];
     const own = sizeOf(tp) ?? (multiplies && isComplete && !tp ? 1 : undefined);
-    if (own === undefined || sizes.some((factor) => own * factor === workers.tp)) return [];
+    if (own === undefined || holdsContext || sizes.some((factor) => own * factor === workers.tp)) return [];
     return [tp, ...(multiplies && dp ? [dp] : [])].map((stated) => ({ field: `tp: ${workers.tp}`, stated }));
   };
   const dpAttention = `dp-attn: ${workers.dpAttention}`;
@@ -66,7 +74,7 @@ function parallelism(
       : toggle(dpAttention, workers.dpAttention, attention)),
     ...size("pp", workers.pp, find(rules.pp), isComplete),
     ...size("dcp-size", workers.dcp, find(rules.dcp), isComplete),
-    ...size("pcp-size", workers.pcp, find(rules.pcp), isComplete),
+    ...size("pcp-size", workers.pcp, find(rules.pcp), isComplete && !holdsContext),
     ...size("num-worker", workers.count, statedAt(launch, rules.workers[role]), false),
   ];
 }
@@ -128,6 +136,14 @@ function gpuFindings(
       );
 }
 
+/** A row may count each data-parallel rank as a worker, which comes to the same GPUs. */
+function asInRecipe(workers: Workers, role: ServerRole, launch: Launch, rules: Agreement): Workers {
+  const ranks = sizeOf(settingsNamed(launch, rules.dp, [role]).at(-1)) ?? 1;
+  const count = sizeOf(statedAt(launch, rules.workers[role]));
+  if (count === undefined || count * ranks !== workers.count) return workers;
+  return { ...workers, count, tp: workers.tp * ranks, gpus: workers.gpus * ranks };
+}
+
 /** Each group of the row's workers must be what the recipe starts. */
 export function topologyFindings(point: Point, launch: Launch, rules: Agreement): Finding[] {
   const roles = serverRolesOf(launch);
@@ -145,7 +161,8 @@ export function topologyFindings(point: Point, launch: Launch, rules: Agreement)
     const fix = "Make the row and the recipe agree, since throughput is divided by the row's GPUs.";
     return [{ level: "fail", message, fix, path: point.path, line: point.line }];
   }
-  return groups.flatMap(({ workers, role }) => {
+  return groups.flatMap(({ workers: written, role }) => {
+    const workers = asInRecipe(written, role, launch, rules);
     // A row that gives only its GPUs, as for video, leaves their use to the recipe.
     const statesParallelism =
       nodeAt(point.row, "tp") !== undefined || nodeAt(point.row, "gpus") === undefined;

@@ -116,7 +116,7 @@ export async function newInLaunches(
       .map(({ message, ...gap }) =>
         placed(gap, {
           level: "judgement",
-          what: `${message} What it runs in the containers cannot be seen`,
+          what: `The recipe of ${subject.label} is in another repository, so what it runs cannot be seen`,
           content: [message],
         }),
       ),

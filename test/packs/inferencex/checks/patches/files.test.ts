@@ -281,7 +281,13 @@ checkTable(
   "patches",
   { policy: AUGUST.policy },
   [
-    { name: "a new config", head: elsewhere(), status: "unverified", cause: "judgement", says: "away.yaml" },
+    {
+      name: "a new config",
+      head: elsewhere(),
+      status: "unverified",
+      cause: "judgement",
+      says: "in another repository",
+    },
     {
       name: "an old config",
       base: elsewhere(),
