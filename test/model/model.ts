@@ -22,11 +22,11 @@ type Result = "fine" | "waits" | "blocks";
 /** Gives `applies` back. A caller may answer false instead, to see whether the verdict depends on that rule. */
 export type RuleHook = (rule: string, applies: unknown) => boolean;
 
-/** Something that sign-offs must supply: `count` people for whom `accepts` holds. */
+/** Something that sign-offs must supply: `count` people whom it `names`. */
 interface Need {
   check: "codeowner" | "signers";
   count: number;
-  accepts(person: Person): boolean;
+  names(person: Person): boolean;
   unmet: Result;
 }
 
@@ -80,15 +80,9 @@ export class Model {
     const all = people.flatMap((person) => this.#signoffOf(person) ?? []);
 
     const valid = all.filter((post) => needs.some((need) => this.#serves(post, need)));
-    const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
-    const maySign = (person: Person) => needs.some(({ accepts }) => accepts(person));
-    if (rule("groups wait for a member", onlyGroups && !all.some(({ by }) => maySign(by)))) return "PENDING";
-
-    const others = all.filter(
-      (post) => !rule("no override lets a later visitor sign", this.#isLaterVisitor(post)),
-    );
-    const counted = valid.length > 0 ? this.#counted(valid, needs) : this.#best(others);
+    const counted = valid.length > 0 ? this.#counted(valid, needs) : this.#nearest(all, needs);
     if (rule("nothing is judged without a sign-off", counted.length === 0)) return "PENDING";
+    const maySign = (person: Person) => needs.some(({ names }) => names(person)) && !this.#isBarred(person);
     const signers = people.filter((person) => !rule("only signers can hold it up", !maySign(person)));
     const left = this.#results(needs, counted, signers).filter(
       ([check, result]) =>
@@ -102,6 +96,19 @@ export class Model {
     return rule("no override makes up for a tick", ticking.length === 0 || needsBlank)
       ? "PENDING"
       : "APPROVED";
+  }
+
+  /** Where no sign-off is by someone who may sign, the one that is judged. */
+  #nearest(all: Post[], needs: Need[]) {
+    const rule = this.#rule;
+    const others = all.filter(
+      (post) => !rule("no override lets a later visitor sign", this.#isLaterVisitor(post)),
+    );
+    const named = others.filter(({ by }) => needs.some(({ names }) => names(by)));
+    const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
+    const pool = named.length > 0 || rule("groups wait for a member", onlyGroups) ? named : others;
+    const allowed = pool.filter((post) => !this.#isRefused(post));
+    return this.#best(allowed.length > 0 ? allowed : pool);
   }
 
   #isLaterVisitor({ by, at }: Post) {
@@ -132,14 +139,9 @@ export class Model {
       "a failed check blocks",
       this.#touches("lib/") && !this.#change["CHANGELOG.md#entry"]?.[1],
     );
-    const isOfWrongKind = (post: Post) =>
-      needs.some((need) => need.check === "signers" && need.accepts(post.by) && !this.#serves(post, need));
-    add(
-      "signers",
-      "blocks",
-      "a member's only sign-off must be an approving review",
-      counted.every(isOfWrongKind) && counted.length > 0,
-    );
+    const isRefused =
+      counted.some((post) => this.#isRefused(post)) && needs.some(({ check }) => check === "signers");
+    add("signers", "blocks", "a refused sign-off blocks where groups sign too", isRefused);
     for (const need of needs)
       add(
         need.check,
@@ -150,10 +152,23 @@ export class Model {
     return results;
   }
 
-  #serves({ by, kind }: Post, { accepts }: Need) {
+  #isBarred(person: Person) {
+    const { author, setup } = this.#state;
     return (
-      accepts(by) && !this.#rule("approving-review", this.#state.setup.approvingReview && kind !== "approval")
+      this.#rule("the author may not sign", person === author) &&
+      !this.#rule("author-may-sign", setup.authorMaySign)
     );
+  }
+
+  #isRefused({ by, kind }: Post) {
+    return (
+      this.#isBarred(by) ||
+      this.#rule("approving-review", this.#state.setup.approvingReview && kind !== "approval")
+    );
+  }
+
+  #serves(post: Post, { names }: Need) {
+    return names(post.by) && !this.#isRefused(post);
   }
 
   #isMet(need: Need, signoffs: Post[]) {
@@ -215,13 +230,15 @@ export class Model {
   }
 
   #needs(): Need[] {
-    const { setup, author, team, tip } = this.#state;
+    const { setup, team, tip } = this.#state;
     const rule = this.#rule;
     const writes = (person: Person) => this.#writes(person);
-    const isBarred = (person: Person) =>
-      rule("the author may not sign", person === author) && !rule("author-may-sign", setup.authorMaySign);
-    const need = (check: Need["check"], unmet: Result, count: number, accepts: Need["accepts"]) =>
-      ({ check, unmet, count, accepts: (person) => accepts(person) && !isBarred(person) }) satisfies Need;
+    const need = (check: Need["check"], unmet: Result, count: number, names: Need["names"]) => ({
+      check,
+      unmet,
+      count,
+      names,
+    });
 
     const lines: [string, string[]][] = OWNERS[tip.tree[OWNERS_SPOT]];
     const isAmong = (owners: string[], person: Person) =>

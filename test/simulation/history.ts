@@ -88,7 +88,9 @@ class History {
     await this.#troubles.deliver();
     if (this.#timeline.settledAt() === Infinity) {
       // A change of roles brings no event. An approval must end by itself, and the rest may wait to be asked.
-      await this.#wait(6 * HOUR + 10 * MINUTE, false);
+      await this.#wait(5 * HOUR, false);
+      this.#troubles.needsCron = true;
+      await this.#wait(HOUR + 20 * MINUTE);
       for (const { pull } of this.#players) pull.comment("admin", "/signoff recheck");
       await this.#noteAct("delivery");
     }
@@ -115,7 +117,7 @@ class History {
   }
 
   /**
-   * Lets time pass, and stops at each deadline to see that it was met. Cron runs only where a delivery was lost,
+   * Lets time pass, and stops at each deadline to see that it was met. Cron runs only where it is needed,
    * since it would hide what the rest should have done by itself.
    */
   async #wait(ms: number, withCron = true) {

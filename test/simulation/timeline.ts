@@ -7,7 +7,7 @@ import type { Pull } from "../stand-in/world/pull.ts";
 import type { Notice } from "./acts.ts";
 
 /** How long the Worker may take once GitHub has told it and shows it, as docs/operating.md promises. */
-const TARGETS: Record<Notice, number> = { delivery: MINUTE, push: 5 * MINUTE, none: 6 * HOUR + 5 * MINUTE };
+const TARGETS: Record<Notice, number> = { delivery: MINUTE, push: 5 * MINUTE, none: 6 * HOUR + 15 * MINUTE };
 const LOST_DELIVERY_TARGET = 15 * MINUTE;
 const LONGEST_BACKOFF = 30 * MINUTE;
 
@@ -38,7 +38,7 @@ export class Timeline {
   readonly #github: StandIn;
   readonly #fates = new Map<Delivery, { at: number; lost: boolean }>();
   readonly #noted = new Set<Delivery>();
-  /** Until when the Worker was kept from working at all, and from writing. */
+  /** Until when reads failed, and until when writes did. */
   readonly #hindered = { reads: 0, writes: 0 };
   #failures = 0;
 

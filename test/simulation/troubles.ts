@@ -22,7 +22,7 @@ export const isRead = (url: string, { method }: RequestInit) => method === "GET"
 
 /** All that goes wrong around the Worker in one history, at rates that the history draws for itself. */
 export class Troubles {
-  /** Whether some delivery never arrived, so that only cron can put things right. */
+  /** Whether something happened that only cron can put right, such as a delivery that never arrived. */
   needsCron = false;
   readonly #stage: Stage;
   readonly #random: Random;
