@@ -17,6 +17,8 @@ export interface JobRules {
   expected: ExpectedJob[];
   /** Whether a job that executed must be green. */
   matters(result: JobResult): boolean;
+  /** What else is missing, where that can be told only from all the jobs, skipped and outdated ones included. */
+  alsoMissing?(jobs: JobResult[]): Pick<ExpectedJob, "label">[];
   identity?: JobIdentity;
 }
 
@@ -29,13 +31,14 @@ export interface CommitRunResult {
   results: JobResult[];
   /** Empty in the state `failed` if `run` did not start. */
   failed: JobResult[];
-  missing: ExpectedJob[];
+  missing: Pick<ExpectedJob, "label">[];
 }
 
 function weighJobs(jobs: JobResult[], rules: JobRules, newest: Run): CommitRunResult {
   const results = decidingResults(jobs, rules.identity ?? String).filter(rules.matters);
   const failed = results.filter(({ job }) => job.conclusion !== "success");
-  const missing = rules.expected.filter(({ matches }) => !results.some(matches));
+  const unmet = rules.expected.filter(({ matches }) => !results.some(matches));
+  const missing = unmet.length > 0 ? unmet : (rules.alsoMissing?.(jobs) ?? []);
   const shown = failed[0] ?? results[0];
   const state = !shown ? "idle" : failed.length > 0 ? "failed" : missing.length > 0 ? "incomplete" : "green";
   return { commit: newest.commit, state, run: shown?.run ?? newest, results, failed, missing };
@@ -89,7 +92,9 @@ async function tryCommit(
     result = weighJobs(jobs, rules, newest);
     if (result.state === "green")
       return withOlderRuns(evidence, result, { jobs, older: started.slice(index + 1) }, rules);
-    if (result.failed.length === 0 && failedToStart(run, own)) return { ...result, state: "failed", run };
+    // Older runs cannot make up for it, not even for a job that a later run cancelled.
+    if (failedToStart(run, own))
+      return result.failed.length > 0 ? result : { ...result, state: "failed", run };
   }
   return result;
 }

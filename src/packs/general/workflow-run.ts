@@ -33,24 +33,53 @@ const optionsSchema = z.strictObject({
 type Options = z.infer<typeof optionsSchema>;
 
 /** GitHub adds matrix values in brackets to a job's name, and the jobs of a called workflow after a slash. */
+const OWN_SUFFIXES = ["", " (*"];
+const SUFFIXES = [...OWN_SUFFIXES, " / *"];
+
+function fits(pattern: string, name: string, suffixes: string[]): boolean {
+  return suffixes.some((suffix) => fitsWildcard(pattern.toLowerCase() + suffix, name.toLowerCase()));
+}
+
 function expectedJob(pattern: string): ExpectedJob {
-  const forms = ["", " (*", " / *"].map((suffix) => pattern.toLowerCase() + suffix);
-  return {
-    label: code(pattern),
-    matches: ({ job }) => forms.some((form) => fitsWildcard(form, job.name.toLowerCase())),
-  };
+  return { label: code(pattern), matches: ({ job }) => fits(pattern, job.name, SUFFIXES) };
+}
+
+/** Jobs that a pattern names and that never executed. A called workflow may skip jobs of its own. */
+function onlySkipped(patterns: string[], jobs: string[], executed: string[]): string[] {
+  return [...new Set(jobs)].filter(
+    (name) =>
+      patterns.some((pattern) => fits(pattern, name, OWN_SUFFIXES)) &&
+      // A matrix that is skipped as a whole is listed once, without its values.
+      !name.includes("${{") &&
+      !executed.some(
+        (other) => other === name || other.startsWith(`${name} (`) || other.startsWith(`${name} / `),
+      ),
+  );
 }
 
 const WHOLE_RUN: JobRules = {
-  expected: [{ label: "to a successful end", matches: ({ run }) => run.conclusion === "success" }],
+  expected: [],
   // A job that is not green in a green run is one that the workflow allows to fail.
   matters: ({ job, run }) => job.conclusion === "success" || run.conclusion !== "success",
+  alsoMissing: (jobs) =>
+    jobs.some(({ job, run }) => job.conclusion === "success" && run.conclusion === "success")
+      ? []
+      : [{ label: "to a successful end" }],
 };
 
 function jobRules(patterns: string[]): JobRules {
   if (patterns.length === 0) return WHOLE_RUN;
   const expected = patterns.map(expectedJob);
-  return { expected, matters: (result) => expected.some(({ matches }) => matches(result)) };
+  return {
+    expected,
+    matters: (result) => expected.some(({ matches }) => matches(result)),
+    alsoMissing(results) {
+      const jobs = results.map(({ job }) => job);
+      const names = jobs.map(({ name }) => name);
+      const executed = jobs.flatMap(({ name, conclusion }) => (conclusion === "skipped" ? [] : [name]));
+      return onlySkipped(patterns, names, executed).map((name) => ({ label: code(name) }));
+    },
+  };
 }
 
 async function pullCommits({ evidence }: CheckContext): Promise<string[]> {

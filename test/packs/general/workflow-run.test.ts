@@ -47,6 +47,44 @@ checkTable("tests", shared, [
     says: "did not execute `unit`",
   },
   {
+    name: "one of the jobs that a wildcard names was only ever skipped",
+    ...given(fakeRun(100, [...green.jobs, job("e2e safari", "skipped")])),
+    status: "fail",
+    says: "did not execute `e2e safari`",
+  },
+  {
+    name: "a matrix was skipped as a whole, and ran in the next attempt",
+    ...given(
+      fakeRun(100, [
+        job("unit", "skipped"),
+        job("e2e ${{ matrix.browser }}", "skipped"),
+        job("unit (22)", "success", 2),
+        job("e2e a", "success", 2),
+      ]),
+    ),
+    status: "pass",
+  },
+  {
+    name: "a called workflow skipped a job of its own",
+    ...given(fakeRun(100, [job("unit / test"), job("unit / deploy", "skipped"), job("e2e a")])),
+    status: "pass",
+  },
+  {
+    name: "a run failed to start, and the next was cancelled",
+    ...given(green, { ...fakeRun(101, []), conclusion: "startup_failure" }, fakeRun(102, ran("cancelled"))),
+    status: "fail",
+  },
+  {
+    name: "a green whole run, and two later ones that were each cancelled in another job",
+    policy: policy("commit: head"),
+    ...given(
+      green,
+      { ...fakeRun(101, ran("cancelled")), conclusion: "cancelled" },
+      { ...fakeRun(102, ran("success", "cancelled")), conclusion: "cancelled" },
+    ),
+    status: "pass",
+  },
+  {
     name: "a green run that skipped everything",
     ...given(fakeRun(100, ran("skipped", "skipped"))),
     status: "fail",
