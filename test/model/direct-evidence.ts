@@ -56,6 +56,7 @@ export function directEvidence(pull: Pull): Evidence {
   const { repository } = pull;
   const { git, world } = repository;
   const tip = repository.tip(pull.base);
+  const landsOn = pull.stack?.base ?? pull.base;
   const eventsOf = (type: string) => pull.timeline.filter((event) => event.type === type);
   return {
     ...evidenceFrom(async (question) => {
@@ -72,12 +73,12 @@ export function directEvidence(pull: Pull): Evidence {
       state: pull.state,
       draft: pull.draft,
       labels: [...pull.labels],
-      baseRef: pull.base,
+      baseRef: landsOn,
       headRef: pull.branch,
       headRepository: pull.source.name,
       head: pull.head,
       mergeBase: await git.mergeBase(tip, pull.head),
-      rulesCommit: tip,
+      rulesCommit: repository.tip(landsOn),
       policyCommit: repository.tip(),
       retargetedAt: eventsOf("BaseRefChangedEvent").at(-1)?.at ?? null,
       deletions: eventsOf("CommentDeletedEvent").map(({ post, by, at }) => ({ author: post.author, by, at })),

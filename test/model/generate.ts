@@ -29,6 +29,7 @@ const SUBJECTS = [
   ["push", "update", "target", "rewind", "confirm", "retarget"],
   ["answer", "override", "role", "owners", "team", "dismiss", "edit"],
 ];
+export const STACKING: Event[] = [{ type: "retarget", branch: "scratch" }, { type: "stack" }];
 const PEOPLE = Object.keys(ROLES_AT_START) as Person[];
 const GREEN: Jobs = { "unit (linux)": "success", "unit (mac)": "success", lint: "success" };
 
@@ -178,6 +179,7 @@ export class Events {
       1,
       () => [{ type: "retarget", branch: this.#random.weighted({ main: 3, stable: 3, scratch: 1 }) }],
     ],
+    stack: [1, () => (this.#state.isStacked ? [{ type: "unstack" }] : STACKING)],
     role: [
       3,
       () => [
@@ -415,6 +417,7 @@ export function randomHistory(random: Random): History {
   const add = (some: Event[]) => history.events.push(...some.filter((event) => state.apply(event)));
   if (state.author === BOT && random.chance(0.8))
     add([{ type: "push", commit: "head0", by: "maintainer", how: "commit", edits: {} }]);
+  if (random.chance(0.04)) add(STACKING);
   if (random.chance(0.92)) add([events.run(0.1)]);
   if (random.chance(0.3)) add(events.next());
   if (random.chance(0.85)) for (const person of events.likelySigners()) add([events.signoff(person, 0.15)]);

@@ -114,6 +114,8 @@ export type Event =
   | { type: "commit to the target"; commit: string; edits: Edits }
   | { type: "rewind the target" }
   | { type: "retarget"; branch: Branch }
+  /** A pull request that targets `scratch` becomes the upper layer of a stack on `main`, or stops being one. */
+  | { type: "stack" | "unstack" }
   | { type: "role"; person: Person; role: Role }
   | { type: "join or leave the team"; person: Person }
   | { type: "new login"; person: "member" }

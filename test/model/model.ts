@@ -101,14 +101,15 @@ export class Model {
   /** Where no sign-off is by someone who may sign, the one that is judged. */
   #nearest(all: Post[], needs: Need[]) {
     const rule = this.#rule;
-    const others = all.filter(
-      (post) => !rule("no override lets a later visitor sign", this.#isLaterVisitor(post)),
-    );
-    const named = others.filter(({ by }) => needs.some(({ names }) => names(by)));
+
+    const named = all.filter(({ by }) => needs.some(({ names }) => names(by)));
     const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
-    const pool = named.length > 0 || rule("groups wait for a member", onlyGroups) ? named : others;
+    const pool = named.length > 0 || rule("groups wait for a member", onlyGroups) ? named : all;
     const allowed = pool.filter((post) => !this.#isRefused(post));
-    return this.#best(allowed.length > 0 ? allowed : pool);
+    return this.#best(allowed.length > 0 ? allowed : pool).filter(
+      (post) =>
+        !rule("no override lets a later visitor sign", named.length === 0 && this.#isLaterVisitor(post)),
+    );
   }
 
   #isLaterVisitor({ by, at }: Post) {
@@ -175,10 +176,6 @@ export class Model {
     return signoffs.filter((post) => this.#serves(post, need)).length >= need.count;
   }
 
-  #isWhole(post: Post) {
-    return this.#isComplete(post) && this.#declined(post).length === 0;
-  }
-
   /** All that are flawless, and for each need the best that serve it. */
   #counted(valid: Post[], needs: Need[]) {
     const needed = needs.flatMap((need) =>
@@ -187,7 +184,8 @@ export class Model {
         need.count,
       ),
     );
-    const isSpare = (post: Post) => !needed.includes(post) && !(this.#isWhole(post) && this.#isFresh(post));
+    const isSpare = (post: Post) =>
+      !needed.includes(post) && !(this.#isComplete(post) && this.#isFresh(post));
     return valid.filter(
       (post) => !this.#rule("a flawed sign-off counts only if it is needed", isSpare(post)),
     );
@@ -195,16 +193,16 @@ export class Model {
 
   /** Fresh before stale, complete before incomplete, then the newest. */
   #best(signoffs: Post[], count = 1) {
-    const rank = (post: Post) => 2 * Number(this.#isFresh(post)) + Number(this.#isWhole(post));
+    const rank = (post: Post) => 2 * Number(this.#isFresh(post)) + Number(this.#isComplete(post));
     return signoffs.toSorted((one, other) => rank(one) - rank(other) || one.at - other.at).slice(-count);
   }
 
   // docs/policy.md, "When a sign-off is needed", and docs/approvals.md, "Exemptions".
 
   #isRequired() {
-    const { target, author, pushes } = this.#state;
+    const { author, pushes } = this.#state;
     const rule = this.#rule;
-    if (rule("an unguarded branch needs none", target === "scratch")) return false;
+    if (rule("an unguarded branch needs none", this.#landsOn() === "scratch")) return false;
     if (
       rule(
         "other paths need none",
@@ -219,6 +217,10 @@ export class Model {
     );
   }
 
+  #landsOn() {
+    return this.#rule("a stack is judged by its base", this.#state.isStacked) ? "main" : this.#state.target;
+  }
+
   #touches(prefix: string) {
     return this.#paths.some((path) => path.startsWith(prefix));
   }
@@ -230,7 +232,7 @@ export class Model {
   }
 
   #needs(): Need[] {
-    const { setup, team, tip } = this.#state;
+    const { setup, team, branches } = this.#state;
     const rule = this.#rule;
     const writes = (person: Person) => this.#writes(person);
     const need = (check: Need["check"], unmet: Result, count: number, names: Need["names"]) => ({
@@ -240,16 +242,21 @@ export class Model {
       names,
     });
 
-    const lines: [string, string[]][] = OWNERS[tip.tree[OWNERS_SPOT]];
+    const lines: [string, string[]][] = OWNERS[branches[this.#landsOn()].at(-1).tree[OWNERS_SPOT]];
     const isAmong = (owners: string[], person: Person) =>
       owners.includes(person) ||
       rule("a team's member is an owner", owners.includes(TEAM) && team.has(person));
     const owns = (path: string) => (person: Person) => {
       const [pattern, owners = []] =
         lines.findLast(([start]) => start === "*" || path.startsWith(start)) ?? [];
-      if (owners.length === 0) return rule("a writer signs for a path with no owner", writes(person));
+      const everyOwner = lines.flatMap(([, named]) => named);
+      if (owners.length === 0)
+        return (
+          rule("a writer signs for a path with no owner", writes(person)) ||
+          (everyOwner.includes(person) && rule("write-access: false", setup.ownersNeedNoAccess))
+        );
       const anyOwner = pattern === "*" && rule("catch-all: any-owner", setup.anyOwner);
-      if (!isAmong(anyOwner ? lines.flatMap(([, named]) => named) : owners, person)) return false;
+      if (!isAmong(anyOwner ? everyOwner : owners, person)) return false;
       return (
         !rule("an owner needs write access", !writes(person)) ||
         rule("write-access: false", setup.ownersNeedNoAccess)
@@ -279,7 +286,7 @@ export class Model {
     const rule = this.#rule;
     const isDismissed = ({ dismissed, own }: Post) =>
       dismissed &&
-      !rule("a push may dismiss a plain approval", dismissed === "by a push" && !isChecklist(own.text));
+      !rule("a push may dismiss a plain approval", dismissed === "by a push" && !opens(own.text));
     const withdraws = (post: Post) =>
       rule("a dismissal withdraws", isDismissed(post)) ||
       rule("a request for changes withdraws", post.kind === "request for changes" && !post.dismissed) ||
@@ -323,7 +330,7 @@ export class Model {
 
   #requiredItems({ at }: Post) {
     const rule = this.#rule;
-    const added = this.#state.branches[this.#state.target].find(({ tree }) => TEMPLATE_SPOT in tree);
+    const added = this.#state.branches[this.#landsOn()].find(({ tree }) => TEMPLATE_SPOT in tree);
     return ITEMS.filter(
       (item) =>
         !rule("an item is required only for its paths", item === "script" && !this.#touches("bin/")) &&
@@ -494,10 +501,13 @@ export class Model {
     };
     if (this.#matter(jobsIn(all)).some(isRed)) return false;
     if (!namedJobs) return !rule("a whole run must have succeeded", !recent.some(succeeded));
-    const expected = this.#matter(jobsIn(recent));
+    const executeAll = (later: Run[]) => {
+      const expected = this.#matter(jobsIn(later));
+      return expected.length > 0 && expected.every((job) => this.#newest(job, later));
+    };
     return !rule(
       "a named job must have executed",
-      expected.length === 0 || expected.some((job) => !this.#newest(job, recent)),
+      !recent.some((_, index) => executeAll(recent.slice(index))),
     );
   }
 

@@ -112,7 +112,18 @@ export class Player {
         await repository.rewind(pull.base);
         break;
       case "retarget":
+        repository.unstack([pull]);
         pull.retarget(event.branch);
+        break;
+      case "stack":
+        repository.stack([
+          repository.openPullsFrom("scratch")[0] ??
+            (await repository.open({ author: "writer", branch: "scratch" })),
+          pull,
+        ]);
+        break;
+      case "unstack":
+        repository.unstack([pull]);
         break;
       case "role":
         repository.roles.set(this.#login(event.person), event.role);

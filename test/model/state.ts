@@ -73,6 +73,7 @@ export class State {
   readonly branches: Record<Branch, Commit[]>;
   target: Branch = "main";
   retargetedAt = -1;
+  isStacked = false;
   readonly pushes: { by: Person; commit: Commit }[];
   posts: Post[] = [];
   readonly runs: Run[] = [];
@@ -92,7 +93,7 @@ export class State {
   twin(): State {
     const pushes = this.pushes.map(({ commit }) => ({ by: this.author, commit }));
     const blank = new State({ setup: {}, owners: "one owner", opening: {}, events: [] });
-    return Object.assign(blank, this, { posts: [], retargetedAt: -1, pushes });
+    return Object.assign(blank, this, { posts: [], retargetedAt: -1, isStacked: false, pushes });
   }
 
   get head() {
@@ -169,6 +170,12 @@ export class State {
         if (event.branch === this.target) return false;
         this.target = event.branch;
         this.retargetedAt = at;
+        this.isStacked = false;
+        return true;
+      case "stack":
+      case "unstack":
+        if (this.target !== "scratch" || this.isStacked === (event.type === "stack")) return false;
+        this.isStacked = !this.isStacked;
         return true;
       case "role":
         this.roles[event.person] = event.role;

@@ -17,6 +17,7 @@ export interface Act {
 const NOTICES: Partial<Record<Event["type"], Notice>> = {
   "commit to the target": "push",
   "rewind the target": "push",
+  unstack: "none",
   role: "none",
   "join or leave the team": "none",
   "new login": "none",

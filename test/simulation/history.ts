@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { HOUR, MINUTE, SECOND } from "../../src/worker/durations.ts";
-import { Events, randomOpening } from "../model/generate.ts";
+import { Events, randomOpening, STACKING } from "../model/generate.ts";
 import { describeEvent, inWords } from "../model/history.ts";
 import { Player } from "../model/player.ts";
 import { Random } from "../model/random.ts";
@@ -191,12 +191,14 @@ export async function playHistory(stage: Stage, seed: number): Promise<Outcome> 
   const player = await Player.play(stage.github, { ...start, events: [] });
   const events = new Events(player.state, random);
   const first = [
+    ...(random.chance(0.1) ? STACKING : []),
     events.run(0.1),
     ...(random.chance(0.75) ? events.likelySigners().map((by) => events.signoff(by, 0.1)) : []),
   ];
   for (const event of first) await player.apply(event);
 
   const history = new History(stage, player, random);
+  if (player.state.isStacked) history.outcome.counts.stacks = 1;
   history.outcome.story.unshift(inWords(start), ...first.map(describeEvent));
   try {
     await history.play();

@@ -38,10 +38,10 @@ function checkComment(github: StandIn, pull: Pull, { verdict }: Expected) {
 
 /** No check is green for longer than the target after it should have stopped. */
 export function checkNothingOverdue(github: StandIn, timeline: Timeline) {
-  for (const [pull, { verdict }] of timeline.present.pulls)
+  for (const pull of timeline.present.pulls.keys())
     assert(
       github.now() < timeline.greenUntil(pull.head) || !isGreen(checkOn(pull)),
-      `#${pull.number} is still green after the target, and should be ${verdict}.`,
+      `#${pull.number} is still green after the target.`,
     );
 }
 

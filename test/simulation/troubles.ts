@@ -76,11 +76,12 @@ export class Troubles {
     }
   }
 
-  /** An object dies at any call. Only an evaluation's read is slow or hangs, since a write would time out. */
+  /** An object dies at any call. Reads can be slow, and those that only an evaluation makes can hang for good. */
   mishap(object: string, url: string, init: RequestInit) {
     if (!this.#strikes("mishap")) return undefined;
     const reads = isRead(url, init) && object.includes(":");
-    const mishap = reads ? this.#random.pick(["dies", "dies", 8 * SECOND, Infinity] as const) : "dies";
+    const longest = /\/(compare|actions)\//.test(url) ? Infinity : 15 * SECOND;
+    const mishap = reads ? this.#random.pick(["dies", "dies", 8 * SECOND, longest] as const) : "dies";
     this.#tell(
       mishap === "dies" ? "deaths" : "stalls",
       `${object} ${mishap} at ${init.method} ${url.replace(/.*\/api/, "")}`,
@@ -129,12 +130,15 @@ export class Troubles {
   #chooseOddities() {
     const { github } = this.#stage;
     const oddities = {
-      "our comments known only by their App": () => (github.botsAreViewers = false),
+      "our comments known only by their App": { botsAreViewers: false },
+      "null nodes": { nullNodes: true },
+      "queries that are too big": { maxQuerySize: this.#random.pick([700, 1500, 5000]) },
+      "502 on large pages": { maxPageSize: this.#random.pick([5, 30, 99]) },
     };
-    for (const [name, turnOn] of Object.entries(oddities)) {
-      if (!this.#random.chance(0.2)) continue;
-      turnOn();
-      this.#tell(name, "");
+    for (const [name, settings] of Object.entries(oddities)) {
+      if (!this.#random.chance(0.12)) continue;
+      Object.assign(github, settings);
+      this.#tell(name, JSON.stringify(settings));
     }
   }
 
