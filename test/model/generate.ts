@@ -297,7 +297,9 @@ export class Events {
       "turned round": 1,
       ticked: 1,
     });
-    return { is: "checklist", marks, wording: random.below(5), noOpener: random.chance(0.1) };
+    return random.chance(0.1)
+      ? { is: "checklist", marks, noOpener: true }
+      : { is: "checklist", marks, wording: random.below(5) };
   }
 
   #post(by: Person, text: Text, kind?: PostKind): Event {

@@ -73,7 +73,7 @@ function jobRules(patterns: string[]): JobRules {
   return {
     expected,
     matters: (result) => expected.some(({ matches }) => matches(result)),
-    alsoMissing(results) {
+    alsoMissing: (results) => {
       const jobs = results.map(({ job }) => job);
       const names = jobs.map(({ name }) => name);
       const executed = jobs.flatMap(({ name, conclusion }) => (conclusion === "skipped" ? [] : [name]));
