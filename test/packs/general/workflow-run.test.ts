@@ -71,7 +71,11 @@ checkTable("tests", shared, [
   },
   {
     name: "a run failed to start, and the next was cancelled",
-    ...given(green, { ...fakeRun(101, []), conclusion: "startup_failure" }, fakeRun(102, ran("cancelled"))),
+    ...given(
+      green,
+      fakeRun(101, [], { conclusion: "startup_failure" }),
+      fakeRun(102, ran("cancelled"), { conclusion: "cancelled" }),
+    ),
     status: "fail",
   },
   {
@@ -79,8 +83,8 @@ checkTable("tests", shared, [
     policy: policy("commit: head"),
     ...given(
       green,
-      { ...fakeRun(101, ran("cancelled")), conclusion: "cancelled" },
-      { ...fakeRun(102, ran("success", "cancelled")), conclusion: "cancelled" },
+      fakeRun(101, ran("cancelled"), { conclusion: "cancelled" }),
+      fakeRun(102, ran("success", "cancelled"), { conclusion: "cancelled" }),
     ),
     status: "pass",
   },
