@@ -46,6 +46,14 @@ describe("reads that are too big", () => {
     },
   );
 
+  test("a comparison is read in smaller pages", async () => {
+    const { github, repository, read } = await connected();
+    const pull = await repository.open({ author: "author" });
+    for (let index = 0; index < 11; index++) await pull.push({ "notes.txt": String(index) });
+    github.maxPageSize = 5;
+    expect(await read(pull).evidence.commits()).toHaveLength(12);
+  });
+
   test("a batch of files is split until it fits", async () => {
     const files = many(50, (index) => [`file-${index}`, `text ${index}`]);
     const { github, repository, read } = await connected({ files });

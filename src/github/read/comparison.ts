@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ChangedFile, CommitMessage } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
-import { PAGE_SIZE } from "../client.ts";
+import { PAGE_SIZE, smallerPage } from "../client.ts";
 import type { Source } from "./source.ts";
 
 const MAX_COMMITS = 2000;
@@ -70,19 +70,28 @@ function readPage<Value>(
   { github, names }: Source,
   range: Range,
   page: number,
+  size: number,
   schema: z.ZodType<Value>,
 ): Promise<Value> {
   return github.rest(
     "GET /repos/{owner}/{repo}/compare/{base}...{head}",
-    { ...names, ...range, page, per_page: PAGE_SIZE },
+    { ...names, ...range, page, per_page: size },
     schema,
   );
+}
+
+function readFirstPage(source: Source, range: Range, size: number = PAGE_SIZE): Promise<Comparison> {
+  return readPage(source, range, 1, size, comparisonSchema).catch((error: unknown) => {
+    const smaller = smallerPage(size, error);
+    if (!smaller) throw error;
+    return readFirstPage(source, range, smaller);
+  });
 }
 
 export function compare(source: Source, range: Range): Promise<Comparison> {
   return source
     .shelf<Comparison>("comparison")
-    .through(`${range.base}...${range.head}`, () => readPage(source, range, 1, comparisonSchema));
+    .through(`${range.base}...${range.head}`, () => readFirstPage(source, range));
 }
 
 /** A pull request's own list of commits stops at 250. A comparison's pages do not. */
@@ -100,8 +109,10 @@ export async function readCommits(
   }
   return source.shelf<CommitMessage[]>("commits").through(`${range.base}...${range.head}`, async () => {
     const commits = [...first];
-    for (let page = 2; page <= Math.ceil(totalCommits / PAGE_SIZE); page++) {
-      const later = await readPage(source, range, page, laterPageSchema);
+    // The first page is full, and as large as GitHub would serve.
+    const size = first.length || PAGE_SIZE;
+    for (let page = 2; page <= Math.ceil(totalCommits / size); page++) {
+      const later = await readPage(source, range, page, size, laterPageSchema);
       commits.push(...source.budget.hold(later.commits, "commit messages"));
     }
     if (commits.length === totalCommits) return commits;
