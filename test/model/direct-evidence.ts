@@ -12,6 +12,7 @@ function postFacts(post: Post): facts.Post {
   const { pull, author, revisions } = post;
   const review = post.review ?? post;
   const edits = revisions.slice(1);
+  const own = revisions.findLast(({ by }) => by === author);
   const foreign = edits.findLast(({ by }) => by !== author);
   const dismissal = pull.timeline.find(
     (event) => event.type === "ReviewDismissedEvent" && event.post === review,
@@ -37,7 +38,8 @@ function postFacts(post: Post): facts.Post {
     foreignEdit: foreign && {
       by: foreign.by,
       at: foreign.at,
-      ownBody: revisions.findLast(({ by }) => by === author).body,
+      ownBody: own.body,
+      ownAt: own.at,
     },
   };
 }

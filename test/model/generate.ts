@@ -139,7 +139,7 @@ export class Events {
     confirm: [2, () => [this.#post(this.#signer(), { is: "confirm" })]],
     answer: [16, () => this.#answer()],
     override: [3, () => [this.#override()]],
-    edit: [7, () => [this.#edit()]],
+    edit: [7, () => this.#edits()],
     dismiss: [
       4,
       () => [
@@ -345,20 +345,21 @@ export class Events {
     return posts.length > 0 ? make(this.#random.pick([...posts, posts.at(-1)])) : undefined;
   }
 
-  #edit() {
+  /** One edit, or two of the same post. */
+  #edits() {
     const random = this.#random;
-    return this.#withPost(
-      () => true,
-      (post) => {
-        const by = random.chance(0.6) ? post.by : "writer";
-        const text = {
-          same: post.own.text,
-          checklist: this.#checklist(0.6),
-          remark: { is: "remark" } as const,
-        }[random.weighted({ same: 3, checklist: 5, remark: 1 })];
-        return { type: "edit", post: post.name, by, text, erases: by !== post.by && random.chance(0.2) };
-      },
-    );
+    const posts = this.#state.posts.filter(({ deletedAt }) => !deletedAt);
+    const post = random.pick([...posts, ...posts.slice(-1)]);
+    return Array.from({ length: post ? random.pick([1, 1, 1, 2]) : 0 }, (): Event => {
+      const by = random.chance(0.6) ? post.by : "writer";
+      const texts = {
+        same: post.own.text,
+        checklist: this.#checklist(0.6),
+        remark: { is: "remark" } as const,
+      };
+      const text = texts[random.weighted({ same: 3, checklist: 5, remark: 1 })];
+      return { type: "edit", post: post.name, by, text, erases: by !== post.by && random.chance(0.2) };
+    });
   }
 
   /** Nothing, the undoing of the last push, another value where it has one, or something new. */

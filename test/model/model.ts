@@ -302,7 +302,7 @@ export class Model {
   #hasLostPost(person: Person) {
     const signedAt = this.#postsBy(person).findLast(({ own, erased }) => opens(own.text) && !erased)?.at ?? 0;
     return this.#state.posts.some(
-      ({ by, at, erased, deletedAt }) => by === person && (deletedAt ?? (erased ? at : 0)) > signedAt,
+      ({ by, own, erased, deletedAt }) => by === person && (deletedAt ?? (erased ? own.at : 0)) > signedAt,
     );
   }
 

@@ -113,6 +113,10 @@ describe("a signer's newest statement counts", () => {
     pull.comment("owner", SIGNOFF);
     signoff.edit("owner", HALF_TICKED);
     await is("REJECTED");
+    signoff.edit("owner", HALF_TICKED.replace(/.*/, "Without the opener:"));
+    await is("REJECTED");
+    signoff.edit("writer", SIGNOFF);
+    await is("REJECTED");
   });
 
   test("remarks, edited by anyone, and a plain approval that a push dismissed change nothing", async () => {

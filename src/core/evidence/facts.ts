@@ -91,8 +91,10 @@ export const postSchema = z.object({
   base: commit.nullable().optional(),
   /** Of a dismissed review. `byPush`: GitHub did it, because a push made the approval stale. */
   dismissal: z.object({ by: z.string(), at: time, byPush: z.boolean() }).optional(),
-  /** The last edit by someone else. `ownBody` is the author's own last text; null if it was erased. */
-  foreignEdit: z.object({ by: z.string(), at: time, ownBody: z.string().nullable() }).optional(),
+  /** The last edit by someone else. `ownBody` is the author's own last text, of `ownAt`; null if it was erased. */
+  foreignEdit: z
+    .object({ by: z.string(), at: time, ownBody: z.string().nullable(), ownAt: time.optional() })
+    .optional(),
   /** Handed in as a sign-off (`--signoff`), so it is judged as one whatever it looks like. */
   declaredSignoff: z.boolean().optional(),
 });

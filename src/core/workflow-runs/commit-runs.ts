@@ -53,9 +53,11 @@ async function resultsOf(evidence: Evidence, run: Run): Promise<JobResult[]> {
 
 /** The run failed, and no job of it shows why, as when its workflow file is not valid. */
 function failedToStart({ conclusion, attempt }: Run, results: JobResult[]): boolean {
-  const explains = ({ job }: JobResult): boolean =>
-    job.attempt === attempt && !NO_FAULT.includes(job.conclusion ?? "");
-  return !NO_FAULT.includes(conclusion ?? "") && !results.some(explains);
+  const started = results.some(({ job }) => job.attempt === attempt);
+  const isExplained = decidingResults(results, String).some(
+    ({ job }) => !NO_FAULT.includes(job.conclusion ?? ""),
+  );
+  return !NO_FAULT.includes(conclusion ?? "") && !(started && isExplained);
 }
 
 /** Green runs may have skipped a job, or a leg of its matrix, that an older run executed. That result stands. */

@@ -66,6 +66,7 @@ async function foreignEditOf(
     by: foreign.editor ?? GHOST,
     at: foreign.editedAt,
     ownBody: source.budget.hold(ownBody, "comments"),
+    ownAt: own?.editedAt,
   };
 }
 

@@ -44,6 +44,11 @@ function isErased({ foreignEdit }: Post): boolean {
   return foreignEdit?.ownBody === null;
 }
 
+/** When its author last wrote in a post. */
+function lastWritten({ createdAt, editedAt, foreignEdit }: Post): string {
+  return foreignEdit?.ownAt ?? (editedAt && editedAt !== foreignEdit?.at ? editedAt : createdAt);
+}
+
 function isAfter(time: string, { createdAt }: Post): boolean {
   return Date.parse(time) >= Date.parse(createdAt);
 }
@@ -143,7 +148,8 @@ function lostPost({ posts, deletion }: Person, newest: Post | undefined): Cause 
       why: `${code(deletion.by)} deleted a comment of theirs`,
     };
   const { by, at } =
-    posts.find((post) => isErased(post) && (!newest || isAfter(post.createdAt, newest)))?.foreignEdit ?? {};
+    posts.find((post) => isErased(post) && (!newest || isAfter(lastWritten(post), newest)))?.foreignEdit ??
+    {};
   return by
     ? { kind: "edited", by, at, why: `${code(by)} edited a post of theirs, and its earlier text is erased` }
     : null;
@@ -180,10 +186,10 @@ export function statementOf(
   // People paste the blank template to show what is wanted. After their own sign-off, it takes their ticks back.
   const [copy] =
     newer.find(([, each]) => (typeof each === "object" ? each.isCopy : each === "blank" && newest)) ?? [];
-  const revised = older.filter(
-    (post) =>
-      newest && post.editedAt && post.editedAt !== post.foreignEdit?.at && isAfter(post.editedAt, newest),
-  );
+  const revised = read.slice(newer.length + 1).flatMap(([post, each]) => {
+    const isCopy = typeof each === "object" ? each.isCopy : each !== "unrelated";
+    return newest && isCopy && post.editedAt && isAfter(lastWritten(post), newest) ? [post] : [];
+  });
   const unread =
     !newest && person.posts.length > limit
       ? `only their newest ${limit} posts with boxes were read`
