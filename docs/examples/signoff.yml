@@ -2,10 +2,12 @@
 # repository variable SIGNOFF_PACKAGE to a git URL pinned to a commit:
 #   git+https://github.com/OWNER/signoff-bot.git#COMMIT
 # The pull request is read through the API. Never add a checkout: this job holds a token that can write.
+# In a public repository, the Actions event policy must allow pull_request_target. See docs/deploying.md.
 name: Sign-off
 
 on:
   pull_request_target:
+    # Add `stacked` if the repository has stacked pull requests, or an upper layer can stay exempt.
     types: [opened, reopened, synchronize, edited, closed, ready_for_review, labeled, unlabeled]
   issue_comment:
   pull_request_review:
@@ -35,7 +37,9 @@ jobs:
       actions: read
       checks: write
       contents: read
+      issues: read
       pull-requests: write
+      statuses: write
     concurrency:
       group: signoff-${{ github.event.pull_request.number || github.event.issue.number || github.event.workflow_run.pull_requests[0].number || inputs.number }}
     steps:

@@ -5,6 +5,7 @@ import { evaluate } from "../engine/evaluate.ts";
 import type { Evaluation } from "../engine/evaluation.ts";
 import { renderComment } from "../engine/render/comment.ts";
 import { renderText } from "../engine/render/text.ts";
+import { numberArgument } from "./arguments.ts";
 import { packs } from "./packs.ts";
 import {
   givenPolicy,
@@ -24,6 +25,7 @@ interface CheckOptions extends SourceOptions {
   only?: string[];
   format: keyof typeof FORMATS;
   publish?: boolean;
+  appId?: number;
 }
 
 async function check(url: string | undefined, options: CheckOptions): Promise<void> {
@@ -58,7 +60,8 @@ export function register(program: Command): void {
         .choices(Object.keys(FORMATS))
         .default("text"),
     )
-    .option("--publish", "post the comment and the check run on the pull request")
+    .option("--publish", "post the comment, the check run and a commit status on the pull request")
+    .option("--app-id <id>", "the App that GITHUB_TOKEN belongs to, if it is an App's", numberArgument)
     .addHelpText("after", "\nExits 1 if a check blocks, 2 if it could not evaluate, else 0.")
     .action(check);
 }

@@ -2,8 +2,10 @@ import * as z from "zod";
 import type { Evidence } from "../core/evidence/evidence.ts";
 import type { Evaluation } from "../engine/evaluation.ts";
 import { apiUrlOf, DEFAULT_API_URL } from "../github/api-url.ts";
-import { type GitHubClient, tokenClient } from "../github/client.ts";
+import { GitHubClient } from "../github/client.ts";
 import type { PullRef } from "../github/names.ts";
+import type { CheckRunResult } from "../github/publish/check-run.ts";
+import { publishCommitStatus } from "../github/publish/commit-status.ts";
 import { publish } from "../github/publish/publish.ts";
 import { gitHubPull } from "../github/read/github-pull.ts";
 import type { SharedSource } from "../policy/extends.ts";
@@ -18,9 +20,11 @@ const REPOSITORY_URL =
 export interface RemoteOptions {
   apiUrl?: string;
   at?: string;
+  /** The App that the token belongs to, by which its own check runs and comments are known. */
+  appId?: number;
 }
 
-function clientFor(scheme: string, host: string | undefined, options: RemoteOptions): GitHubClient {
+function apiUrlFor(scheme: string, host: string | undefined, options: RemoteOptions): string {
   const usual = apiUrlOf(scheme + host);
   // The token goes only to a host that was named as the API, never to one that a pasted link happens to have.
   const apiUrl =
@@ -30,20 +34,33 @@ function clientFor(scheme: string, host: string | undefined, options: RemoteOpti
   if (!z.url({ protocol: /^https?$/ }).safeParse(apiUrl).success) {
     throw new Error(`The API's URL must start with https://, and ${apiUrl} does not.`);
   }
+  return apiUrl;
+}
 
+export function tokenFromEnvironment(): string {
   const token = (process.env.GITHUB_TOKEN || process.env.GH_TOKEN)?.trim();
   if (!token)
     throw new Error("Set GITHUB_TOKEN. GitHub's GraphQL API needs a token even for a public repository.");
   if (/[^!-~]/.test(token))
     throw new Error("GITHUB_TOKEN holds a space, a line break or another stray character.");
-  return tokenClient(token, { apiUrl });
+  return token;
 }
 
-function connect(url: string, options: RemoteOptions): { github: GitHubClient; pull: PullRef } {
+function clientFor(apiUrl: string, { appId }: RemoteOptions): GitHubClient {
+  const token = tokenFromEnvironment();
+  return new GitHubClient({ appId, token: async () => token }, { apiUrl });
+}
+
+export function locatePull(url: string, options: RemoteOptions): { apiUrl: string; pull: PullRef } {
   const { scheme = "https://", host, repository, number } = PULL_URL.exec(url.trim())?.groups ?? {};
   if (!repository)
     throw new Error(`${url} is not a pull request's URL, such as https://github.com/OWNER/NAME/pull/7.`);
-  return { github: clientFor(scheme, host, options), pull: { repository, number: Number(number) } };
+  return { apiUrl: apiUrlFor(scheme, host, options), pull: { repository, number: Number(number) } };
+}
+
+function connect(url: string, options: RemoteOptions): { github: GitHubClient; pull: PullRef } {
+  const { apiUrl, pull } = locatePull(url, options);
+  return { github: clientFor(apiUrl, options), pull };
 }
 
 export function connectRepository(
@@ -53,7 +70,7 @@ export function connectRepository(
   const { scheme = "https://", host, repository } = REPOSITORY_URL.exec(url.trim())?.groups ?? {};
   if (!repository)
     throw new Error(`${url} is not a repository's URL, such as https://github.com/OWNER/NAME.`);
-  const github = clientFor(scheme, host, options);
+  const github = clientFor(apiUrlFor(scheme, host, options), options);
   // Reads of files need no pull request.
   const { sharedFile } = gitHubPull(github, { repository, number: 0 }, { now: "" }).evidence;
   return { github, repository, shared: { repository, sharedFile } };
@@ -77,7 +94,18 @@ export async function publishRemotely(
       `Nothing was published: the head moved to ${shortCommit(published.head)} meanwhile. Run it again.`,
     );
   }
-  const { checkRun, comment } = await publish(github, pull, evaluation, published);
-  const outcome = checkRun === "forbidden" ? "not written, since the token lacks `checks: write`" : checkRun;
-  console.error(`Comment: ${comment}. Check run: ${outcome}.`);
+  // A person's token sets no status: nothing would keep it up, and it could block the merge for good.
+  const setsStatus = published.open && tokenFromEnvironment().startsWith("ghs_");
+  const writes = [
+    publish(github, pull, evaluation, published),
+    setsStatus ? publishCommitStatus(github, pull, evaluation) : ("skipped" as const),
+  ] as const;
+  // A failure of one must not leave an approval standing in the other.
+  await Promise.allSettled(writes);
+  const [{ checkRun, comment }, status] = await Promise.all(writes);
+  const outcome = (result: CheckRunResult, permission: string): string =>
+    result === "forbidden" ? `not written, since the token lacks \`${permission}: write\`` : result;
+  console.error(
+    `Comment: ${comment}. Check run: ${outcome(checkRun, "checks")}. Commit status: ${outcome(status, "statuses")}.`,
+  );
 }

@@ -49,6 +49,18 @@ export function rateLimitError(headers: ReplyHeaders, now: number): GitHubError 
   return new GitHubError("awaited", 429, `GitHub's rate limit is used up until ${retryAt}.`, retryAt);
 }
 
+/** It has no status, since it says nothing of permissions or of what exists, and no caller may take it that way. */
+function allowListError(message: string): GitHubError | null {
+  if (!/has an IP allow list enabled/i.test(message)) return null;
+  const owner = /`(?<login>[\w-]+)`/.exec(message)?.groups?.login;
+  return new GitHubError(
+    "unreadable",
+    0,
+    `The IP allow list of ${owner ? `\`${owner}\`` : "an organization"} refuses this address, even for public repositories. ` +
+      "A Worker has no fixed address, so run the check from a host that the list allows.",
+  );
+}
+
 const failedReplySchema = z.object({
   response: z.object({
     status: z.number(),
@@ -68,6 +80,8 @@ export function describeFailure(error: unknown, call: string, now: number): GitH
   const limited =
     "retry-after" in headers || headers["x-ratelimit-remaining"] === "0" || /rate limit/i.test(data.message);
   if (status === 429 || (status === 403 && limited)) return rateLimitError(headers, now);
+  const refusedAddress = status === 403 && allowListError(data.message);
+  if (refusedAddress) return refusedAddress;
   const needs = status === 403 && headers["x-accepted-github-permissions"];
   const said = [data.message.replace(/\.$/, ""), needs && `(it needs ${needs})`].filter(Boolean).join(" ");
   const message = `GitHub answered ${status} to ${call}${said ? `: ${said}` : ""}.`;
@@ -106,6 +120,8 @@ export function graphqlFailure(error: GraphqlError): GitHubError {
   if (extensions?.code === "undefinedField") {
     return new GitHubError("unreadable", 400, `This GitHub server is too old for signoff-bot: ${message}`);
   }
+  const refusedAddress = type === "FORBIDDEN" && allowListError(message);
+  if (refusedAddress) return refusedAddress;
   const status = GRAPHQL_STATUSES[type];
   return new GitHubError(status ? "unreadable" : "awaited", status ?? 0, `GitHub answered: ${message}`);
 }

@@ -3,9 +3,12 @@ import { StandIn } from "../stand-in/stand-in.ts";
 import { APPROVED, REJECTED, shown } from "../worker/published.ts";
 import {
   addServiceRepository,
+  CODEOWNERS_PATH,
   config,
   HALF_TICKED,
   openTested,
+  POLICY,
+  POLICY_PATH,
   SIGNOFF,
 } from "../worker/service-repository.ts";
 import { startSignoff } from "./started-cli.ts";
@@ -47,6 +50,33 @@ test("--publish posts the verdict, does not post it again, and follows it when i
   review.edit("owner", SIGNOFF);
   expect((await check(["--publish"])).status).toBe(0);
   expect(shown(pull)).toEqual(APPROVED);
+  expect(pull.repository.statuses).toMatchObject(
+    ["failure", "success"].map((state) => ({
+      state,
+      commit: pull.head,
+      context: pull.repository.checkRuns[0].name,
+    })),
+  );
+
+  await pull.repository.commit("main", { [POLICY_PATH]: `mode: shadow\n${POLICY}` });
+  await check(["--publish"]);
+  expect(pull.repository.statuses.at(-1).state).toBe("error");
+});
+
+test("--publish with an App's token reads teams, knows its own writes, and does without `statuses`", async () => {
+  const { github, pull, check, writes } = await givenPull();
+  await pull.repository.commit("main", { [CODEOWNERS_PATH]: "/config/ @example/release\n" });
+  github.teams.set("example/release", ["owner"]);
+  github.botsAreViewers = false;
+  github.permissions.statuses = "read";
+  const env = { GITHUB_TOKEN: github.issueToken("ghs", { kind: "installation", login: github.botLogin }) };
+  const publish = () => check(["--publish", "--app-id", String(github.app.id)], env);
+  expect(await publish()).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("lacks `statuses: write`"),
+  });
+  await publish();
+  expect([shown(pull), writes().filter(({ status }) => status < 300).length]).toEqual([APPROVED, 2]);
 });
 
 test("--publish counts a confirmation and an override, with nothing kept between runs", async () => {
@@ -63,7 +93,7 @@ test("--publish with a token that cannot write checks says so", async () => {
   const { github, pull, check } = await givenPull();
   const { stderr } = await check(["--publish"], { GITHUB_TOKEN: github.userToken("maintainer") });
   expect(stderr).toContain("the token lacks `checks: write`");
-  expect(pull.repository.checkRuns).toEqual([]);
+  expect([pull.repository.checkRuns, pull.repository.statuses]).toEqual([[], []]);
 });
 
 test.each([

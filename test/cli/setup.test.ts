@@ -7,9 +7,11 @@ import { PROGRESS_FILE } from "../../src/cli/setup/progress.ts";
 import { routes } from "../../src/worker/routes.ts";
 import { StandIn } from "../stand-in/stand-in.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
+import { addServiceRepository, CODEOWNERS_PATH, openTested, SIGNOFF } from "../worker/service-repository.ts";
 import { startSignoff } from "./started-cli.ts";
 
-const APPLY = "d1 migrations apply DB --remote";
+const LIST = "d1 execute DB --remote --json --command";
+const APPLY = "d1 execute DB --remote --yes --file";
 const LINK = /http:\S+state=\S+(?=\n)/;
 
 /** A checkout whose wrangler is a fake. */
@@ -18,7 +20,9 @@ function givenCheckout(initial = {}) {
     "wrangler.toml": readFileSync("wrangler.toml", "utf8").replace(/^database_id.*\n/m, ""),
     "node_modules/wrangler/package.json": '{ "type": "module" }',
     "node_modules/wrangler/bin/wrangler.js": readFileSync("test/cli/fake-wrangler.mjs", "utf8"),
-    "account.json": JSON.stringify({ databases: [], secrets: {}, calls: [], ...initial }),
+    "src/records/migrations/0001_one.sql": "SELECT 1;\r\n",
+    "src/records/migrations/0002_two.sql": "SELECT 2;\n",
+    "account.json": JSON.stringify({ applied: [], databases: [], secrets: {}, calls: [], ...initial }),
   });
   const read = (path: string) => readFileSync(join(directory, path), "utf8");
   const account = () => JSON.parse(read("account.json"));
@@ -63,17 +67,43 @@ describe("setup deploy", () => {
     const { setup, account, read } = givenCheckout();
     for (const _ of [1, 2]) expect(await setup("deploy").finished).toMatchObject({ status: 0, stderr: "" });
     const creating = ["d1 list --json", "d1 create signoff-bot", "d1 list --json"];
-    expect(account().calls).toEqual([...creating, APPLY, "deploy", APPLY, "deploy"]);
+    expect(account().calls).toEqual([...creating, LIST, APPLY, APPLY, "deploy", LIST, "deploy"]);
+    expect(account().applied).toEqual(["0001_one.sql", "0002_two.sql"]);
     expect(read("wrangler.toml")).toContain(
       'database_name = "signoff-bot"\ndatabase_id = "new-id"\nmigrations',
     );
   });
 
-  test("takes up a database that exists", async () => {
-    const { setup, account, read } = givenCheckout({ databases: [{ name: "signoff-bot", uuid: "old-id" }] });
+  test("takes up a database that exists, and the migrations that wrangler applied to it", async () => {
+    const { setup, account, read } = givenCheckout({
+      databases: [{ name: "signoff-bot", uuid: "old-id" }],
+      applied: ["0001_one.sql"],
+    });
     await setup("deploy").finished;
-    expect(account().calls).toEqual(["d1 list --json", APPLY, "deploy"]);
+    expect(account().calls).toEqual(["d1 list --json", LIST, APPLY, "deploy"]);
     expect(read("wrangler.toml")).toContain('database_id = "old-id"');
+  });
+
+  test("works in a Worker's own folder, which has another database too", async () => {
+    const { setup, account, read, write } = givenCheckout();
+    const config = /```toml file=wrangler.toml\n(.*?)```/s.exec(readFileSync("docs/extending.md", "utf8"))[1];
+    const other =
+      "[[d1_databases]]\nbinding = 'OTHER'\ndatabase_name = 'other'\ndatabase_id = 'other-id'\n\n";
+    write({
+      "wrangler.toml": config.replace("[[d1_databases]]", `${other}$&`).replaceAll("\n", "\r\n"),
+      "node_modules/signoff-bot/dist/migrations/0001_packaged.sql": "SELECT 1;\n",
+    });
+    expect(await setup("deploy").finished).toMatchObject({ status: 0, stderr: "" });
+    expect(account().applied).toEqual(["0001_packaged.sql"]);
+    expect(read("wrangler.toml")).toContain('"signoff-bot"\r\ndatabase_id = "new-id"\r\n');
+  });
+
+  test("with several accounts says how to choose one", async () => {
+    const { status, stderr } = await givenCheckout({ others: true }).setup("deploy").finished;
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringMatching(/CLOUDFLARE_ACCOUNT_ID.*\n {2}a1 {2}Home\n {2}b2 {2}Work\n$/),
+    ]);
   });
 
   test("deploys nothing if a migration fails", async () => {
@@ -166,4 +196,91 @@ test("setup check names each thing that is wrong", async () => {
       /^✗ database: .*npm run deploy/,
     ].map((line) => expect.stringMatching(line)),
   );
+});
+
+test("setup check passes an App that lacks only what was added later, and says so", async () => {
+  const { setup, github, write, change, url } = await givenDeployment();
+  const { id, privateKey, webhookSecret } = github.app;
+  write({ "app.pem": privateKey });
+  change({
+    secrets: {
+      GITHUB_APP_ID: String(id),
+      GITHUB_PRIVATE_KEY: privateKey,
+      GITHUB_WEBHOOK_SECRET: webhookSecret,
+    },
+  });
+  github.webhookUrl = `${url}/webhook`;
+  delete github.permissions.statuses;
+  github.events = github.events.filter((event) => event !== "status");
+  const { status, stdout } = await setup("check", "--app-id", String(id), "--key", "app.pem").finished;
+  expect([status, stdout.match(/^! \w+/gm)], stdout).toEqual([
+    0,
+    ["! permissions", "! events", "! installation"],
+  ]);
+  expect(stdout).toContain("The App works without it. `statuses: write`");
+});
+
+describe("setup check --pull", () => {
+  async function givenPull() {
+    const github = new StandIn();
+    await github.listen();
+    onTestFinished(async () => {
+      await github.close();
+      expect([github.unknownRoutes, github.calls.filter(({ writes }) => writes)]).toEqual([[], []]);
+    });
+    const repository = await addServiceRepository(github, {
+      [CODEOWNERS_PATH]: "/config/ @example/release\n",
+    });
+    github.teams.set("example/release", ["owner"]);
+    const pull = await openTested(repository);
+    repository.addRun({
+      workflow: "test.yml",
+      commit: pull.head,
+      jobs: [{ name: "unit" }],
+      artifacts: { scores: { "a.json": "[]" } },
+    });
+    pull.review("owner", SIGNOFF);
+    const { directory: cwd } = temporaryRepository({ "app.pem": github.app.privateKey });
+    const check = (args, env = {}) =>
+      startSignoff(["setup", "check", "--pull", pull.url, ...args], {
+        cwd,
+        env: { GITHUB_API_URL: "", ...env },
+      }).finished;
+    const asApp = ["--github-url", github.serverUrl, "--app-id", String(github.app.id), "--key", "app.pem"];
+    return { github, repository, check, asApp };
+  }
+
+  test("makes every read as the App, and writes nothing", async () => {
+    const { check, asApp } = await givenPull();
+    const { status, stdout, stderr } = await check(asApp);
+    expect([status, stderr, stdout.match(/^[^✓].*/gm)], stdout).toEqual([0, "", null]);
+    expect(stdout).toMatch(/teams: 1 team\n.*scores downloaded\n.*verdict: APPROVED/s);
+  });
+
+  test("with a token names what failed, its fix, and what was unexpected", async () => {
+    const { github, check } = await givenPull();
+    Object.assign(github, { maxPageSize: 30, knowsStacks: false });
+    delete github.permissions.actions;
+    delete github.permissions.members;
+    const GITHUB_TOKEN = github.issueToken("ghs", { kind: "installation", login: github.botLogin });
+    const { status, stdout } = await check([], { GITHUB_TOKEN, GITHUB_API_URL: github.apiUrl });
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/^! pull request: open.*\n.*Unexpected.*'stack'.*\n.*Unexpected.*502/);
+    expect(stdout).toMatch(/✗ teams: @example\/release cannot be seen.\n.*`members: read`/);
+    expect(stdout).toMatch(/✗ workflow runs: .*403.*\n.*Fix: grant `actions: read`/);
+  });
+
+  test("says where the App is not installed, and sends nothing to a host that was not named", async () => {
+    const { github, repository, check, asApp } = await givenPull();
+    expect(await check(asApp.slice(2))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("--api-url"),
+    });
+    expect(github.calls).toEqual([]);
+    repository.installed = false;
+    expect(await check(asApp)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("not installed on"),
+    });
+  });
 });

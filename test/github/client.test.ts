@@ -4,8 +4,8 @@ import * as z from "zod";
 import { apiUrlOf, graphqlUrlOf, serverUrlOf } from "../../src/github/api-url.ts";
 import { GitHubApp } from "../../src/github/app.ts";
 import { CALL_TIMEOUT_MS, MAX_ITEMS, PAGE_SIZE, tokenClient } from "../../src/github/client.ts";
-import { failedDeliveries, redeliver } from "../../src/github/deliveries.ts";
 import { fetchOutside } from "../../src/github/read/outside-fetch.ts";
+import { failedDeliveries, redeliver } from "../../src/worker/cron.ts";
 import { connected } from "../stand-in/connected.ts";
 
 const NOW = Date.parse("2026-12-01T12:00:00Z");

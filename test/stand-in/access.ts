@@ -19,6 +19,7 @@ const ACTIONS_PERMISSIONS: Permissions = {
   contents: "read",
   metadata: "read",
   pull_requests: "write",
+  statuses: "write",
 };
 
 export function refuse(

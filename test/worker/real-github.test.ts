@@ -96,6 +96,30 @@ describe("reads that are too big", () => {
   });
 });
 
+test("an IP allow list is named, and is not taken for a hidden team or a missing permission", async () => {
+  const { repository, read, replace } = await connected();
+  const { evidence } = read(await repository.open({ author: "author" }));
+  const message =
+    "The `example` organization has an IP allow list enabled, and your address is not permitted.";
+  replace(/graphql/, answering([{ type: "FORBIDDEN", path: ["f0"], message }], { f0: null }));
+  replace(/\/repos\//, () => Response.json({ message }, { status: 403 }));
+  for (const ask of [
+    () => evidence.membership("example/team", "ada"),
+    () => evidence.commitStatuses(repository.tip()),
+  ])
+    await expect(ask()).rejects.toThrow("The IP allow list of `example` refuses this address");
+});
+
+test("an App from before `statuses: write` keeps working, and cron says what it lacks", async () => {
+  const { worker, github, pull } = await givenPull();
+  delete github.permissions.statuses;
+  pull.review("owner", SIGNOFF);
+  await worker.cron();
+  await worker.settle();
+  expect(shown(pull)).toEqual(APPROVED);
+  expect(worker.logged("permissions.missing")).toMatchObject([{ missing: "statuses: write" }]);
+});
+
 describe("stacked pull requests", () => {
   /** The lower layer makes `writer` the code owner, and the upper one changes a guarded file. */
   async function givenLayers() {

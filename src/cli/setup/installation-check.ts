@@ -1,28 +1,29 @@
-import colors from "picocolors";
 import * as z from "zod";
 import { type AppOptions, GitHubApp } from "../../github/app.ts";
 import { CALL_TIMEOUT_MS, type GitHubClient } from "../../github/client.ts";
 import { listInstallations } from "../../github/installations.ts";
-import { EVENTS, PERMISSIONS, webhookUrlOf } from "./manifest.ts";
+import { ADDED_LATER, EVENTS, missingPermissions } from "../../github/permissions.ts";
+import { webhookUrlOf } from "./manifest.ts";
+import { type Result, report } from "./report.ts";
 import { askWrangler, DATABASE_BINDING } from "./wrangler.ts";
 
 const grantsSchema = z.object({ permissions: z.record(z.string(), z.string()), events: z.array(z.string()) });
 type Grants = z.infer<typeof grantsSchema>;
 
 /** Gives what is wrong, or nothing. */
-type Probe = () => Promise<string | undefined>;
+type Probe = () => Promise<Result | string | undefined>;
 
-function missingPermissions({ permissions }: Grants, { members = true } = {}): string[] {
-  return Object.entries(PERMISSIONS)
-    .filter(
-      ([name, level]) =>
-        ![level, "write"].includes(permissions[name] ?? "") && (members || name !== "members"),
-    )
-    .map(([name, level]) => `${name}: ${level}`);
+function resultOfLacking(missing: string[], text: string): Result | undefined {
+  if (missing.length === 0) return undefined;
+  if (!missing.every((name) => name in ADDED_LATER)) return { state: "failed", text };
+  const notes = [...new Set(missing)].map(
+    (name) => `The App works without it. \`${name}\` ${ADDED_LATER[name]}.`,
+  );
+  return { state: "warned", text, notes };
 }
 
-function lacking(missing: string[]): string | undefined {
-  return missing.length > 0 ? `the App lacks ${missing.join(", ")}. Add them in its settings.` : undefined;
+function lacking(missing: string[]): Result | undefined {
+  return resultOfLacking(missing, `the App lacks ${missing.join(", ")}. Add them in its settings.`);
 }
 
 async function webhookProblem(app: GitHubClient, workerUrl: string): Promise<string | undefined> {
@@ -31,17 +32,17 @@ async function webhookProblem(app: GitHubClient, workerUrl: string): Promise<str
   return url === expected ? undefined : `deliveries go to ${url ?? "no address"}, not to ${expected}.`;
 }
 
-async function installationProblem(app: GitHubClient): Promise<string | undefined> {
+async function installationProblem(app: GitHubClient): ReturnType<Probe> {
   const installations = await listInstallations(app);
   if (installations.length === 0) return "the App is not installed anywhere yet.";
   const problems = installations.flatMap((installation) => {
     const account = installation.account?.login ?? installation.id;
-    // A person's account has no teams, and so no such permission.
-    const missing = missingPermissions(installation, { members: installation.target_type !== "User" });
+    const missing = missingPermissions(installation);
     if (installation.suspended_at) return `it is suspended on ${account}.`;
     return missing.length > 0 ? `${account} has not accepted ${missing.join(", ")}.` : [];
   });
-  return problems.join(" ") || undefined;
+  if (installations.some(({ suspended_at }) => suspended_at)) return problems.join(" ");
+  return resultOfLacking(installations.flatMap(missingPermissions), problems.join(" "));
 }
 
 async function workerProblem(workerUrl: string): Promise<string | undefined> {
@@ -74,9 +75,10 @@ export async function checkInstallation(options: AppOptions, workerUrl: string):
   };
   let passed = true;
   for (const [name, probe] of Object.entries(probes)) {
-    const problem = await probe().catch((error: Error) => error.message);
-    console.log(problem ? `${colors.red("✗")} ${name}: ${problem}` : `${colors.green("✓")} ${name}`);
-    passed &&= !problem;
+    const found = await probe().catch((error: Error) => error.message);
+    const result: Result =
+      typeof found === "string" ? { state: "failed", text: found } : (found ?? { state: "passed" });
+    passed = report(name, result) && passed;
   }
   return passed;
 }

@@ -1,30 +1,5 @@
 import { CALLBACK_PATH } from "../../dashboard/paths.ts";
-
-/** The least that the App needs. docs/deploying.md says what each is for. */
-export const PERMISSIONS = {
-  actions: "read",
-  checks: "write",
-  contents: "read",
-  issues: "read",
-  members: "read",
-  merge_queues: "read",
-  metadata: "read",
-  pull_requests: "write",
-  statuses: "read",
-} as const;
-
-export const EVENTS = [
-  "check_run",
-  "check_suite",
-  "issue_comment",
-  "merge_group",
-  "pull_request",
-  "pull_request_review",
-  "pull_request_review_comment",
-  "push",
-  "status",
-  "workflow_run",
-];
+import { EVENTS, PERMISSIONS } from "../../github/permissions.ts";
 
 export function webhookUrlOf(workerUrl: string): string {
   return `${workerUrl}/webhook`;

@@ -26,7 +26,7 @@ export async function loadProgress(): Promise<Progress | null> {
   } catch (error) {
     if (error instanceof Error && "code" in error && error.code === "ENOENT") return null;
     // The parser's own message would quote the secrets.
-    throw new Error(`${PROGRESS_FILE} cannot be read. Mend it, or remove it to start again.`);
+    throw new Error(`${PROGRESS_FILE} cannot be read. Fix it, or remove it to start again.`);
   }
 }
 

@@ -14,7 +14,7 @@ import { readCheckRuns, readCommitStatuses } from "./ci-results.ts";
 import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readDescriptionEdits } from "./description-edits.ts";
 import { knownBlob, readFile, readHistory, takeFile } from "./files.ts";
-import { imageExists } from "./images.ts";
+import { imageExistsOrDid } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
 import { markOwnComments, readPublishedState } from "./own-comments.ts";
 import { readMembership, roleReader } from "./people.ts";
@@ -113,7 +113,7 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
   const node = once(async () => {
     const present = await queryPull(source, ref.number);
     const pull = (await options.rewind?.(present, source)) ?? present;
-    rulesCommit = baseOf(pull);
+    rulesCommit = pull.landsOn.commit;
     await markOwnComments(source, pull.comments);
     // A push moves `updatedAt`, so the head has been this one since then at the latest.
     kept = mergeFacts(kept, { heads: [{ commit: pull.headRefOid, at: pull.updatedAt }] });
@@ -176,7 +176,15 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
     ...upstreamEvidence(source, sourceFor),
     ...sharedPolicyEvidence(source, sourceFor),
-    imageExists: (host, name, reference) => imageExists(github.fetch, host, name, reference),
+    imageExists: (...image) =>
+      imageExistsOrDid(
+        source,
+        image,
+        () => kept,
+        (facts) => {
+          kept = mergeFacts(kept, facts);
+        },
+      ),
     publishedRows: async (url, query) =>
       budget.hold(await publishedRows(github.fetch, url, query), "published results"),
     publishedPage: (url) => publishedPage(github.fetch, url),

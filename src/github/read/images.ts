@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code } from "../../text/phrases.ts";
+import type { KeptFacts } from "./kept-facts.ts";
 import { fetchOutside, type OutsideReply } from "./outside-fetch.ts";
+import type { Source } from "./source.ts";
 
 const MAX_REPLY_BYTES = 2 ** 20;
 const DOCKER_HUB = new Set(["docker.io", "index.docker.io", "registry-1.docker.io"]);
@@ -41,13 +43,21 @@ function tokenUrl(registry: URL, challenge: string): URL | null {
   return url;
 }
 
+/** A rate limit or a challenge for browsers. Workers share their addresses, so waiting may never end it. */
+function turnsUsAway({ status, headers }: OutsideReply): boolean {
+  const isPage = headers.get("content-type")?.includes("html") ?? false;
+  return status === 429 || headers.has("cf-mitigated") || (status === 403 && isPage);
+}
+
+const LIMITS = { maxBytes: MAX_REPLY_BYTES, accepts: turnsUsAway };
+
 async function anonymousToken(
   send: typeof fetch,
   registry: URL,
   refusal: OutsideReply,
 ): Promise<string | null> {
   const url = tokenUrl(registry, refusal.headers.get("www-authenticate") ?? "");
-  const reply = url && (await fetchOutside(send, url, { maxBytes: MAX_REPLY_BYTES }));
+  const reply = url && (await fetchOutside(send, url, LIMITS));
   if (reply?.status !== 200) return null;
   const granted = tokenSchema.safeParse(await new Response(reply.body).json().catch(() => null)).data;
   return granted ? ("token" in granted ? granted.token : granted.access_token) : null;
@@ -66,16 +76,36 @@ export async function imageExists(
     fetchOutside(send, url, {
       method: "HEAD",
       headers: { accept: MANIFEST_TYPES, ...headers },
-      maxBytes: MAX_REPLY_BYTES,
+      ...LIMITS,
     });
   const first = await ask();
   const token = first.status === 401 && (await anonymousToken(send, url, first));
-  const { status } = token ? await ask({ authorization: `Bearer ${token}` }) : first;
+  const reply = token ? await ask({ authorization: `Bearer ${token}` }) : first;
+  const { status } = reply;
   if (status === 200) return true;
   // Registries do not tell a stranger whether a repository is missing or private.
-  if (status === 404 || (token && (status === 401 || status === 403))) return false;
+  const isHidden = token && (status === 401 || (status === 403 && !DOCKER_HUB.has(host)));
+  if ((status === 404 || isHidden) && !turnsUsAway(reply)) return false;
   throw new EvidenceError(
     "unreadable",
     `${code(host)} answered ${status}, and does not say whether it has ${code(name)}.`,
   );
+}
+
+/** Asks the registry, and where it gives no answer, relies on a yes that it gave for this pull request before. */
+export async function imageExistsOrDid(
+  { github, now }: Source,
+  image: [host: string, name: string, reference: string],
+  known: () => KeptFacts,
+  learn: (facts: Partial<KeptFacts>) => void,
+): Promise<boolean> {
+  const key = image.join(" ");
+  try {
+    const exists = await imageExists(github.fetch, ...image);
+    learn({ images: { [key]: { exists, at: now } } });
+    return exists;
+  } catch (error) {
+    if (known().images?.[key]?.exists) return true;
+    throw error;
+  }
 }

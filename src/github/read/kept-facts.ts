@@ -2,6 +2,7 @@ import * as z from "zod";
 import { id, time } from "../fields.ts";
 
 const MAX_SIGHTINGS = 100;
+const MAX_IMAGES = 200;
 
 const sightingSchema = z.object({
   /** The pull request's head at `at`, by GitHub's clock. */
@@ -24,6 +25,8 @@ export const keptFactsSchema = z.object({
   bases: z.record(z.string(), z.string()).optional(),
   /** Who edited a post besides its author, whose login may change. */
   editors: z.record(z.string(), z.array(z.string())),
+  /** A registry's latest answer, by image. */
+  images: z.record(z.string(), z.object({ exists: z.boolean(), at: z.string() })).optional(),
 });
 export type KeptFacts = z.infer<typeof keptFactsSchema>;
 
@@ -39,7 +42,10 @@ export function mergeFacts(earlier: KeptFacts, later: Partial<KeptFacts>): KeptF
   for (const [post, logins] of Object.entries(later.editors ?? {})) {
     editors[post] = [...new Set([...(editors[post] ?? []), ...logins])];
   }
+  const images = [...Object.entries(earlier.images ?? {}), ...Object.entries(later.images ?? {})];
+  images.sort(([, one], [, other]) => one.at.localeCompare(other.at));
   return {
+    ...(images.length > 0 && { images: Object.fromEntries(images.slice(-MAX_IMAGES)) }),
     heads: [...distinct.values()].sort((one, other) => one.at.localeCompare(other.at)).slice(-MAX_SIGHTINGS),
     bindings: { ...later.bindings, ...earlier.bindings },
     bases: { ...later.bases, ...earlier.bases },

@@ -8,6 +8,8 @@ export interface OutsideRequest {
   method?: "GET" | "HEAD";
   headers?: Record<string, string>;
   maxBytes: number;
+  /** Replies that the caller deals with itself, although their status asks to try again later. */
+  accepts?: (reply: OutsideReply) => boolean;
 }
 
 export interface OutsideReply {
@@ -37,7 +39,7 @@ export function fetchOutside(send: Fetch, url: URL, request: OutsideRequest): Pr
 async function fetchInTime(
   send: Fetch,
   url: URL,
-  { maxBytes, ...init }: OutsideRequest,
+  { maxBytes, accepts, ...init }: OutsideRequest,
 ): Promise<OutsideReply> {
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), OUTSIDE_TIMEOUT_MS);
@@ -46,9 +48,10 @@ async function fetchInTime(
     const response = await send(url.href, { ...init, headers, redirect: "manual", signal: timeout.signal });
     const { status } = response;
     const body = await readAtMost(response, maxBytes, url.host);
-    if (status >= 500 || status === 429)
+    const reply = { status, headers: response.headers, body };
+    if ((status >= 500 || status === 429) && !accepts?.(reply))
       throw new EvidenceError("awaited", `${url.host} answered ${status}.`);
-    return { status, headers: response.headers, body };
+    return reply;
   } catch (error) {
     if (error instanceof EvidenceError) throw error;
     throw new EvidenceError(

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { imageExists } from "../../../src/github/read/images.ts";
+import { NO_FACTS } from "../../../src/github/read/kept-facts.ts";
 import { OUTSIDE_TIMEOUT_MS } from "../../../src/github/read/outside-fetch.ts";
 import { ReadCache } from "../../../src/github/read/read-cache.ts";
 import { connected, many } from "../../stand-in/connected.ts";
@@ -81,7 +82,7 @@ describe("an image", () => {
 
   test.each([
     [503, "awaited"],
-    [429, "awaited"],
+    [429, "unreadable"],
     [307, "unreadable"],
     [403, "unreadable"],
   ])("is not called missing after a %i, and no redirect is followed", async (status, kind) => {
@@ -89,6 +90,36 @@ describe("an image", () => {
     await expect(imageExists(send, "images.test", "engine", "v1")).rejects.toMatchObject({ kind });
     expect(send.mock.calls).toMatchObject([[expect.any(String), { redirect: "manual" }]]);
   });
+
+  test.each([
+    [429, {}],
+    [403, {}],
+    [503, { "cf-mitigated": "challenge" }],
+  ])(
+    "is not called missing when Docker Hub turns us away with %i, and an earlier yes stands",
+    async (status, headers) => {
+      const { github, pull, read, replace, clock } = await withUpstream();
+      let kept = NO_FACTS;
+      const exists = async (tag) => {
+        const reading = read(pull, { kept });
+        clock.now += 1000;
+        return reading.evidence
+          .imageExists("docker.io", "team/engine", tag)
+          .finally(() => (kept = reading.kept()));
+      };
+      github.images.add("docker.io/team/engine:v1").add("docker.io/team/engine:deleted");
+      expect([await exists("v1"), await exists("deleted")]).toEqual([true, true]);
+      github.images.delete("docker.io/team/engine:deleted");
+      expect(await exists("deleted")).toBe(false);
+
+      replace(/manifests/, (request) =>
+        request.headers.has("authorization") ? new Response(null, { status, headers }) : undefined,
+      );
+      expect(await exists("v1")).toBe(true);
+      for (const tag of ["v2", "deleted"])
+        await expect(exists(tag)).rejects.toMatchObject({ kind: "unreadable" });
+    },
+  );
 
   test("whose registry sends without end is refused", async () => {
     const endless = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(65_536)) });

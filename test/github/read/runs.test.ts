@@ -1,8 +1,7 @@
 import { strToU8, Zip, ZipDeflate, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { MAX_ARTIFACT_BYTES } from "../../../src/github/read/artifacts.ts";
+import { MAX_ARTIFACT_BYTES, MAX_UNZIPPED_BYTES, unzipTexts } from "../../../src/github/read/artifacts.ts";
 import { ReadCache } from "../../../src/github/read/read-cache.ts";
-import { MAX_UNZIPPED_BYTES, unzipTexts } from "../../../src/github/read/unzip.ts";
 import { connected } from "../../stand-in/connected.ts";
 
 async function opened(options = {}) {
@@ -164,11 +163,26 @@ describe("an artifact", () => {
       "unreadable",
       /than 16 MB/,
     ],
-    ["something that is no zip", () => new Response("{}"), "unreadable", /cannot be unzipped/],
+    [
+      "a zip that is none",
+      () => new Response("{}", { headers: { "content-type": "application/zip" } }),
+      "unreadable",
+      /cannot be unzipped/,
+    ],
   ])("is not empty after %s", async (_, reply, kind, message) => {
     const { replace, download } = await uploaded();
     replace(/\/storage\//, reply);
     await expect(download()).rejects.toMatchObject({ kind, message: expect.stringMatching(message) });
+  });
+
+  test.each([
+    ['attachment; filename="scores.json"', { "scores.json": "[2]" }],
+    ["attachment; filename=log.txt", {}],
+    ["", { "artifact.json": "[2]" }],
+  ])("that was not zipped is one file (%s)", async (disposition, files) => {
+    const { replace, download } = await uploaded();
+    replace(/\/storage\//, () => new Response("[2]", { headers: { "content-disposition": disposition } }));
+    expect(await download()).toEqual(files);
   });
 });
 

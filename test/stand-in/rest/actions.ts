@@ -35,7 +35,10 @@ export const actions = new Hono<Env>()
   })
   .get("/runs", (c) => {
     const latest = Date.parse(c.req.query("created")?.replace("<=", "") ?? "9999");
-    const runs = repositoryFor(c, "actions").runs.filter(({ createdAt }) => Date.parse(createdAt) <= latest);
+    const runs = repositoryFor(c, "actions").runs.filter(
+      ({ createdAt, commit }) =>
+        Date.parse(createdAt) <= latest && commit === (c.req.query("head_sha") ?? commit),
+    );
     return c.json({
       total_count: runs.length,
       workflow_runs: paged(c, runs.reverse()).map(runShape),

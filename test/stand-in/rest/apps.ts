@@ -24,6 +24,11 @@ export const apps = new Hono<Env>()
     return c.json({ url: world.webhookUrl, content_type: "json" } satisfies Schema<"webhook-config">);
   })
   .get("/app/installations", (c) => c.json(paged(c, installations(requireCaller(c, "app").world))))
+  .get("/repos/:owner/:repo/installation", (c) => {
+    const { world } = requireCaller(c, "app");
+    const name = `${c.req.param("owner")}/${c.req.param("repo")}`.toLowerCase();
+    return world.repositories.get(name)?.installed ? c.json(installationShape(world)) : notFound();
+  })
   .post("/app/installations/:id/access_tokens", (c) => {
     const { world } = requireCaller(c, "app");
     if (Number(c.req.param("id")) !== world.installationId) notFound();

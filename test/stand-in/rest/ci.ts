@@ -7,8 +7,8 @@ export const ci = new Hono<Env>().get("/commits/:commit/statuses", (c) => {
   const all = repositoryFor(c, "statuses").statuses.filter(({ commit }) => commit === c.req.param("commit"));
   return c.json(
     paged(c, all.reverse()).map(
-      ({ context, state, by, url = null }) =>
-        ({ context, state, target_url: url, creator: userShape(by) }) satisfies Schema<"status">,
+      ({ context, state, by, url = null, description = null }) =>
+        ({ context, state, description, target_url: url, creator: userShape(by) }) satisfies Schema<"status">,
     ),
   );
 });

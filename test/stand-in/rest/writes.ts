@@ -46,6 +46,16 @@ const updateSchema = z.strictObject({
 }) satisfies Takes<"checks/update">;
 const createSchema = updateSchema.extend({ name: z.string(), head_sha: z.string() });
 
+const statusSchema = z.strictObject({
+  state: z.enum(["error", "failure", "pending", "success"]),
+  context: z.string(),
+  description: z
+    .string()
+    .max(140)
+    .regex(/^[^\u{10000}-\u{10ffff}]*$/u),
+  target_url: z.url(),
+}) satisfies Takes<"repos/create-commit-status">;
+
 async function bodyOf<Value>(c: Context, schema: z.ZodType<Value>) {
   const parsed = schema.safeParse(await c.req.json());
   return parsed.success ? parsed.data : refuse(422, `Validation Failed: ${z.prettifyError(parsed.error)}`);
@@ -91,6 +101,12 @@ const jobsAsCheckRuns = (repository: Repository, commit: string) =>
     .map(({ id, name, conclusion }) => foreignCheckRun({ id, app: ACTIONS_APP, name, commit, conclusion }));
 
 export const writes = new Hono<Env>()
+  .post("/statuses/:commit", async (c) => {
+    const repository = repositoryFor(c, "statuses", "write");
+    const { target_url: url, ...status } = await bodyOf(c, statusSchema);
+    repository.addStatus({ ...status, url, commit: c.req.param("commit"), by: c.env.caller.login });
+    return c.json({}, 201);
+  })
   .post("/issues/:number/comments", async (c) => {
     const pull = pullFor(c, "write");
     return c.json(commentShape(pull.comment(c.env.caller.login, (await bodyOf(c, commentSchema)).body)), 201);

@@ -50,6 +50,7 @@ export interface CommitStatus {
   state: "pending" | "success" | "failure" | "error";
   by: string;
   url?: string;
+  description?: string;
 }
 
 interface Activity {

@@ -56,7 +56,7 @@ export class World extends DeliveryLog {
     merge_queues: "read",
     metadata: "read",
     pull_requests: "write",
-    statuses: "read",
+    statuses: "write",
   };
   events = [
     "check_run",

@@ -1,3 +1,4 @@
+import { EvidenceError } from "../../../../src/text/evidence-error.ts";
 import { checkTable } from "../../../support/check-table.ts";
 import {
   AUGUST,
@@ -184,6 +185,14 @@ checkTable(
       evidence: registry,
       status: "fail",
       at: `${TODAY.master}:2`,
+    },
+    {
+      name: "a registry that turns us away",
+      head: today(BUMP),
+      evidence: { imageExists: () => Promise.reject(new EvidenceError("unreadable", "It answered 429.")) },
+      status: "unverified",
+      cause: "judgement",
+      says: "429",
     },
     { name: "a registry that does not answer", head: today(BUMP), status: "unverified", cause: "awaited" },
     {

@@ -1,6 +1,7 @@
 import {
   code,
   counted,
+  EvidenceError,
   type Finding,
   findingFromError,
   type PullContext,
@@ -47,7 +48,14 @@ async function lookUp(context: PullContext, { image, path, line }: UsedImage): P
       },
     ];
   } catch (error) {
-    return [{ ...findingFromError(error), path, line }];
+    const finding = { ...findingFromError(error), path, line };
+    // A registry that will not tell us is no fault of the author's, and no proof that the image is missing.
+    const isRefusal = error instanceof EvidenceError && error.kind === "unreadable";
+    return [
+      isRefusal
+        ? { ...finding, level: "judgement", fix: `Confirm that ${code(image)} can be pulled.` }
+        : finding,
+    ];
   }
 }
 
