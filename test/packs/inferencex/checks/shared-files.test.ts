@@ -48,6 +48,11 @@ checkTable(
   "stream-interval",
   { policy: TODAY.policy, base, head: block({ "stream-interval": 100 }) },
   [
+    {
+      name: "a no-break space spoils a recipe's only argument",
+      head: { [TODAY.recipe]: "roles:\n  agg:\n    args:\n      stream-interval:\u00a0100\n" },
+      status: "unverified",
+    },
     { name: "it reaches the recipe", status: "fail", at: `${BLOCK}:4` },
     {
       name: "the recipe overrides it",

@@ -8,7 +8,7 @@ import {
 } from "../../../../engine/pack-api.ts";
 import { baseName, repositoryPaths } from "../../shell/paths.ts";
 import { display, literal, type Origin, originAt, type Text } from "../../shell/text.ts";
-import type { TraceOptions } from "../../shell/trace.ts";
+import type { Trace, TraceOptions } from "../../shell/trace.ts";
 import { createTracer, type Tracer } from "../../shell/tracer.ts";
 import type { Environment } from "../../submission/launch/workflow-environment.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
@@ -21,7 +21,33 @@ import { isStartupHook, NOTHING_HANDED, scanPython, scanStartupHook } from "./py
 import { scanImportPath, scanMounts } from "./shadowing.ts";
 import { scanTrace } from "./shell-scan.ts";
 import type { Stack } from "./stack.ts";
-import { beyond, mayPatchOffTrace } from "./untaken-branches.ts";
+
+const MAY_PATCH =
+  /\b(?:sed|perl) +-\w{0,4}i|\b(?:patch|apply|install|cp|rsync) |\bpython3? +-[c ]|(?<!dis)patch\w{0,40}\.(?:sh|py)/;
+
+/** Whether a line that looks like a patch belongs to no command that was reached. */
+function mayPatchOffTrace({ path, text }: SourceFile, { commands }: Trace): boolean {
+  const reached = new Set<number>();
+  for (const command of commands) {
+    if (command.path !== path) continue;
+    for (let line = command.line; line <= command.endLine; line++) reached.add(line);
+  }
+  return text
+    .split("\n")
+    .some((line, index) => !reached.has(index + 1) && !/^\s*#/.test(line) && MAY_PATCH.test(line));
+}
+
+/** The patches among `all` that only a branch which is never taken holds. They are left to a person. */
+function beyond(reached: readonly Patch[], all: readonly Patch[]): Patch[] {
+  const places = new Set(reached.map(({ path, line }) => `${path}:${line}`));
+  return all
+    .filter(({ level, path, line }) => level === "fail" && !places.has(`${path}:${line}`))
+    .map((each) => ({
+      ...each,
+      level: "judgement",
+      what: `${each.what}, on a branch that seems never to be taken`,
+    }));
+}
 
 const KINDS = {
   shell: /\.(?:sh|bash|slurm|sbatch)(?:\.(?:te?mpl(?:ate)?|tpl|in))?$/,

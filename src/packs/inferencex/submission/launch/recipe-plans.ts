@@ -18,6 +18,7 @@ import { fitVariants } from "./recipe-fit.ts";
 import { CLIENT_COMMAND, recipeGaps, recipeSettings } from "./recipe-settings.ts";
 import { merge, selectorsIn, variantsOf } from "./recipe-variants.ts";
 import type { ScriptPlanner } from "./script-plans.ts";
+import { settingPool } from "./setting-pool.ts";
 import {
   isOfKind,
   kindOf,
@@ -49,25 +50,6 @@ function clientCommand(plan: Plan): Text | undefined {
     path: command.path,
     line: command.line + Number(command.value.includes("\n")),
   });
-}
-
-/** Gives one object for equal settings. A file's overrides repeat nearly all of its base, which would fill memory. */
-function sharing(): (setting: Setting) => Setting {
-  const byName = new Map<string, Setting[]>();
-  return (setting) => {
-    const { name, role, kind, value, path, line } = setting;
-    const namesakes = byName.get(name) ?? [];
-    const twin = namesakes.find(
-      (each) =>
-        each.line === line &&
-        each.role === role &&
-        each.value === value &&
-        each.kind === kind &&
-        each.path === path,
-    );
-    if (!twin && value !== null) byName.set(name, [setting, ...namesakes.slice(0, 7)]);
-    return twin ?? setting;
-  };
 }
 
 /** Puts a recipe together as the launcher does: shared blocks, the recipe, its override, and the job's variables. */
@@ -147,7 +129,8 @@ export class RecipePlanner {
   #variants(file: SourceFile, selector: string | null, blocks: Blocks): Plan[] {
     const { layout } = this.#repository;
     const key = [file.path, selector, ...blocks.paths].join("\n");
-    const share = sharing();
+    // A file's overrides repeat nearly all of its base.
+    const share = settingPool();
     const plans =
       this.#known.get(key) ??
       variantsOf(file, selector, blocks.value).map((recipe) => ({

@@ -11,7 +11,7 @@ import { literal, type Text, UNKNOWN } from "../../shell/text.ts";
 import type { Layout } from "../layout-schema.ts";
 import type { Gap, RecipeUse, Role, Setting, Source } from "../model.ts";
 import { remembered } from "../repository.ts";
-import { SERVER_ROLES } from "../settings.ts";
+import { SERVER_ROLES, UNKNOWN_OPTIONS } from "../settings.ts";
 import { argumentSettings, assignmentsIn, environmentSettings, splitWords } from "./command-line.ts";
 import { settingsOfMap } from "./nested-settings.ts";
 
@@ -51,7 +51,12 @@ export function argumentsIn(section: YamlNode, role: Role, path: string): Settin
   if (section.kind === "map") return settingsOfMap({ ...owner, kind: "argument" }, section);
   const parts = section.kind === "list" ? itemsAt(section) : [section];
   const words = parts.flatMap((part) => splitWords(literal(textAt(part) ?? "", sourceOf(part, path))));
-  return argumentSettings(owner, words);
+  const settings = argumentSettings(owner, words);
+  // Text without an option is mostly a map that a typing error has spoilt.
+  const isSpoilt = settings.length === 0 && section.kind === "scalar" && words.length > 0;
+  return isSpoilt
+    ? [{ ...owner, ...sourceOf(section, path), kind: "argument", name: UNKNOWN_OPTIONS, value: null }]
+    : settings;
 }
 
 /** A section of variables is a map, or assignments in one string. */
