@@ -31,8 +31,8 @@ interface Need {
 }
 
 const pathsOf = (change: Change) => [...new Set(Object.keys(change).map(pathOf))];
-/** A file's content is one thing, and its mode another. */
-const partOf = (spot: string) => (spot.endsWith("#mode") ? spot : pathOf(spot));
+/** A file's content is one thing, and its mode another. So is each top-level key of YAML: `replicas` has its own. */
+const partOf = (spot: string) => (/#(mode|replicas)$/.test(spot) ? spot : pathOf(spot));
 const isChecklist = (text: Text) => text.is === "checklist";
 const opens = (text: Text) => text.is === "checklist" && !text.noOpener;
 const markOn = ({ own: { text } }: Post, item: Item) =>
@@ -328,13 +328,18 @@ export class Model {
 
   // docs/reviewers.md, "An empty box".
 
-  #requiredItems({ at }: Post) {
+  #requiredItems(post: Post) {
     const rule = this.#rule;
     const added = this.#state.branches[this.#landsOn()].find(({ tree }) => TEMPLATE_SPOT in tree);
     return ITEMS.filter(
       (item) =>
         !rule("an item is required only for its paths", item === "script" && !this.#touches("bin/")) &&
-        (item !== "licence" || (added && !rule("an item that was added later only warns", added.at > at))),
+        (item !== "licence" ||
+          (added &&
+            !rule(
+              "an item that was added later only warns",
+              added.at > post.at && /left out|turned round/.test(markOn(post, item)),
+            ))),
     );
   }
 
@@ -500,15 +505,25 @@ export class Model {
       return !isAllowed && rule(`a job that ends in ${result} is not green`, true);
     };
     if (this.#matter(jobsIn(all)).some(isRed)) return false;
-    if (!namedJobs) return !rule("a whole run must have succeeded", !recent.some(succeeded));
-    const executeAll = (later: Run[]) => {
-      const expected = this.#matter(jobsIn(later));
-      return expected.length > 0 && expected.every((job) => this.#newest(job, later));
+    const suffices = (later: Run[]) => {
+      const cancelled = later.flatMap(({ attempts }) =>
+        attempts.flatMap(({ jobs, going }) =>
+          Object.keys(jobs).filter((job) => !going && jobs[job] === "cancelled"),
+        ),
+      );
+      const expected = namedJobs ? this.#matter(jobsIn(later)) : cancelled;
+      if (
+        rule(
+          "an expected job must have executed",
+          expected.some((job) => !this.#newest(job, later)),
+        )
+      )
+        return false;
+      return namedJobs
+        ? expected.length > 0
+        : !rule("a whole run must have succeeded", !later.some(succeeded));
     };
-    return !rule(
-      "a named job must have executed",
-      !recent.some((_, index) => executeAll(recent.slice(index))),
-    );
+    return recent.some((_, index) => suffices(recent.slice(index)));
   }
 
   // docs/reviewers.md, the rows of a verdict, and docs/policy.md, "Checks".
