@@ -10,6 +10,8 @@ import type { Notice } from "./acts.ts";
 const TARGETS: Record<Notice, number> = { delivery: MINUTE, push: 5 * MINUTE, none: 6 * HOUR + 15 * MINUTE };
 const LOST_DELIVERY_TARGET = 15 * MINUTE;
 const LONGEST_BACKOFF = 30 * MINUTE;
+/** After a write with no answer, the Worker tries this often while it waits to see whether a comment appeared. */
+const TRIES_AFTER_A_WRITE = 4;
 
 /** What the model says of one pull request. */
 export interface Expected {
@@ -113,7 +115,10 @@ export class Timeline {
     const heard = this.moments.filter(({ notice }) => notice !== "none");
     return Math.max(
       ...heard.map((moment) => this.#due(moment)),
-      this.#recovered(Math.max(this.#hindered.reads, this.#hindered.writes)),
+      this.#recovered(
+        Math.max(this.#hindered.reads, this.#hindered.writes),
+        this.#hindered.writes > 0 ? TRIES_AFTER_A_WRITE : 0,
+      ),
     );
   }
 
@@ -131,7 +136,12 @@ export class Timeline {
   }
 
   /** After a failure the Worker waits before it tries again, twice as long each time. */
-  #recovered(time: number) {
-    return time + this.lag + TARGETS.delivery + Math.min(2 ** this.#failures * SECOND, LONGEST_BACKOFF);
+  #recovered(time: number, moreTries = 0) {
+    return (
+      time +
+      this.lag +
+      TARGETS.delivery +
+      Math.min(2 ** (this.#failures + moreTries) * SECOND, LONGEST_BACKOFF)
+    );
   }
 }
