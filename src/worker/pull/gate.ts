@@ -3,7 +3,7 @@ import { RecentWrites, recentWritesSchema } from "../../github/publish/recent-wr
 import { ReadBudget } from "../../github/read/read-budget.ts";
 import { Ledger } from "../../records/ledger.ts";
 import { describeError } from "../../text/describe-error.ts";
-import { backoff, earliest, SECOND } from "../durations.ts";
+import { backoff, earliest, MINUTE, SECOND } from "../durations.ts";
 import { MAX_CHARACTERS_HELD } from "../evaluation-queue.ts";
 import { hear } from "../expectations.ts";
 import type { Host } from "../host.ts";
@@ -12,10 +12,12 @@ import { type PullAddress, pullKey, RELEASED, type Wake } from "../messages.ts";
 import { StoredValue } from "../stored.ts";
 import { type Attempt, withTimeLimit } from "./attempt.ts";
 import { type Memory, memorySchema, remember } from "./memory.ts";
-import { refresh } from "./refresh.ts";
+import { READ_WITHIN, refresh } from "./refresh.ts";
 import { type AttemptResult, Schedule } from "./schedule.ts";
 import { withdraw } from "./withdraw.ts";
 
+/** The runtime would let an alarm hang for 15 minutes. Reading ends a minute earlier, so that no write is under way. */
+const MAX_ATTEMPT_MS = READ_WITHIN + MINUTE;
 /** The next event waits for the copy, so a D1 that hangs must not hold it for long. */
 const MAX_COPY_MS = 30 * SECOND;
 
@@ -89,7 +91,12 @@ export class Gate {
     const generation = this.#schedule.start(now());
     await this.#arm(attempt.pull);
     const hasNewerEvent = (): boolean => this.#schedule.generation !== generation;
-    const result = await refresh({ ...attempt, hasNewerEvent }).catch((error: unknown): AttemptResult => {
+    const result = await withTimeLimit(
+      attempt,
+      "The attempt",
+      refresh({ ...attempt, hasNewerEvent }),
+      MAX_ATTEMPT_MS,
+    ).catch((error: unknown): AttemptResult => {
       log("evaluation.failed", { error: describeError(error) });
       this.#schedule.noteProblem(`The evaluation failed. ${describeError(error)}`);
       return { retry: true };

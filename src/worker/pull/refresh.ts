@@ -31,8 +31,8 @@ import { cancelLeftovers, recordAndPublish } from "./publish.ts";
 import type { AttemptResult } from "./schedule.ts";
 import { withdraw } from "./withdraw.ts";
 
-/** For each slow step. The runtime would let an alarm hang for 15 minutes. */
-const GIVE_UP_AFTER = 3 * MINUTE;
+/** An attempt that has not read all that it needs by then is given up. */
+export const READ_WITHIN = 2 * MINUTE;
 const NO_NEWS: News = { runs: [], pushes: [], justPushed: [] };
 
 /** Evaluates the pull request as it is now, whatever the event was, and publishes the result if it still holds. */
@@ -77,7 +77,8 @@ async function slowStep<Value>(attempt: Attempt, step: Promise<Value>): Promise<
   const { withdrawAt } = schedule;
   if (withdrawAt !== null && !(await endsWithin(attempt, withdrawAt - now(), step)))
     await withdraw(attempt, schedule.problem);
-  return withTimeLimit(attempt, "The evaluation", step, GIVE_UP_AFTER);
+  if (await endsWithin(attempt, schedule.startedAt + READ_WITHIN - now(), step)) return step;
+  throw new Error(`The evaluation did not finish within ${READ_WITHIN / MINUTE} minutes.`);
 }
 
 async function judge(attempt: Attempt, reading: Reading): Promise<Evaluation> {
@@ -178,7 +179,7 @@ async function recordLastPosts(attempt: Attempt, reading: Reading, endedAt: stri
     attempt,
     "The evaluation",
     evaluate(reading.evidence, { packs }),
-    GIVE_UP_AFTER,
+    READ_WITHIN,
   );
   const evaluation = await evaluating.catch(() => null);
   if (evaluation) ledger.recordLastPosts(evaluation, reading.exchanges, memory.value.earlier, endedAt);

@@ -65,6 +65,10 @@ export class Schedule {
     return withdrawAt === null ? null : Math.max(withdrawAt, writesHeldUntil);
   }
 
+  get startedAt(): number {
+    return this.#state.value.startedAt;
+  }
+
   get problem(): string {
     return this.#state.value.problem;
   }
