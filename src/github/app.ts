@@ -73,7 +73,11 @@ export class GitHubApp {
   #connect(id: number): GitHubClient {
     const { appId, now = Date.now } = this.#options;
     const mint = (): Promise<Token> =>
-      this.client.rest("POST /app/installations/{id}/access_tokens", { id }, installationTokenSchema);
+      this.client.rest(
+        "POST /app/installations/{installation_id}/access_tokens",
+        { installation_id: id },
+        installationTokenSchema,
+      );
     return new GitHubClient({ ...renewing(mint, now), appId: Number(appId) }, this.#options);
   }
 }

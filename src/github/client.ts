@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import type { paths } from "@octokit/openapi-types";
 import { Octokit } from "@octokit/rest";
 import pLimit from "p-limit";
 import * as z from "zod";
@@ -59,6 +60,19 @@ export interface Credentials {
 }
 
 type Parameters = Record<string, unknown>;
+
+type Method = "get" | "post" | "patch";
+/** Every route in GitHub's description of its API, such as `GET /app/installations`. */
+export type Route = {
+  [Path in keyof paths]: {
+    [Each in Method]: paths[Path] extends Record<Each, object> ? `${Uppercase<Each>} ${Path}` : never;
+  }[Method];
+}[keyof paths];
+export type PlaceholderIn<Text> = Text extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | PlaceholderIn<Rest>
+  : never;
+/** They must fill each placeholder of the route. */
+export type ParametersOf<Name extends Route> = Parameters & Record<PlaceholderIn<Name>, unknown>;
 
 interface Reply {
   headers: ReplyHeaders;
@@ -176,7 +190,15 @@ export class GitHubClient {
     return !this.#endOf(this.#learnt.limit);
   }
 
-  send(route: string, parameters: Parameters = {}, request: Parameters = {}): Promise<Reply> {
+  send<Name extends Route>(
+    route: Name,
+    parameters: ParametersOf<Name>,
+    request?: Parameters,
+  ): Promise<Reply> {
+    return this.#sendInTurn(route, parameters, request);
+  }
+
+  #sendInTurn(route: string, parameters: Parameters, request: Parameters = {}): Promise<Reply> {
     const call = (): Promise<Reply> => this.#send(route, parameters, request);
     return this.fetch.inTurn ? this.fetch.inTurn(call) : call();
   }
@@ -206,18 +228,26 @@ export class GitHubClient {
     }
   }
 
-  async rest<Value>(route: string, parameters: Parameters, schema: z.ZodType<Value>): Promise<Value> {
+  async rest<Name extends Route, Value>(
+    route: Name,
+    parameters: ParametersOf<Name>,
+    schema: z.ZodType<Value>,
+  ): Promise<Value> {
     return parseReply(schema, (await this.send(route, parameters)).data, route);
   }
 
-  restOrNull<Value>(route: string, parameters: Parameters, schema: z.ZodType<Value>): Promise<Value | null> {
+  restOrNull<Name extends Route, Value>(
+    route: Name,
+    parameters: ParametersOf<Name>,
+    schema: z.ZodType<Value>,
+  ): Promise<Value | null> {
     return this.rest(route, parameters, schema).catch(onRefusal([404], null));
   }
 
   /** Page after page, by number or by cursor, for as long as the caller reads on. */
-  async *pages<Item>(
-    route: string,
-    parameters: Parameters,
+  async *pages<Name extends Route, Item>(
+    route: Name,
+    parameters: ParametersOf<Name>,
     page: z.ZodType<Item[]>,
     most = MAX_ITEMS,
   ): AsyncGenerator<Item[]> {
@@ -241,9 +271,9 @@ export class GitHubClient {
     throw new GitHubError("unreadable", 0, `${route} lists more than ${most} entries.`);
   }
 
-  async list<Item>(
-    route: string,
-    parameters: Parameters,
+  async list<Name extends Route, Item>(
+    route: Name,
+    parameters: ParametersOf<Name>,
     page: z.ZodType<Item[]>,
     most = MAX_ITEMS,
   ): Promise<Item[]> {
@@ -271,7 +301,7 @@ export class GitHubClient {
   async graphqlAsItIs(wanted: string, variables: Parameters): Promise<PartialResult> {
     const query = this.#learnt.lacksStacks ? wanted.replaceAll(STACK_FIELD, "") : wanted;
     if (this.#endOf(this.#learnt.graphqlLimit)) throw this.#learnt.graphqlLimit;
-    const reply = await this.send(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
+    const reply = await this.#sendInTurn(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
     const { data, errors } = parseReply(graphqlReplySchema, reply.data, "a GraphQL query");
     if (errors.some(isRateLimit)) {
       const limit = rateLimitError(reply.headers, this.#now());

@@ -45,7 +45,7 @@ export async function failedDeliveries(app: GitHubClient, since: string): Promis
 }
 
 export async function redeliver(app: GitHubClient, id: string): Promise<void> {
-  await app.send("POST /app/hook/deliveries/{id}/attempts", { id });
+  await app.send("POST /app/hook/deliveries/{delivery_id}/attempts", { delivery_id: id });
 }
 
 /** GitHub keeps deliveries for three days. What an older one would have told, the reconciler finds. */

@@ -18,7 +18,7 @@ export interface WantedCheckRun extends CheckRunPlace {
   renew?: boolean;
 }
 
-const UPDATE = "PATCH /repos/{owner}/{repo}/check-runs/{id}";
+const UPDATE = "PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}";
 const CREATE = "POST /repos/{owner}/{repo}/check-runs";
 const REFUSED_REPORT =
   "GitHub refused the full report. The verdict comment and the record have the findings.";
@@ -41,8 +41,8 @@ const runSchema = z
 const listSchema = z.object({ check_runs: z.array(runSchema) }).transform((page) => page.check_runs);
 
 async function listOwnRuns({ github, pull }: Target, place: CheckRunPlace): Promise<OwnCheckRun[]> {
-  const route = "GET /repos/{owner}/{repo}/commits/{commit}/check-runs";
-  const query = { ...ownerAndRepo(pull.repository), commit: place.commit, check_name: place.name };
+  const route = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs";
+  const query = { ...ownerAndRepo(pull.repository), ref: place.commit, check_name: place.name };
   return (await github.list(route, query, listSchema))
     .filter(({ app }) => (github.appId ? app?.id === github.appId : app?.slug === "github-actions"))
     .map(({ run }) => run);
@@ -65,13 +65,13 @@ function send(
   fields: { external_id: string; [field: string]: unknown },
   id?: string,
 ): Promise<OwnCheckRun> {
-  const which = id ? { id } : { name: place.name, head_sha: place.commit };
-  const parameters = { ...ownerAndRepo(pull.repository), ...fields, ...which };
-  return writes.writeCheckRun(
-    place,
-    fields.external_id,
-    async () => (await github.rest(id ? UPDATE : CREATE, parameters, runSchema)).run,
-  );
+  const parameters = { ...ownerAndRepo(pull.repository), ...fields };
+  return writes.writeCheckRun(place, fields.external_id, async () => {
+    const { run } = await (id
+      ? github.rest(UPDATE, { ...parameters, check_run_id: id }, runSchema)
+      : github.rest(CREATE, { ...parameters, name: place.name, head_sha: place.commit }, runSchema));
+    return run;
+  });
 }
 
 /** Null if it cannot be updated: an Actions token may not be allowed to touch an earlier job's run. */

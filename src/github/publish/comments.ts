@@ -34,8 +34,8 @@ async function create(
   if (writes.mayHaveUnlistedComment(start, published.comments))
     throw new GitHubError("awaited", 0, "GitHub did not confirm our last comment, and does not list it yet.");
   const body = asStored(text);
-  const route = "POST /repos/{owner}/{repo}/issues/{issue}/comments";
-  const fields = { ...ownerAndRepo(pull.repository), issue: pull.number, body };
+  const route = "POST /repos/{owner}/{repo}/issues/{issue_number}/comments";
+  const fields = { ...ownerAndRepo(pull.repository), issue_number: pull.number, body };
   const post = async (): Promise<string> => (await github.rest(route, fields, z.object({ id }))).id;
   return { id: await writes.writeComment(null, body, post), body, written: body };
 }
@@ -47,10 +47,10 @@ async function update(
 ): Promise<CommentResult> {
   const body = asStored(text);
   if (asStored(comment.body) === body) return "unchanged";
-  const route = "PATCH /repos/{owner}/{repo}/issues/comments/{id}";
+  const route = "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}";
   const patch = (): Promise<string | null> =>
     github
-      .send(route, { ...ownerAndRepo(pull.repository), id: comment.id, body })
+      .send(route, { ...ownerAndRepo(pull.repository), comment_id: comment.id, body })
       // One that was deleted just now is put right by the evaluation that its deletion sets off.
       .then(() => comment.id, onRefusal([404], null));
   return (await writes.writeComment(comment, body, patch)) ? "updated" : "skipped";
@@ -154,15 +154,15 @@ export async function replyOnce(
   return "created";
 }
 
-const REACTION_ROUTES: Record<string, string> = {
-  comment: "POST /repos/{owner}/{repo}/issues/comments/{id}/reactions",
-  inline: "POST /repos/{owner}/{repo}/pulls/comments/{id}/reactions",
-};
+const REACTION_ROUTES = {
+  comment: "POST /repos/{owner}/{repo}/issues/comments/{comment_id}/reactions",
+  inline: "POST /repos/{owner}/{repo}/pulls/comments/{comment_id}/reactions",
+} as const;
 
 /** GitHub keeps one reaction of a kind for each account. REST has none for reviews, so those get none. */
 export async function react({ github, pull }: Target, postId: string, content: Reaction): Promise<void> {
   const [kind = "", id] = postId.split("-");
-  const route = REACTION_ROUTES[kind];
-  const fields = { ...ownerAndRepo(pull.repository), id, content };
+  const route = (kind === "comment" || kind === "inline") && REACTION_ROUTES[kind];
+  const fields = { ...ownerAndRepo(pull.repository), comment_id: id, content };
   if (route) await github.send(route, fields).catch(onRefusal([403, 404], null));
 }

@@ -64,20 +64,20 @@ export function unzipTexts(zip: Uint8Array, suffix: string): Record<string, stri
 export const MAX_ARTIFACT_BYTES = 16 * 2 ** 20;
 
 const listArtifacts = countedList({
-  route: "GET /repos/{owner}/{repo}/actions/runs/{id}/artifacts",
+  route: "GET /repos/{owner}/{repo}/actions/runs/{run_id}/artifacts",
   field: "artifacts",
   item: z.object({ id, name: z.string(), expired: z.boolean() }),
 });
 
 export function readArtifacts(source: Source, runId: string): Promise<Artifact[]> {
-  return listArtifacts(source, { id: runId });
+  return listArtifacts(source, { run_id: runId });
 }
 
 /** The API redirects to storage on another host, which must not be sent our token. */
 async function download({ github, names }: Source, artifactId: string): Promise<OutsideReply> {
-  const route = "GET /repos/{owner}/{repo}/actions/artifacts/{id}/zip";
+  const route = "GET /repos/{owner}/{repo}/actions/artifacts/{artifact_id}/{archive_format}";
   const reply = await github
-    .send(route, { ...names, id: artifactId }, { redirect: "manual" })
+    .send(route, { ...names, artifact_id: artifactId, archive_format: "zip" }, { redirect: "manual" })
     .catch(onRefusal([404, 410], null));
   if (!reply) throw new EvidenceError("unreadable", `Artifact ${artifactId} has expired or was deleted.`);
   const location = z.url().safeParse(reply.headers.location).data;

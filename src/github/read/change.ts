@@ -63,10 +63,12 @@ async function largeChange(
     throw new EvidenceError("unreadable", `The pull request changes more than ${MAX_CHANGED_FILES} files.`);
   }
   if (pull !== null && removed.size > 0 && files.some(({ status }) => status === "added")) {
-    const route = "GET /repos/{owner}/{repo}/pulls/{pull}/files";
+    const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}/files";
     pairRenames(
       difference,
-      originsIn(await source.github.list(route, { ...source.names, pull }, z.array(diffEntrySchema))),
+      originsIn(
+        await source.github.list(route, { ...source.names, pull_number: pull }, z.array(diffEntrySchema)),
+      ),
     );
   }
   const removals = [...removed.keys()].map((path): ChangedFile => ({ path, status: "removed" }));

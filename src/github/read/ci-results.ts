@@ -17,14 +17,14 @@ const checkRunSchema = z.object({
 });
 
 const listCheckRuns = countedList({
-  route: "GET /repos/{owner}/{repo}/commits/{commit}/check-runs",
+  route: "GET /repos/{owner}/{repo}/commits/{ref}/check-runs",
   field: "check_runs",
   item: checkRunSchema,
 });
 
 /** GitHub lists the latest run of each name in each check suite, so a name can come several times. */
 export async function readCheckRuns(source: Source, commit: string): Promise<CiResult[]> {
-  const runs = await listCheckRuns(source, { commit });
+  const runs = await listCheckRuns(source, { ref: commit });
   return runs
     .sort((one, other) => Number(one.id) - Number(other.id))
     .map(({ name, app, status, conclusion, completed_at, html_url: url = null }) => ({
@@ -47,7 +47,11 @@ const statusSchema = z.object({
 /** The combined status leaves out who set each one, so the whole list is read. It comes newest first. */
 export async function readCommitStatuses({ github, names }: Source, commit: string): Promise<CiResult[]> {
   const statuses = await github
-    .list("GET /repos/{owner}/{repo}/commits/{commit}/statuses", { ...names, commit }, z.array(statusSchema))
+    .list(
+      "GET /repos/{owner}/{repo}/commits/{ref}/statuses",
+      { ...names, ref: commit },
+      z.array(statusSchema),
+    )
     .catch((error: unknown) => {
       if (!refusedWith(error, 403)) throw error;
       const message = "Commit statuses cannot be read until an admin grants the permission `statuses: read`.";

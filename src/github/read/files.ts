@@ -36,8 +36,8 @@ async function wholeText({ github, names }: Source, node: NonNullable<BlobNode>)
   if (node.byteSize > MAX_FILE_BYTES) return null;
   if (!node.isTruncated) return node.text;
   const { content } = await github.rest(
-    "GET /repos/{owner}/{repo}/git/blobs/{sha}",
-    { ...names, sha: node.oid },
+    "GET /repos/{owner}/{repo}/git/blobs/{file_sha}",
+    { ...names, file_sha: node.oid },
     encodedSchema,
   );
   const bytes = Buffer.from(content, "base64");

@@ -34,8 +34,8 @@ async function isOwnBot(
   const known = shelf<number | null>("app");
   if (known.get(String(author)) === undefined) {
     const comment = await github.restOrNull(
-      "GET /repos/{owner}/{repo}/issues/comments/{id}",
-      { ...names, id },
+      "GET /repos/{owner}/{repo}/issues/comments/{comment_id}",
+      { ...names, comment_id: id },
       madeBySchema,
     );
     if (!comment) throw new EvidenceError("awaited", "A comment changed while it was being read.");

@@ -38,8 +38,11 @@ export function roleReader({ github, names }: Source): (login: string) => Promis
   async function read(login: string): Promise<Role> {
     if (++asked <= MAX_ROLES_ASKED)
       return (
-        (await github.restOrNull(`${route}/{login}/permission`, { ...names, login }, permissionSchema)) ??
-        "none"
+        (await github.restOrNull(
+          `${route}/{username}/permission`,
+          { ...names, username: login },
+          permissionSchema,
+        )) ?? "none"
       );
     everyone ??= github.list(route, names, z.array(collaboratorSchema)).then((all) => new Map(all));
     // Whoever has posted could read.

@@ -74,12 +74,12 @@ const MAX_COMMITS_SEARCHED = 15;
 
 const ACTIONS = "GET /repos/{owner}/{repo}/actions";
 const listRuns = countedList({
-  route: `${ACTIONS}/workflows/{workflow}/runs`,
+  route: `${ACTIONS}/workflows/{workflow_id}/runs`,
   field: "workflow_runs",
   item: runSchema,
   cap: 1000,
 });
-const listJobs = countedList({ route: `${ACTIONS}/runs/{id}/jobs`, field: "jobs", item: jobSchema });
+const listJobs = countedList({ route: `${ACTIONS}/runs/{run_id}/jobs`, field: "jobs", item: jobSchema });
 
 type RunEvidence = Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs" | "artifacts">;
 
@@ -111,7 +111,7 @@ async function jobsOfFinished(source: Source, run: DatedRun): Promise<Job[]> {
   source.lag.unsure ||= mayLag;
   const cached = source.shelf<Job[]>("jobs");
   const key = `${run.id}/${run.attempt}/${run.conclusion}/${mayLag ? "early" : "final"}`;
-  const jobs = cached.get(key) ?? (await listJobs(source, { id: run.id, filter: "all" }));
+  const jobs = cached.get(key) ?? (await listJobs(source, { run_id: run.id, filter: "all" }));
   if (accountFor(jobs, run)) return cached.set(key, jobs);
   if (mayLag) throw notShownYet(source, `the jobs that run ${run.id} ended with`);
   return jobs;
@@ -131,7 +131,7 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
     const key = JSON.stringify([workflow, filter]);
     const found =
       searches.get(key) ??
-      listRuns(source, { workflow, exclude_pull_requests: true, ...filter })
+      listRuns(source, { workflow_id: workflow, exclude_pull_requests: true, ...filter })
         .catch(onRefusal([404], null))
         .then((runs) => {
           for (const run of runs ?? []) seen.set(run.id, run);
@@ -175,7 +175,11 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
       await Promise.allSettled(searches.values());
       const run =
         seen.get(runId) ??
-        (await source.github.restOrNull(`${ACTIONS}/runs/{id}`, { ...source.names, id: runId }, runSchema));
+        (await source.github.restOrNull(
+          `${ACTIONS}/runs/{run_id}`,
+          { ...source.names, run_id: runId },
+          runSchema,
+        ));
       if (run) seen.set(runId, run);
       return run && undated(run);
     },
@@ -189,7 +193,9 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
     },
     jobs(runId): Promise<Job[]> {
       const run = seen.get(runId);
-      return run?.completed ? jobsOfFinished(source, run) : listJobs(source, { id: runId, filter: "all" });
+      return run?.completed
+        ? jobsOfFinished(source, run)
+        : listJobs(source, { run_id: runId, filter: "all" });
     },
     artifacts(runId): Promise<Artifact[]> {
       const run = seen.get(runId);

@@ -15,8 +15,12 @@ export type Listed = z.infer<typeof listingSchema>["tree"][number];
 
 /** Every file and submodule below a tree or a commit, in one call. */
 export async function listRecursively({ github, names, repository }: Source, sha: string): Promise<Listed[]> {
-  const route = "GET /repos/{owner}/{repo}/git/trees/{sha}";
-  const { tree, truncated } = await github.rest(route, { ...names, sha, recursive: 1 }, listingSchema);
+  const route = "GET /repos/{owner}/{repo}/git/trees/{tree_sha}";
+  const { tree, truncated } = await github.rest(
+    route,
+    { ...names, tree_sha: sha, recursive: 1 },
+    listingSchema,
+  );
   if (truncated) {
     throw new EvidenceError(
       "unreadable",

@@ -188,8 +188,12 @@ async function recordLastPosts(attempt: Attempt, reading: Reading, endedAt: stri
 /** False if this read lags behind the one that showed the end. */
 async function recordEnd(attempt: Attempt, reading: Reading, isMerged: boolean): Promise<boolean> {
   const { github, pull, ledger } = attempt;
-  const route = "GET /repos/{owner}/{repo}/pulls/{number}";
-  const end = await github.rest(route, { ...ownerAndRepo(pull.repository), number: pull.number }, endSchema);
+  const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}";
+  const end = await github.rest(
+    route,
+    { ...ownerAndRepo(pull.repository), pull_number: pull.number },
+    endSchema,
+  );
   const endedAt = end.merged_at ?? end.closed_at;
   // The delivery of a sign-off may come after that of the merge, or never.
   const last = ledger.latestVerdict()?.entry;

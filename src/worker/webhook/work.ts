@@ -1,3 +1,4 @@
+import type { EmitterWebhookEventName } from "@octokit/webhooks";
 import { NO_FACTS, noteDelivery } from "../../github/read/kept-facts.ts";
 import { expectationsIn } from "../expectations.ts";
 import type { PullAddress, Reason, Signal, Wake } from "../messages.ts";
@@ -150,9 +151,20 @@ function onInstallation({ action, reason, installationId }: Arrival): Work {
   return { signal: { ...reason, quiet: true, installationId, kind } };
 }
 
-const POST_ACTIONS = ["created", "edited", "deleted"];
+type EventName = Exclude<EmitterWebhookEventName, `${string}.${string}`>;
+type ActionOf<Event extends string, Name = EmitterWebhookEventName> = Name extends `${Event}.${infer Action}`
+  ? Action
+  : never;
 
-const READERS: Record<string, { actions: string[]; read: (arrival: Arrival) => Work | null }> = {
+interface Reader<Action = string> {
+  /** An event that has no actions is listed with the empty one. */
+  actions: readonly (Action | "")[];
+  read(arrival: Arrival): Work | null;
+}
+
+const POST_ACTIONS = ["created", "edited", "deleted"] as const;
+
+const READERS: Record<string, Reader> = {
   pull_request: {
     actions: [
       "opened",
@@ -182,7 +194,7 @@ const READERS: Record<string, { actions: string[]; read: (arrival: Arrival) => W
     read: onInstallation,
   },
   installation_repositories: { actions: ["added", "removed"], read: onInstallation },
-};
+} satisfies { [Event in EventName]?: Reader<ActionOf<Event>> };
 
 export function mayNeedWork(event: string): boolean {
   return Object.hasOwn(READERS, event);
