@@ -88,6 +88,16 @@ describe("words on an item", () => {
     "\n  - N/A\n  - nothing is stored",
     " https://example.com/1\n  - N/A",
     "\nItem 4 is N/A.",
+    " -> N/A",
+    "\n  1. N/A",
+    " Does not apply this time",
+    " N/A: yet another rename",
+    " N/A - TODO comments only",
+    " N/A: it adds the `maybe` helper and the `?` operator",
+    " N/A. It applies only to stored data.",
+    " N/A by design",
+    " N/A for this change, but please add a test next time",
+    " 不适用，因为没有可能影响数据库的改动",
   ])("excuse it: %j", async (words) => {
     expect(await excused(signoff({ 4: words }))).toEqual([4]);
   });
@@ -142,6 +152,19 @@ describe("words on an item", () => {
     " Native tables are broken",
     " sans objet",
     "\nN/A for item 2",
+    " N/A on Postgres, but broken on MySQL",
+    " N/A only for small tables",
+    " N/A. Actually no, it drops a column.",
+    " N/A - scratch that",
+    " N/A\n  - Edit: this does apply after all",
+    " N/A not accepted",
+    " N/A must not be used here",
+    " N/A has been claimed by the author",
+    " N/A ❓",
+    " ≠ N/A",
+    " 不适用么",
+    " 不适用这个说法不对",
+    " 『不适用』",
     "\n  - signoff-bot found: not applicable.",
   ])("decline it: %j", async (words) => {
     const { verdict, items } = await judge(signoff({ 4: words }));
@@ -221,8 +244,38 @@ test.each<[string, number[]]>([
   ["<blockquote>Item 4 is N/A.</blockquote>", []],
   ["The migration does not apply cleanly.", []],
   ["第4项并非不适用", []],
+  ["Item 2 is blank, item 4 is N/A.", [4]],
+  ["Item 2 is unchecked and item 4 is N/A.", [4]],
+  ["I left item 2 unticked because item 4 is N/A.", [4]],
+  ["Checklist item four is clearly N/A here.", [4]],
+  ["I did not tick item 4 because it does not apply.", [4]],
+  ["Item 4: nothing is stored, N/A.", [4]],
+  ["Item 4: nothing is stored. N/A.", [4]],
+  ["4. N/A", [4]],
+  ["最后一项不适用", [4]],
+  ["第2和第4点不适用", [2, 4]],
+  ["所有没有勾选的项目不适用", [2, 4]],
+  ["The items I did not tick are N/A.", [2, 4]],
+  ["Nice work, but the unticked items are N/A.", [2, 4]],
+  ["2. N/A\n4. N/A", []],
+  ["Item 2 depends on item 4, N/A.", []],
+  ["Item 4: fails on MySQL, N/A elsewhere.", []],
+  ["Item 4 is N/A on Windows only.", []],
+  ["Item 4 is marked N/A in the description.", []],
+  ["Item 4 is N/A. No it isn't.", []],
+  ["Once the table is dropped, item 4 is N/A.", []],
+  ["I cannot confirm: item 4 is N/A.", []],
+  ["The unticked items are N/A / not checked.", []],
+  ["The unticked items are N/A (not the rehearsal).", []],
+  ["The unticked items are N/A.\nExcept the rehearsal, which fails.", []],
+  ["未勾选的项目有的不适用", []],
 ])("with items 2 and 4 empty, the note %j excuses %j", async (note, numbers) => {
   expect(await excused(signoff({ 2: "", 4: "" }, note))).toEqual(numbers);
+});
+
+test.each([" (not really)", " - I have not checked this"])("%j takes a tick back", async (words) => {
+  const { items } = await judge(signoff().replace(ITEMS[1], ITEMS[1] + words));
+  expect(items[1].answers[0].state).toBe("declined");
 });
 
 test("words on an item outweigh a note", async () => {

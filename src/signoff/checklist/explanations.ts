@@ -38,28 +38,35 @@ interface Remark extends Sentence {
 }
 
 const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
+const CARDINALS = "one two three four five six seven eight nine ten".split(" ");
 const HAN_DIGITS = "一二三四五六七八九十";
 const NOUN = "(?:item|(?:check)?box|bullet|point)(?:e?s)?";
-const JOIN = "(?: ?(?:, and|and|to|through|[-–,&/+、和至]) ?)";
+const JOIN = "(?: ?(?:, and|and|to|through|[-–,&/+、和至]) ?第?)";
 const listOf = (one: string): string => `(${one}(?:${JOIN}${one}){0,30})`;
 const NUMBERS = listOf(String.raw`#?\d{1,3}(?![\w%]|\.\d)`);
 const BY_NUMBER = new RegExp(
   [
     String.raw`\b${NOUN} ?(?:number )?${NUMBERS}`,
-    String.raw`^\W{0,3}${NUMBERS}(?= ?(?:$|[:)—–=\uE000-]|(?:is|are)\b))`,
+    String.raw`\b${NOUN} ${listOf(`(?:${CARDINALS.join("|")})\\b`)}`,
+    String.raw`^\W{0,3}(?:numbers? )?${NUMBERS}(?= ?(?:$|[:)—–=\uE000-]|(?:is|are)\b))`,
     String.raw`\b${listOf(String.raw`(?:\d{1,2}(?:st|nd|rd|th)|${ORDINALS.join("|")}|last)`)} ${NOUN}\b`,
-    `第 ?${listOf(`(?:\\d{1,3}|[${HAN_DIGITS}])`)} ?[项項条條]`,
+    `第 ?${listOf(`(?:\\d{1,3}|[${HAN_DIGITS}])`)} ?[项項条條点點]`,
+    "(最[后後])一[项項条條]",
   ].join("|"),
   "gi",
 );
-const EMPTY = "(?:un-?(?:ticked|checked)|empty|blank)";
+const UNTICKED = "un-?(?:ticked|checked)|(?:did |have )?not tick(?:ed)?|(?:did|have)n['’]t tick(?:ed)?";
+const EMPTY = `(?:${UNTICKED}|empty|blank)`;
 const UNTICKED_ITEMS = new RegExp(
-  String.raw`\b(?:the (?:two|three|four|five|\d+) )?${EMPTY} (?:${NOUN}|ones)\b|\b(?:${NOUN}|anything|everything) (?:(?:that|i|have|are|is|left) ){0,4}${EMPTY}\b|未勾?[选選]的?(?:[项項]目?|条目)`,
+  String.raw`\b(?:the (?:two|three|four|five|\d+) )?${EMPTY} (?:${NOUN}|ones)\b|\b(?:${NOUN}|anything|everything) (?:(?:that|i|have|are|is|left) ){0,4}${EMPTY}\b|^\W*(?:${UNTICKED}) ?=|(?:未|没有?)(?:勾?[选選]|打勾)的?(?:[项項]目?|条目)`,
   "i",
 );
 const IS_SINGULAR = /\b(?:item|box|checkbox|bullet|point)\b/i;
-const MAKES_EXCEPTION =
-  /\b(?:except\w*|but|apart|aside|besides|other than|save|excluding|however|though)\b|除|但/i;
+const EXCEPTION = /\b(?:except\w*|apart|aside|besides|other than|excluding|not counting)\b|除/i;
+/** These make an exception only after the phrase. */
+const CONTRAST = /\b(?:but|save|however|though)\b|[(,] ?not (?:the|for)\b|但/i;
+/** Between two names, these show that each has a statement of its own: "Item 2 is empty, item 4 is N/A". */
+const OWN_STATEMENT = new RegExp(String.raw`\b(?:is|are|because|since|as|${EMPTY})\b`, "i");
 
 /** Beside the names of items, only these words may stand in "Items 2 and 4 are both N/A". */
 const LINKING_WORDS = new Set([
@@ -69,18 +76,19 @@ const LINKING_WORDS = new Set([
   ..."criterion criteria requirement requirements related above and both all also is are therefore simply".split(
     " ",
   ),
+  ..."checklist here in pr clearly obviously definitely just course leaving leave".split(" "),
   ..."for to re regarding about on of as because since they i have left marked unticked unchecked empty blank".split(
     " ",
   ),
-  ..."项項目条均都和与及为是的所有此本该这",
+  ..."项項目条均都和与及为是的此本该这",
 ]);
-const CLAUSE_START = /[,:(—–]| - |\b(?:so|therefore|hence|thus|but|and)\b|所以|因此/gi;
+const CLAUSE_START = /[,:(—–]| - |\b(?:so|therefore|hence|thus|but|and|because)\b|所以|因此/gi;
 const CONCLUSION = /\b(?:so|therefore|hence|thus) (?:(?:it|this|that)(?: item| box| one)?(?: is|['’]s)? )?$/i;
 /** These bound the work on one phrase. */
 const MAX_CLAUSES = 4;
 const MAX_SUBJECT_LENGTH = 200;
 const OPENS =
-  /^[^\p{L}\p{N}"“„'‘`「«>?¿\uE000]*(?:(?:this(?: item| one)?|it)(?: is|['’]s)? |[此本该][项条])?\uE000/iu;
+  /^\s*(?:[-=]+>|\d\.)?[^\p{L}\p{N}"“„'‘`「«>?¿\uE000]*(?:(?:this(?: item| one)?|it)(?: is|['’]s)? |[此本该][项条])?\uE000/iu;
 
 function numbersIn(text: string, count: number): number[] {
   return [...text.matchAll(BY_NUMBER)].flatMap((found) => {
@@ -88,10 +96,13 @@ function numbersIn(text: string, count: number): number[] {
       .slice(1)
       .join("")
       .toLowerCase()
-      .replace("last", String(count))
+      .replace(/last|最[后後]/, String(count))
+      .replaceAll("第", "")
       .replace(/(?<=\d)(?:st|nd|rd|th)/g, "")
       .replace(/[a-z]+|\p{sc=Han}/gu, (word) =>
-        String(ORDINALS.indexOf(word) + 1 || HAN_DIGITS.indexOf(word) + 1 || word),
+        String(
+          ORDINALS.indexOf(word) + 1 || CARDINALS.indexOf(word) + 1 || HAN_DIGITS.indexOf(word) + 1 || word,
+        ),
       );
     return [...digits.matchAll(/(?<from>\d+)(?: ?(?:[-–至]|to|through) ?#?(?<to>\d+))?/g)].flatMap(
       ({ groups }) => {
@@ -132,6 +143,11 @@ class NoteReader {
     };
   }
 
+  #indexesIn(text: string): number[] {
+    const { byNumber, byTopic } = this.mentioned(text);
+    return [...new Set([...byNumber, ...byTopic])];
+  }
+
   /** The items that a text names, if it does nothing else. */
   subject(words: string): Named | null {
     const bare = words.replace(/\([^()]*\)/g, "").trim();
@@ -140,6 +156,8 @@ class NoteReader {
       return null;
     const named = this.mentioned(text);
     const indexes = [...named.byNumber, ...named.byTopic];
+    const parts = text.split(OWN_STATEMENT).map((part) => this.#indexesIn(part));
+    if (new Set(parts.filter((part) => part.length > 0).map(String)).size > 1) return null;
     const wording = wordingOf(this.#template.items).items;
     const isOfItem = (stem: string): boolean =>
       indexes.some(
@@ -151,7 +169,7 @@ class NoteReader {
       text
         .replace(BY_NUMBER, " ")
         .replace(UNTICKED_ITEMS, " ")
-        .replace(/\b(?:each|every)\b/gi, ""),
+        .replace(new RegExp(`\\b(?:each|every|${UNTICKED})\\b|所有`, "gi"), ""),
     );
     const isPlain = rest.every(
       (word) =>
@@ -163,7 +181,7 @@ class NoteReader {
   }
 
   /** What stands before the phrase: all of it, or else its last clause, as in "Docs only, so item 4 is N/A". */
-  #subjectBefore(text: string): Named | null {
+  #subjectBefore(text: string, after: string): Named | null {
     const near = text.slice(-MAX_SUBJECT_LENGTH);
     const clauses = [...near.matchAll(CLAUSE_START)]
       .slice(-MAX_CLAUSES)
@@ -177,14 +195,14 @@ class NoteReader {
       if (named) return named;
     }
     // In "There is no migration, so it is N/A", the reason names the item. It must not name two.
-    const conclusion = CONCLUSION.exec(near);
-    const named = conclusion && this.mentioned(near.slice(0, conclusion.index));
-    const indexes = new Set([...(named?.byNumber ?? []), ...(named?.byTopic ?? [])]);
-    return named && indexes.size === 1 ? { ...named, together: [] } : null;
+    const named = this.mentioned(near);
+    const isLastWord = named.byNumber.length > 0 && /[,.;。] ?$/.test(near) && /^[.!。]?$/.test(after);
+    const concludes = isLastWord || CONCLUSION.test(near);
+    return concludes && this.#indexesIn(near).length === 1 ? { ...named, together: [] } : null;
   }
 
   /** The items of which a sentence says that they do not apply: "Item 4 is N/A", or "N/A for item 4". */
-  excused({ text, line }: Sentence): Named[] {
+  excused({ text, line }: Sentence, following: readonly Sentence[]): Named[] {
     const parts = text.split(PHRASE);
     return parts.slice(1).flatMap((after, index) => {
       const before = parts[index] ?? "";
@@ -194,11 +212,24 @@ class NoteReader {
       const isObject =
         object !== undefined && !/\b(?:is|are)\b/i.test(object) && !before.trim().endsWith(":");
       const named =
-        (isObject ? this.subject(object.replace(/[.!]$/, "")) : null) ?? this.#subjectBefore(before);
+        (isObject ? this.subject(object.replace(/[.!]$/, "")) : null) ?? this.#subjectBefore(before, after);
       if (!named) return [];
-      return MAKES_EXCEPTION.test(line) ? { ...named, together: [] } : named;
+      const later = `${after} ${following
+        .filter((each) => each.line === line)
+        .map((each) => each.text)
+        .join(" ")}`;
+      const makesException =
+        EXCEPTION.test(line) || CONTRAST.test(later) || following[0]?.text.search(EXCEPTION) === 0;
+      return makesException ? { ...named, together: [] } : named;
     });
   }
+}
+
+/** A list that starts at 4 and has one entry gives an item's number. Any other may be the writer's own numbering. */
+function withItemNumber(lines: readonly string[]): readonly string[] {
+  const [only, ...others] = lines.filter((line) => /^\d+\. /.test(line));
+  if (others.length > 0 || only?.startsWith("1.")) return lines;
+  return lines.map((line) => (line === only ? line.replace(".", ":") : line));
 }
 
 /** Reads a label with the lines below it: "Item 4" above "N/A", or "N/A:" above a list of items. */
@@ -229,10 +260,10 @@ export function explanations(
 ): Explanation[] {
   const reader = new NoteReader(template, match, vocabulary);
   const read = (lines: readonly string[]): Remark[] =>
-    sentencesOf(lines, vocabulary.phrases).map((sentence) => ({
+    sentencesOf(lines, vocabulary.phrases).map((sentence, index, all) => ({
       ...sentence,
       mentioned: reader.mentioned(sentence.text),
-      excused: reader.excused(sentence),
+      excused: reader.excused(sentence, all.slice(index + 1, index + 1 + MAX_CLAUSES)),
     }));
   const onItems = match.answers.map(({ remarks }) => read(remarks));
   // In Markdown, notes that follow the list with no blank line belong to its last item.
@@ -241,7 +272,7 @@ export function explanations(
     ...onItems.flatMap((sentences, index) =>
       match.answers[index]?.line === lastLine || !vocabulary.required[index] ? sentences : [],
     ),
-    ...read(withLabelsJoined(match.notes.filter(isSpoken).map(withCodeMarks), reader)),
+    ...read(withLabelsJoined(withItemNumber(match.notes.filter(isSpoken).map(withCodeMarks)), reader)),
   ];
   const wordsIn = (sentences: Remark[]): string => [...new Set(sentences.map(({ line }) => line))].join("\n");
 

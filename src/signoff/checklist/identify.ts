@@ -99,7 +99,7 @@ function addedText(text: string, copied: readonly Word[]): string {
     .slice(1)
     .map(({ start }, index) => text.slice(edges[index]?.end, start))
     .filter((piece) => /[\p{L}\p{N}]/u.test(piece))
-    .map((piece) => piece.replace(/^[\s.,;:)—–-]+/, "").trim())
+    .map((piece) => piece.replace(/^(?:[-=]>|[\s.,;:)—–-])+/, "").trim())
     .join(" ");
 }
 

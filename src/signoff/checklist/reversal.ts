@@ -11,7 +11,9 @@ const WEAKENS = / (?:will|(?:need|needs|have|has|going|plan|yet|still) to|(?:som
 const DONE = "done|true|verified|checked|confirmed";
 const NOT_DONE = new RegExp(` not (?:yet|${DONE}) $`);
 /** All that is added after an item. "No" is not among them, since it may well answer the item. */
-const BARE_DENIAL = new RegExp(`^ (?:false|untrue|todo|not(?: yet)?(?: (?:${DONE}))?(?: yet)?) $`);
+const BARE_DENIAL = new RegExp(
+  `^ (?:false|untrue|todo|(?:i (?:have|did) )?not(?: yet| really)?(?: (?:${DONE}|check|verify))?(?: this| it)?(?: yet)?) $`,
+);
 const OPPOSITE_STEMS = OPPOSITES.map((sides) => sides.map((side) => side.split(" ").map(stemOf)));
 
 function isNegative({ form }: Word): boolean {
