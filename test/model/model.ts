@@ -102,9 +102,18 @@ export class Model {
   #nearest(all: Post[], needs: Need[]) {
     const rule = this.#rule;
 
-    const named = all.filter(({ by }) => needs.some(({ names }) => names(by)));
+    const isNamed = ({ by }: Post) => needs.some(({ names }) => names(by));
+    const named = all.filter(isNamed);
+    const mayHaveBoxes = ({ text, own, erased }: Post) =>
+      erased || isChecklist(text) || isChecklist(own.text);
+    const ofOthers = this.#state.posts.filter(
+      (post) => mayHaveBoxes(post) && !post.deletedAt && post.by !== BOT && !isNamed(post),
+    );
+    const others = all.filter(
+      (post) => !rule("only three posts of outsiders are read", ofOthers.slice(0, -3).includes(post)),
+    );
     const onlyGroups = needs.every(({ unmet }) => unmet === "waits");
-    const pool = named.length > 0 || rule("groups wait for a member", onlyGroups) ? named : all;
+    const pool = named.length > 0 || rule("groups wait for a member", onlyGroups) ? named : others;
     const allowed = pool.filter((post) => !this.#isRefused(post));
     return this.#best(allowed.length > 0 ? allowed : pool).filter(
       (post) =>

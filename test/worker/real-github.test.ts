@@ -33,6 +33,16 @@ describe("nulls in lists", () => {
   });
 });
 
+test("a node that an earlier reply named, and that a lagging one does not know, is waited for", async () => {
+  const { repository, read, replace } = await connected();
+  const pull = await repository.open({ author: "author" });
+  pull.comment("owner", SIGNOFF).edit("writer", "Changed");
+  const missing = answering([{ type: "NOT_FOUND", path: ["f0"], message: "No such node." }], { f0: null });
+  let queries = 0;
+  replace(/graphql/, () => (++queries > 1 ? missing() : undefined));
+  await expect(read(pull).evidence.posts()).rejects.toMatchObject({ kind: "awaited" });
+});
+
 describe("reads that are too big", () => {
   test.each([{ maxQuerySize: 700 }, { maxPageSize: 30 }, { maxPageSize: 5 }])(
     "with %j, the last of 40 comments still counts",

@@ -46,9 +46,12 @@ async function query(github: GitHubClient, fields: readonly Field[]): Promise<un
   const { data, errors } = await (fields.length > 1
     ? github.graphqlAsItIs(text, values)
     : github.partialGraphql(text, values));
-  return fields.map((_, index) => {
+  return fields.map((field, index) => {
     const error = errors.find(({ path }) => path?.[0] === `f${index}`);
-    return error ? graphqlFailure(error) : Reflect.get(Object(data), `f${index}`);
+    if (!error) return Reflect.get(Object(data), `f${index}`);
+    // An earlier reply gave the id. So this reply lags, or the node has just gone: another reading will tell.
+    const mayLag = error.type === "NOT_FOUND" && "id" in field.variables;
+    return graphqlFailure(mayLag ? { ...error, type: undefined } : error);
   });
 }
 
