@@ -16,6 +16,8 @@ export interface Played {
   surprise: string | null;
 }
 
+const QUIET_MS = 300;
+
 const timeOf = (daysAgo: number) => new Date(Date.parse(SAMPLE_TIME) - daysAgo * 86_400_000).toISOString();
 
 export const STORIES_START = timeOf(7);
@@ -55,10 +57,19 @@ async function playStep<Context>(
   return { step, pull, body, surprise: expected === got ? null : `Expected ${expected}, but got ${got}.` };
 }
 
+/** An evaluation that is under way when the clock jumps seems to have taken a day, and its verdict is withdrawn. */
+function untilQuiet({ github, until }: Deployment) {
+  return until("the Worker to be idle", () => {
+    const last = github.calls.at(-1);
+    return !last || (last.status !== 0 && github.now() - last.at > QUIET_MS);
+  });
+}
+
 /** A week in the sample repository, told to the Worker by signed webhooks. */
 export async function* playStories(deployment: Deployment, stories = STORIES): AsyncGenerator<Played> {
   const sample = await Sample.addTo(deployment.github);
   for (const [index, { daysAgo, proposal, steps, merged }] of stories.entries()) {
+    await untilQuiet(deployment);
     await deployment.setClock(timeOf(daysAgo - index / 100));
     const pull = await sample.propose(proposal);
     await archived(deployment, pull, ({ kind }) => kind === "verdict");
