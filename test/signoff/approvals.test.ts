@@ -108,6 +108,29 @@ describe("a signer's newest statement counts", () => {
     await is("APPROVED");
   });
 
+  test("a deleted remark holds nothing up, if the Worker saw its text", async () => {
+    const { pull, worker, asTheCommand } = await signed();
+    pull.comment("owner", "Use the token abc [here](https://example.com).").delete("writer");
+    await worker.settle();
+    expect([checkOn(pull), (await asTheCommand()).verdict]).toEqual(["success", "PENDING"]);
+  });
+
+  test("a deleted remark does not cover for a deleted refusal", async () => {
+    const { pull, is } = await signed();
+    pull.comment("owner", "Hello").delete("writer");
+    pull.comment("owner", HALF_TICKED).delete("writer");
+    pull.comment("owner", "Hello again").delete("writer");
+    await is("PENDING", "deleted");
+  });
+
+  test("a refusal that is edited into a remark and then deleted is lost", async () => {
+    const { pull, is } = await signed();
+    const refusal = pull.comment("owner", HALF_TICKED);
+    refusal.edit("writer", "Hello");
+    refusal.delete("writer");
+    await is("PENDING", "deleted");
+  });
+
   test("an older checklist blocks if its signer unticks an item in it", async () => {
     const { pull, is, signoff } = await signed();
     pull.comment("owner", SIGNOFF);

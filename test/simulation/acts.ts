@@ -8,6 +8,14 @@ import type { Pull } from "../stand-in/world/pull.ts";
 /** How the Worker hears of an act: about the pull request itself, by a push to its target branch, or not at all. */
 export type Notice = "delivery" | "push" | "none";
 
+/** Whether such a comment is lost depends on its delivery, which the model does not know of. */
+function deletesRemark({ state }: Player, event: Event) {
+  if (event.type !== "delete") return false;
+  return state.posts.some(
+    ({ name, by, text }) => name === event.post && by !== event.by && text.is !== "checklist",
+  );
+}
+
 /** One thing that someone does. `run` gives a line for the story, or false where it cannot happen now. */
 export interface Act {
   notice: Notice;
@@ -78,7 +86,11 @@ export function nextActs(players: Player[], random: Random): Act[] {
     return new Events(player.state, random)
       .next()
       .map((event) =>
-        act(NOTICES[event.type] ?? "delivery", describeEvent(event), () => player.apply(event)),
+        act(
+          NOTICES[event.type] ?? "delivery",
+          describeEvent(event),
+          () => !deletesRemark(player, event) && player.apply(event),
+        ),
       );
   const name = random.weighted(WEIGHTS);
   return [act("delivery", name, () => OTHER_ACTS[name][1](pull, random, players))];

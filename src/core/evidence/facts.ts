@@ -28,7 +28,7 @@ export const pullSchema = z.object({
   policyCommit: commit,
   /** When the target branch last changed to another one. */
   retargetedAt: time.nullable(),
-  /** Comments that someone other than their author deleted. What they said is not known. */
+  /** Comments that someone other than their author deleted, unless they are known to have had no box. */
   deletions: z.array(z.object({ author: z.string(), by: z.string(), at: time })).optional(),
   /** What a local run was not told. Those fields are empty, which proves nothing. */
   notGiven: z.array(z.enum(["title", "body", "labels"])).optional(),

@@ -15,7 +15,7 @@ import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readDescriptionEdits } from "./description-edits.ts";
 import { knownBlob, readFile, readHistory, takeFile } from "./files.ts";
 import { imageExistsOrDid } from "./images.ts";
-import { type KeptFacts, mergeFacts, NO_FACTS } from "./kept-facts.ts";
+import { type KeptFacts, mergeFacts, NO_FACTS, withoutRemarks } from "./kept-facts.ts";
 import { markOwnComments, readPublishedState } from "./own-comments.ts";
 import { readMembership, roleReader } from "./people.ts";
 import { GHOST } from "./post-nodes.ts";
@@ -59,7 +59,7 @@ function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
   return () => (result ??= compute());
 }
 
-function describePull(node: PullNode): Omit<Pull, "serverUrl" | "number" | "mergeBase"> {
+function describePull(node: PullNode, kept: KeptFacts): Omit<Pull, "serverUrl" | "number" | "mergeBase"> {
   return {
     repository: node.repository,
     title: node.title,
@@ -75,9 +75,12 @@ function describePull(node: PullNode): Omit<Pull, "serverUrl" | "number" | "merg
     rulesCommit: node.landsOn.commit,
     policyCommit: node.defaultBranch.oid,
     retargetedAt: timesOf(node, "BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent").at(-1) ?? null,
-    deletions: eventsOf(node, "CommentDeletedEvent").flatMap(
-      ({ deletedCommentAuthor: author, actor, createdAt: at }) =>
-        author && author !== actor ? [{ author, by: actor ?? GHOST, at }] : [],
+    deletions: withoutRemarks(
+      eventsOf(node, "CommentDeletedEvent").flatMap(
+        ({ deletedCommentAuthor: author, actor, createdAt: at }) =>
+          author && author !== actor ? [{ author, by: actor ?? GHOST, at }] : [],
+      ),
+      kept,
     ),
   };
 }
@@ -142,7 +145,12 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     async pull(): Promise<Pull> {
       // Posts are wanted next, and may need a call of their own. A failure reaches whoever asks for them.
       const [pull, { mergeBase }] = await Promise.all([node(), comparison(), posts().catch(() => null)]);
-      return { ...describePull(pull), serverUrl: serverUrlOf(github.apiUrl), number: ref.number, mergeBase };
+      return {
+        ...describePull(pull, kept),
+        serverUrl: serverUrlOf(github.apiUrl),
+        number: ref.number,
+        mergeBase,
+      };
     },
     async change(head, base): Promise<Change> {
       const isCurrent = base === undefined && head === (await node()).headRefOid;
