@@ -167,6 +167,18 @@ test("what happened after a merge neither excuses nor accuses it", async () => {
   });
 });
 
+test("a bot's description counts as it was at the merge, and a branch under its full name", async () => {
+  const { repository, results, land } = await givenRepository();
+  await repository.commit("main", { [POLICY_PATH]: `${POLICY}  why: { uses: section-filled }\n` });
+  await land("explained", undefined, { author: "helper[bot]", body: "A higher limit." });
+  const { pull } = await land("explained later", undefined, { author: "helper[bot]" });
+  pull.editBody("writer", "The old limit was too low.");
+  expect(await results("--branch", "refs/heads/main")).toEqual({
+    explained: "approved",
+    "explained later": "flagged",
+  });
+});
+
 test("a label and a title count as they were at the merge", async () => {
   const { repository, results, land } = await givenRepository();
   const rule = (condition: string) =>

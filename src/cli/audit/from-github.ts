@@ -43,7 +43,8 @@ export async function auditGitHub(
     patiently(() => resolveRef(github, name, ref), onNotice);
   const { repository, defaultBranch, commit: tip } = await resolve(options.to ?? options.branch);
   const from = options.from === undefined ? undefined : (await resolve(options.from)).commit;
-  const branch = options.branch === "HEAD" ? defaultBranch : options.branch;
+  const branch =
+    options.branch === "HEAD" ? defaultBranch : options.branch.replace(/^(?:refs\/)?heads\//, "");
   const all = await patiently(
     () => readLandings(github, repository, { tip, from, since: options.since }),
     onNotice,

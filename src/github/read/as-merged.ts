@@ -33,7 +33,7 @@ function unknowable(why: string): EvidenceError {
 }
 
 async function textAt<Text extends TextNode>(source: Source, text: Text, at: string): Promise<Text> {
-  if (!text.lastEditedAt || text.lastEditedAt <= at || text.author?.endsWith("[bot]")) return text;
+  if (!text.lastEditedAt || text.lastEditedAt <= at) return text;
   const edits = (await readDescriptionEdits(source, text)).filter((edit) => edit.at <= at);
   const [then] = edits;
   if (!then || then.body === null)
@@ -60,10 +60,13 @@ async function rewind(source: Source, node: PullNode, { at, branch, parent }: Me
   const labels = new Set(node.labels);
   for (const { __typename, label } of later.toReversed())
     if (label !== undefined) labels[__typename === "LabeledEvent" ? "delete" : "add"](label);
+  // A bot's posts are not read. Its description is, since people tick the boxes there.
+  const postAt = async <Text extends TextNode>(text: Text): Promise<Text> =>
+    text.author?.endsWith("[bot]") ? text : textAt(source, text, at);
   const textsAt = (texts: TextNode[]): Promise<TextNode[]> =>
-    Promise.all(texts.filter(({ createdAt }) => createdAt <= at).map((text) => textAt(source, text, at)));
+    Promise.all(texts.filter(({ createdAt }) => createdAt <= at).map(postAt));
   const reviewAt = async (review: ReviewNode): Promise<ReviewNode> => ({
-    ...(await textAt(source, review, at)),
+    ...(await postAt(review)),
     comments: { ...review.comments, nodes: await textsAt(review.comments.nodes) },
   });
   const [described, comments, reviews] = await Promise.all([

@@ -120,7 +120,8 @@ export class Repository {
 
   /** The commit that `HEAD`, a branch, a tag or a full id names. */
   async commitOf(name: string) {
-    const tip = this.branches.get(name === "HEAD" ? this.defaultBranch : name) ?? this.tags.get(name);
+    const branch = name === "HEAD" ? this.defaultBranch : name.replace(/^refs\/heads\//, "");
+    const tip = this.branches.get(branch) ?? this.tags.get(name);
     return tip ?? (/^[0-9a-f]{40}$/.test(name) && (await this.git.has(name)) ? name : null);
   }
 
