@@ -157,6 +157,14 @@ checkTable(
       tick("I ran").replace("<PACKAGE>", "core").replace("<machine>", "Linux"),
     ),
     row("fail", "a placeholder left", tick("Resolves"), "placeholder `#NNN` is not filled in"),
+    row("fail", "a placeholder left in other words", tick("Resolves").replace("Resolves", "Fixes"), "`#NNN`"),
+    row(
+      "fail",
+      "a second kind beside its empty copy",
+      HONEST.replace("- [ ] Addition", "$&\n- [x] Addition"),
+      "2 are",
+    ),
+    row("pass", "a kind beside its empty copy", HONEST.replace("- [x] Repair", "$&\n- [ ] Repair")),
     row("fail", "a placeholder only removed", tick("Resolves").replace("NNN", ""), "`#NNN`"),
     row(
       "fail",

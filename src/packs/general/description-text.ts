@@ -34,8 +34,8 @@ export interface IssueReference {
 }
 
 const REFERENCE =
-  /(?<![\w/&#.-])(?:(?<server>https?:\/\/[\w.:-]{1,100})\/(?<linked>[\w.-]{1,100}\/[\w.-]{1,100})\/issues\/|(?<named>[\w.-]{1,100}\/[\w.-]{1,100})?#|GH-)(?<number>[1-9]\d{0,8})(?!\w)/gi;
-const CLOSING_WORD = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_]*:?[*_]* +[[<]?$/i;
+  /(?<![a-z\d/&#.-]|[a-z\d]_)(?:(?<server>https?:\/\/[\w.:-]{1,100})\/(?<linked>[\w.-]{1,100}\/[\w.-]{1,100})\/issues\/|(?<named>[\w.-]{1,100}\/[\w.-]{1,100})?#|GH-)(?<number>[1-9]\d{0,8})(?!_*[a-z\d])/gi;
+const CLOSING_WORD = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_]*:?[*_]* +[[<*_]*$/i;
 
 /** Each `#7`, `owner/repo#7` and address of an issue on this server, outside comments and code. */
 export function issueReferences(markdown: string, serverUrl: string): IssueReference[] {

@@ -66,7 +66,12 @@ function choiceFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[
     const options = outermost(filling.version, section).flatMap(
       (index) => (demands[index]?.applies && boxes[index]) || [],
     );
-    const ticked = options.filter(({ state }) => state === "ticked");
+    // A description may hold a blank copy of the template beside the filled one.
+    const isClaimed = (index: number): boolean =>
+      isAuthorsChecklist(filling.checklist) &&
+      !filling.discounted?.includes(index) &&
+      !!filling.match.answers[index]?.hasTick;
+    const ticked = options.filter(({ state, number }) => state === "ticked" || isClaimed(number - 1));
     if (!choice || options.length === 0 || (ticked.length >= choice.least && ticked.length <= choice.most))
       return [];
     const texts = (some: FilledBox[], joiner: string): string =>

@@ -7,6 +7,7 @@ import { code, listed } from "../../text/phrases.ts";
 import type { Checklist } from "../checklist/checklist.ts";
 import { MarkdownLimitError } from "../checklist/markdown.ts";
 import { hasBox } from "../checklist/match-checklist.ts";
+import { hasPlaceholder } from "../checklist/placeholders.ts";
 import { phraseKey } from "../checklist/words.ts";
 import { currentVersion, requiredChecklists } from "../required-checklists.ts";
 import { absenceFindings, nameItems, tickFindings } from "./box-findings.ts";
@@ -84,6 +85,20 @@ function rewordingFindings({ version, match }: Filling): Finding[] {
   return messages.flatMap((message): Finding[] => (message ? [{ level: "warn", message, fix }] : []));
 }
 
+/** "Fixes #xxx" in place of "Closes #xxx" is no copy of the item, but its placeholder is unfilled all the same. */
+function strayPlaceholderFindings({ version: { template }, match }: Filling): Finding[] {
+  const missing = template.items.filter((_, index) => match.answers[index]?.state === "missing");
+  const lacking = (template.placeholders ?? []).filter((each) =>
+    missing.some((item) => hasPlaceholder(item, each)),
+  );
+  return match.extra.flatMap((box): Finding[] => {
+    const unfilled = box.ticked && lacking.find((each) => hasPlaceholder(box, each));
+    if (!unfilled || box.spans.some(({ struck }) => struck)) return [];
+    const message = `${code(box.text, 80)} is ticked, but its placeholder ${code(unfilled)} is not filled in.`;
+    return [{ level: "fail", message, fix: "Fill it in, or untick the box." }];
+  });
+}
+
 async function judgeFilling(candidate: Candidate, isOnlyOne: boolean): Promise<FilledDescription> {
   const { version } = candidate;
   const ticks = await ticksIn(candidate);
@@ -98,6 +113,7 @@ async function judgeFilling(candidate: Candidate, isOnlyOne: boolean): Promise<F
   const findings = [
     ...absenceFindings(filling, read),
     ...tickFindings(filling, read),
+    ...strayPlaceholderFindings(filling),
     ...wrong.flatMap((tick) =>
       read.slice(tick.number - 1, tick.number).map((box) => wrongTickFinding(tick, filling, box)),
     ),

@@ -257,6 +257,7 @@ checkTable(
     ...[
       "Fixes #41.",
       "(GH-41)",
+      "_#41_",
       "Example/bench#41",
       "[it](https://github.com/example/bench/issues/41#top)",
       "#9 or #41",
