@@ -100,6 +100,8 @@ export const summarySchema = z.object({
   signed: z.boolean(),
   baseRef: z.string().nullable(),
   rulesCommit: z.string(),
+  /** In a stack, the branch below it, against which its change is measured. */
+  layerBelow: z.object({ branch: z.string(), tip: z.string() }).optional(),
   /** When the evaluation began to read. */
   readAt: z.number(),
   recheckAt: z.number().nullable(),

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { connected, many } from "../stand-in/connected.ts";
 import { givenApproved, givenPull, givenRepository, MINUTE } from "./given.ts";
 import { APPROVED, checkOn, shown, UNSIGNED } from "./published.ts";
-import { CODEOWNERS_PATH, config, openTested, SIGNOFF } from "./service-repository.ts";
+import { CODEOWNERS_PATH, config, openTested, runTests, SIGNOFF } from "./service-repository.ts";
 
 const answering = (errors: object[], data: object) => () => Response.json({ data, errors });
 
@@ -41,6 +41,18 @@ test("a node that an earlier reply named, and that a lagging one does not know, 
   let queries = 0;
   replace(/graphql/, () => (++queries > 1 ? missing() : undefined));
   await expect(read(pull).evidence.posts()).rejects.toMatchObject({ kind: "awaited" });
+});
+
+test("an unsigned merge that only the target branch shows so far is not called NOT REQUIRED", async () => {
+  const { worker, github, pull } = await givenPull();
+  github.lag = { pull: 20_000 };
+  pull.label("ready");
+  await worker.pass(MINUTE);
+  const [labelled] = github.outbox;
+  await pull.merge();
+  await github.deliver(labelled);
+  await worker.pass(2 * MINUTE);
+  expect(checkOn(pull)).toBe("cancelled");
 });
 
 describe("reads that are too big", () => {
@@ -141,6 +153,23 @@ describe("stacked pull requests", () => {
     expect(checkOn(upper)).toBe("success");
     return { ...given, lower, upper };
   }
+
+  test("an approval ends when the layer below is rewound", async () => {
+    const { worker, repository, lower, upper } = await givenLayers();
+    repository.stack([lower, upper]);
+    await upper.push({ "notes.txt": "Upper" });
+    await lower.push({ "config/extra.yaml": "extra: true\n" });
+    await upper.mergeBase();
+    runTests(upper);
+    upper.review("owner", SIGNOFF);
+    await worker.settle();
+    expect(checkOn(upper)).toBe("success");
+    await worker.pass(2 * MINUTE);
+    await repository.rewind(lower.branch);
+    await worker.settle();
+    await worker.pass(MINUTE);
+    expect(checkOn(upper)).toBe("failure");
+  });
 
   test("an upper layer needs a sign-off from an owner of the stack's base", async () => {
     const { worker, repository, lower, upper } = await givenLayers();

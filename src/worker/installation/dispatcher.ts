@@ -18,6 +18,9 @@ function effectOfPush(
   push: Push,
   paths: ReadonlySet<string> | null,
 ): "none" | "same" | "changed" {
+  const below = summary.layerBelow;
+  // A push with no list of paths may have rewritten that branch, so that the same head brings more.
+  if (below?.branch === push.branch) return paths || below.tip === push.after ? "none" : "changed";
   if (summary.baseRef !== push.branch || summary.rulesCommit === push.after) return "none";
   const follows = summary.rulesCommit === push.before;
   return follows && paths && !watchesPaths(summary.watch, paths) ? "same" : "changed";

@@ -112,7 +112,8 @@ function gapInPush(
   { branch, isDefault, after, earlier, heardAt }: News["pushes"][number],
   node: PullNode,
 ): Gap[] {
-  const tip = branch === node.landsOn.branch ? node.landsOn.commit : isDefault && node.defaultBranch.oid;
+  const other = branch === node.baseRefName ? node.baseRef?.target : isDefault && node.defaultBranch.oid;
+  const tip = branch === node.landsOn.branch ? node.landsOn.commit : other;
   if (!tip || tip === after || node.state !== "open") return [];
   return [{ what: "the latest rules", heardAt, shown: earlier.includes(tip) ? "other" : "likely newer" }];
 }
@@ -131,6 +132,17 @@ export async function gapsInPull({ memory }: Attempt, reading: Reading, news: Ne
     ({ heardAt, shown }) =>
       reading.readAt - heardAt < (shown === "likely newer" ? USUAL_LAG_MS : LONGEST_LAG_MS),
   );
+}
+
+/** A target branch that holds the head means a merge, which the pull request itself may not show yet. */
+export async function gapInMerge({ memory }: Attempt, { evidence, readAt }: Reading): Promise<Gap[]> {
+  const { head, mergeBase } = await evidence.pull();
+  const containedSince = head === mergeBase ? (memory.value.containedSince ?? readAt) : undefined;
+  if (containedSince !== memory.value.containedSince) memory.update({ containedSince });
+  if (containedSince === undefined || readAt - containedSince >= USUAL_LAG_MS) return [];
+  return memory.value.last?.head === head
+    ? [{ what: "the merge", heardAt: containedSince, shown: "other" }]
+    : [];
 }
 
 function answersTo<Answer>(exchanges: readonly Exchange[], ...questions: Question[]): Answer[] {

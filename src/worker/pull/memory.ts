@@ -39,6 +39,8 @@ const fieldsSchema = z.object({
     .optional(),
   /** Since when GitHub has said that it does not exist. */
   missingSince: z.number().optional(),
+  /** Since when its target branch has held its head, while it is still shown as open. */
+  containedSince: z.number().optional(),
   /** When it was last seen closed. */
   closedAt: z.number().optional(),
 });

@@ -182,6 +182,7 @@ async function report(
   groups: Group[],
 ): Promise<Peer[]> {
   const { baseRef, rulesCommit } = await evidence.pull();
+  const { baseRefName: branch, baseRef: below } = await source.node();
   return objects.report(pull, {
     head,
     verdict,
@@ -189,6 +190,7 @@ async function report(
     signed: signoffs.length + overrides.length > 0,
     baseRef,
     rulesCommit,
+    layerBelow: branch !== baseRef && below ? { branch, tip: below.target } : undefined,
     readAt,
     recheckAt: recheckAt === null ? null : Date.parse(recheckAt),
     watch: watchOf(exchanges, rulesCommit),

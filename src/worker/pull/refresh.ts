@@ -25,7 +25,7 @@ import {
   requiredForPass,
   withTimeLimit,
 } from "./attempt.ts";
-import { blocking, type Gap, gapsInEvidence, gapsInPull, mayLagUnseen, nextLook } from "./lag.ts";
+import { blocking, type Gap, gapInMerge, gapsInEvidence, gapsInPull, mayLagUnseen, nextLook } from "./lag.ts";
 import { findGroups, requestedGroups } from "./merge-queue.ts";
 import { cancelLeftovers, recordAndPublish } from "./publish.ts";
 import type { AttemptResult } from "./schedule.ts";
@@ -58,6 +58,7 @@ export async function refresh(attempt: Attempt): Promise<AttemptResult> {
     return { ...(await finishClosed(attempt, reading)), dueAt: nextLookFor(gaps, reading) };
 
   const evaluation = await judge(attempt, reading);
+  gaps.push(...(await gapInMerge(attempt, reading)));
   const allGaps = (): Gap[] => [...gaps, ...gapsInEvidence(reading, news)];
   if (blocking(allGaps(), reading.readAt).length > 0)
     return waitFor(attempt, reading, allGaps(), passes(evaluation.verdict));
