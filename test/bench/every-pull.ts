@@ -3,7 +3,7 @@
 import { evaluate } from "../../src/engine/evaluate.ts";
 import { Clone } from "../../src/git/clone.ts";
 import { gitEvidence } from "../../src/git/git-evidence.ts";
-import { loadPolicy } from "../support/all-packs.ts";
+import { loadPolicy } from "../../src/policy/load.ts";
 import { packs } from "../support/packs.ts";
 import { cpuOf } from "./cpu.ts";
 import { realPulls } from "./real-pulls.ts";
@@ -12,7 +12,7 @@ const isFromAThrow = ({ message }: { message: string }) =>
   message.startsWith("The check stopped on an error");
 
 async function evaluateAll(directory: string, policyName: string) {
-  const [clone, policy] = [new Clone(directory), loadPolicy(`extends: ${policyName}`)];
+  const [clone, policy] = [new Clone(directory), await loadPolicy(`extends: ${policyName}`, packs)];
   const [times, crashed] = [[], []];
   for (const change of await realPulls(clone)) {
     const evidence = await gitEvidence(clone, change);
