@@ -83,7 +83,10 @@ export async function findCommand(context: PullContext, rule: CommandRule): Prom
     if (reason === null) return { posted };
     refusals.set(posted.author, `The one by ${code(posted.author)} does not count: ${reason}.`);
     if (refusals.size > MAX_COMMAND_AUTHORS)
-      throw new EvidenceError("unreadable", `Over ${MAX_COMMAND_AUTHORS} people posted the command in vain.`);
+      throw new EvidenceError(
+        "unreadable",
+        `Over ${MAX_COMMAND_AUTHORS} people posted the command with no effect.`,
+      );
   }
   return { missing: absence(rule, [...refusals.values()].slice(0, 3)) };
 }

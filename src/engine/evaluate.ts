@@ -17,7 +17,7 @@ export interface EvaluateOptions {
   packs: PackSet;
   /** By default, the repository's own. */
   policy?: LoadedPolicy;
-  /** Run just these checks, even where no sign-off is required or they do not bind yet. */
+  /** Run just these checks, even where no sign-off is required or they are not yet in effect. */
   only?: readonly string[];
 }
 

@@ -69,7 +69,7 @@ const failedReplySchema = z.object({
   }),
 });
 
-/** Sorts what Octokit threw into what may mend itself and what needs a person. */
+/** Sorts what Octokit threw into what may pass by itself and what needs a person. */
 export function describeFailure(error: unknown, call: string, now: number): GitHubError {
   const reply = failedReplySchema.safeParse(error).data?.response;
   if (!reply) {
@@ -131,6 +131,6 @@ export function parseReply<Value>(schema: z.ZodType<Value>, reply: unknown, call
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   const problem = [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
-  // Octokit hands over a reply that broke off half way as if it were whole, so this may well mend itself.
+  // Octokit hands over a reply that broke off half way as if it were whole, so this may well pass by itself.
   throw new GitHubError("awaited", 0, `GitHub's reply to ${call} has an unexpected form (${problem}).`);
 }

@@ -1,4 +1,4 @@
-/** `awaited` may mend itself and is tried again; `unreadable` needs a person. */
+/** `awaited` may pass by itself and is tried again; `unreadable` needs a person. */
 export type Unavailability = "awaited" | "unreadable";
 
 interface Details {

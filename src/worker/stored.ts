@@ -55,13 +55,13 @@ export class StoredMap<T> {
 
 /** One stored object. Other calls run while one awaits, so read `value` again after each `await`. */
 export class StoredValue<T extends object> {
-  readonly #shelf: StoredMap<T>;
+  readonly #cacheOf: StoredMap<T>;
   #value: T;
 
   /** The schema's defaults make the first value. */
   constructor(storage: ObjectStorage, name: string, schema: z.ZodType<T>) {
-    this.#shelf = new StoredMap(storage, name, schema);
-    this.#value = this.#shelf.get("") ?? schema.parse({});
+    this.#cacheOf = new StoredMap(storage, name, schema);
+    this.#value = this.#cacheOf.get("") ?? schema.parse({});
   }
 
   get value(): Readonly<T> {
@@ -70,7 +70,7 @@ export class StoredValue<T extends object> {
 
   update(changes: Partial<T>): void {
     const value = { ...this.#value, ...changes };
-    this.#shelf.put("", value);
+    this.#cacheOf.put("", value);
     this.#value = value;
   }
 }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { serve } from "@hono/node-server";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { PROGRESS_FILE } from "../../src/cli/setup/progress.ts";
+import { PROGRESS_FILE } from "../../src/cli/setup/set-up-app.ts";
 import { routes } from "../../src/worker/routes.ts";
 import { StandIn } from "../stand-in/stand-in.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";

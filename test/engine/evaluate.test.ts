@@ -9,7 +9,7 @@ const rule = (settings = "") =>
   );
 const verdictOf = async (changes = {}) => (await evaluateScenario(smallGate(changes))).verdict;
 const overrideAll = {
-  posts: [{ author: "boss", body: "/signoff override all mends the gate" }],
+  posts: [{ author: "boss", body: "/signoff override all fixes the gate" }],
   roles: { boss: "admin" },
 } as const;
 
@@ -121,7 +121,7 @@ describe("a broken policy", () => {
     });
   });
 
-  test("lets a maintainer merge the mend", async () => {
+  test("lets a maintainer merge the fix", async () => {
     expect(await verdictOf({ ...broken("["), ...overrideAll })).toBe("APPROVED");
   });
 });

@@ -240,11 +240,11 @@ test("failed deliveries are grouped by guid across pages, and asked for again by
   const { github, app, clock } = await connected({ installed: false });
   github.webhook = () => new Response(null, { status: 202 });
   for (let count = 0; count < 123; count++) github.enqueueDelivery("push", {});
-  const [old, mended, lost] = github.outbox;
+  const [old, fixed, lost] = github.outbox;
   github.lose(old);
   clock.now += 1000;
-  for (const delivery of [mended, lost, lost]) github.lose(delivery);
-  await github.deliver(mended);
+  for (const delivery of [fixed, lost, lost]) github.lose(delivery);
+  await github.deliver(fixed);
   await github.deliverAll();
   const failed = await failedDeliveries(app.client, inSeconds(1));
   expect(failed).toEqual([{ id: String(2n ** 61n + 3n), guid: lost.guid, event: "push", attempts: 2 }]);

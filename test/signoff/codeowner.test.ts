@@ -51,7 +51,7 @@ checkTable("codeowner", { ...REPOSITORY, posts: by("owner") }, [
     posts: by("eve"),
     status: "fail",
   },
-  { name: "mended at the branch tip", base: owners("* nobody"), rules: owners("* @owner"), status: "pass" },
+  { name: "fixed at the branch tip", base: owners("* nobody"), rules: owners("* @owner"), status: "pass" },
   {
     name: "a pull request that names its own owner",
     head: owners("* @eve"),

@@ -94,7 +94,7 @@ describe("a sign-off goes stale", () => {
   test("and stays so when it is edited, until the signer confirms", async () => {
     const { worker, pull, signoff } = await givenApproved();
     await pull.push(config("api:3"));
-    signoff.edit("owner", `${SIGNOFF}\nTypo mended.`);
+    signoff.edit("owner", `${SIGNOFF}\nTypo fixed.`);
     await worker.settle();
     expect(shown(pull)).toEqual(REJECTED);
     const confirmation = pull.comment("owner", "/signoff confirm");

@@ -103,7 +103,7 @@ export async function readArtifactFiles(
   suffix: string,
 ): Promise<Record<string, string>> {
   const files = await source
-    .shelf<Record<string, string>>("artifact")
+    .cacheOf<Record<string, string>>("artifact")
     .through(`${artifactId}/${suffix}`, async () => textsOf(await download(source, artifactId), suffix));
   return source.budget.hold(files, "artifacts");
 }

@@ -85,7 +85,7 @@ export async function readChange(
   const { mergeBase } = comparison;
   // Keyed without the target branch's tip, so that an earlier head is described as it was when it was the head.
   const files = await source
-    .shelf<ChangedFile[]>("change")
+    .cacheOf<ChangedFile[]>("change")
     .through(`${mergeBase}..${head}`, async () =>
       comparison.files.length < COMPARED_FILES
         ? comparison.files

@@ -90,7 +90,7 @@ function readFirstPage(source: Source, range: Range, size: number = PAGE_SIZE): 
 
 export function compare(source: Source, range: Range): Promise<Comparison> {
   return source
-    .shelf<Comparison>("comparison")
+    .cacheOf<Comparison>("comparison")
     .through(`${range.base}...${range.head}`, () => readFirstPage(source, range));
 }
 
@@ -107,7 +107,7 @@ export async function readCommits(
       `The pull request has ${totalCommits} commits; at most ${MAX_COMMITS} are read.`,
     );
   }
-  return source.shelf<CommitMessage[]>("commits").through(`${range.base}...${range.head}`, async () => {
+  return source.cacheOf<CommitMessage[]>("commits").through(`${range.base}...${range.head}`, async () => {
     const commits = [...first];
     // The first page is full, and as large as GitHub would serve.
     const size = first.length || PAGE_SIZE;

@@ -29,7 +29,7 @@ export function missingCommit({ repository }: Source, ref: string): EvidenceErro
 
 /** Notes which blob is at a path, or that none is, so that a text held under its id need not be read again. */
 export function notePlace(source: Source, commit: string, path: string, blob: string | null): void {
-  if (isCommitId(commit)) source.shelf<string | null>("place").set(`${commit}:${path}`, blob);
+  if (isCommitId(commit)) source.cacheOf<string | null>("place").set(`${commit}:${path}`, blob);
 }
 
 async function wholeText({ github, names }: Source, node: NonNullable<BlobNode>): Promise<string | null> {
@@ -56,13 +56,13 @@ export async function takeFile(
   if (node.text !== null && node.byteSize <= MAX_FILE_BYTES)
     source.budget.reserveFile(node.oid, node.byteSize);
   return source
-    .shelf<FileBlob>("blob")
+    .cacheOf<FileBlob>("blob")
     .through(node.oid, async () => ({ id: node.oid, text: await wholeText(source, node) }));
 }
 
 /** The id of the blob at a path, or null if none is there. Undefined if that is not known yet. */
 export function knownBlob(source: Source, ref: string, path: string): string | null | undefined {
-  return source.shelf<string | null>("place").get(`${ref}:${path}`);
+  return source.cacheOf<string | null>("place").get(`${ref}:${path}`);
 }
 
 export async function readFile(
@@ -73,7 +73,7 @@ export async function readFile(
 ): Promise<FileBlob | null> {
   const outsideTheTree = path.split("/").some((part) => part === "" || part === "." || part === "..");
   if (id === null || outsideTheTree) return null;
-  const cached = id && source.shelf<FileBlob>("blob").get(id);
+  const cached = id && source.cacheOf<FileBlob>("blob").get(id);
   if (cached) {
     source.budget.reserveFile(cached.id, cached.text?.length ?? 0);
     return cached;
@@ -100,5 +100,7 @@ export function readHistory(source: Source, commit: string, path: string): Promi
     if (!object) throw missingCommit(source, commit);
     return object.history.nodes;
   };
-  return isCommitId(commit) ? source.shelf<Revision[]>("history").through(`${commit}:${path}`, read) : read();
+  return isCommitId(commit)
+    ? source.cacheOf<Revision[]>("history").through(`${commit}:${path}`, read)
+    : read();
 }

@@ -105,7 +105,7 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     repository,
     names: ownerAndRepo(repository),
     // What one repository was allowed to read of another is not served to a third.
-    shelf: (kind) => cache.shelf(ref.repository, repository, kind),
+    cacheOf: (kind) => cache.section(ref.repository, repository, kind),
   });
   const source = sourceFor(ref.repository);
 

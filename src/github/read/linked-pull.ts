@@ -53,7 +53,7 @@ export async function readIssueKind(source: Source, number: number): Promise<Iss
 export async function readLinkedPull(source: Source, number: number): Promise<LinkedPull | null> {
   // Such a number would fail the whole query, and the other reads in it.
   if (!Number.isInteger(number) || number > MAX_GRAPHQL_INT) return null;
-  const merged = source.shelf<LinkedPull>("merged");
+  const merged = source.cacheOf<LinkedPull>("merged");
   const known = merged.get(String(number));
   if (known) return known;
   const reply = await source

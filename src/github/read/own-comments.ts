@@ -27,11 +27,11 @@ const madeBySchema = z.object({ performed_via_github_app: z.object({ id: z.numbe
 
 /** Whether a bot that `viewerDidAuthor` does not name is the one that we write as. */
 async function isOwnBot(
-  { github, names, shelf }: Source,
+  { github, names, cacheOf }: Source,
   { author, fullDatabaseId: id }: TextNode,
 ): Promise<boolean> {
   if (!github.appId) return author === "github-actions[bot]";
-  const known = shelf<number | null>("app");
+  const known = cacheOf<number | null>("app");
   if (known.get(String(author)) === undefined) {
     const comment = await github.restOrNull(
       "GET /repos/{owner}/{repo}/issues/comments/{comment_id}",

@@ -21,7 +21,7 @@ export class ReadCache {
   });
 
   /** A part of the cache, for one kind of answer as one repository may see it. */
-  shelf<Value>(...names: string[]): CacheSection<Value> {
+  section<Value>(...names: string[]): CacheSection<Value> {
     const prefix = `${names.join("\0")}\0`;
     const get = (key: string): Value | undefined =>
       this.#entries.get(prefix + key)?.value as Value | undefined;

@@ -109,7 +109,7 @@ function accountFor(jobs: Job[], { attempt, conclusion }: Run): boolean {
 async function jobsOfFinished(source: Source, run: DatedRun): Promise<Job[]> {
   const mayLag = isRecent(run.updatedAt, source.now);
   source.lag.unsure ||= mayLag;
-  const cached = source.shelf<Job[]>("jobs");
+  const cached = source.cacheOf<Job[]>("jobs");
   const key = `${run.id}/${run.attempt}/${run.conclusion}/${mayLag ? "early" : "final"}`;
   const jobs = cached.get(key) ?? (await listJobs(source, { run_id: run.id, filter: "all" }));
   if (accountFor(jobs, run)) return cached.set(key, jobs);

@@ -20,7 +20,7 @@ export interface Source {
   repository: string;
   /** The same, as the parameters of a route or a query. */
   names: { owner: string; repo: string };
-  shelf<Value>(kind: string): CacheSection<Value>;
+  cacheOf<Value>(kind: string): CacheSection<Value>;
   budget: ReadBudget;
   /** When the reading began, ISO 8601. */
   now: string;

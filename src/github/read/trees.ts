@@ -87,7 +87,7 @@ export function readTree(source: Source, ref: string, folder: string): Promise<T
       .filter(({ type }) => type === "blob")
       .map((entry) => ({ path: path ? `${path}/${entry.path}` : entry.path, blob: entry.sha }));
   }
-  return isCommitId(ref) ? source.shelf<TreeEntry[]>("tree").through(`${ref}:${path}`, read) : read();
+  return isCommitId(ref) ? source.cacheOf<TreeEntry[]>("tree").through(`${ref}:${path}`, read) : read();
 }
 
 const MODES = inRepository(
@@ -115,7 +115,7 @@ export function readModes(source: Source, ref: string, paths: string[]): Promise
       .filter(({ type }) => type !== "tree")
       .map(({ name, mode }) => [name, mode.toString(8)]);
   }
-  const listings = source.shelf<[string, string][]>("modes");
+  const listings = source.cacheOf<[string, string][]>("modes");
   return modesByFolder(
     paths,
     async (path) => new Map(await listings.through(`${ref}:${path}`, () => list(path))),

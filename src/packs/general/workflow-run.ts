@@ -116,9 +116,9 @@ export const workflowRun = defineCheck({
     const listed = await context.evidence.runsOn(workflow, commits);
     const runs = await withLinkedRuns(context, { workflow, runs: listed, commits }, options);
     const search = { workflow, runs, rules: jobRules(options.jobs) };
-    const trials = await commitRunsUntilGreen(context.evidence, runs, search.rules);
-    const green = trials.find(({ state }) => state === "green");
-    if (!green) return conclude([runFailure(trials) ?? (await nothingRan(context, options, search))], "");
+    const commitRuns = await commitRunsUntilGreen(context.evidence, runs, search.rules);
+    const green = commitRuns.find(({ state }) => state === "green");
+    if (!green) return conclude([runFailure(commitRuns) ?? (await nothingRan(context, options, search))], "");
     const summary = `${runOn(green)} is green in ${counted(green.results.length, "job")}.`;
     return { ...conclude(await linkFindings(context, search, options, green), summary), url: green.run.url };
   },

@@ -106,7 +106,7 @@ checkTable("tests", shared, [
     status: "fail",
   },
   {
-    name: "a re-run mended the failed job",
+    name: "a re-run fixed the failed job",
     ...given(fakeRun(100, [...ran("failure"), job("unit", "success", 2)])),
     status: "pass",
   },
@@ -121,7 +121,7 @@ checkTable("tests", shared, [
     status: "fail",
     says: "Run 101",
   },
-  { name: "a later run mended it", ...given(fakeRun(99, ran("failure")), green), status: "pass" },
+  { name: "a later run fixed it", ...given(fakeRun(99, ran("failure")), green), status: "pass" },
   {
     name: "a later run was cancelled",
     ...given(green, fakeRun(101, ran("cancelled", "cancelled"))),

@@ -22,7 +22,7 @@ export interface Retirement extends Scope {
   from: string | null;
   /** Whether the catalogue names the last day rather than the first without. */
   namesLastDay: boolean;
-  standing: NoticeStatus;
+  status: NoticeStatus;
   line: number;
   /** The catalogue's own words. */
   words: string;

@@ -31,8 +31,8 @@ function sameScope(one: Retirement, other: Retirement): boolean {
   );
 }
 
-function isWholeModel({ scenario, precision, withoutSpeculation, standing }: Retirement): boolean {
-  return scenario === null && precision === null && !withoutSpeculation && standing === "binding";
+function isWholeModel({ scenario, precision, withoutSpeculation, status }: Retirement): boolean {
+  return scenario === null && precision === null && !withoutSpeculation && status === "binding";
 }
 
 function contradiction(
@@ -41,7 +41,7 @@ function contradiction(
   covering: Retirement[],
   subject: Subject,
 ): number | undefined {
-  const suspension = covering.find((other) => other.standing === "suspended" && sameScope(other, retirement));
+  const suspension = covering.find((other) => other.status === "suspended" && sameScope(other, retirement));
   if (suspension || retirement.prefixes !== null) return suspension?.line;
   // A model's own row can keep a scenario that has ended for the others.
   const model = catalogue.models.find(({ prefixes }) => prefixes.includes(subject.prefix.toLowerCase()));
@@ -54,7 +54,7 @@ export function rulingsOn(catalogue: Catalogue, subject: Subject): Ruling[] {
   const rank = (retirement: Retirement): string =>
     `${isWholeModel(retirement) ? 0 : 1} ${retirement.from ?? "9"}`;
   return covering
-    .filter(({ standing }) => standing !== "suspended")
+    .filter(({ status }) => status !== "suspended")
     .sort((one, other) => Number(rank(one) > rank(other)) - Number(rank(one) < rank(other)))
     .map((retirement) => ({
       retirement,
@@ -66,7 +66,7 @@ export function rulingsOn(catalogue: Catalogue, subject: Subject): Ruling[] {
 export function foremost(rulings: Ruling[], now: string): Ruling | undefined {
   const begun = rulings.filter(({ retirement }) => hasBegun(retirement.from, now));
   const plain = begun.find(
-    ({ retirement, contradictedAt }) => retirement.standing === "binding" && !contradictedAt,
+    ({ retirement, contradictedAt }) => retirement.status === "binding" && !contradictedAt,
   );
   const start = ({ retirement }: Ruling): number => Date.parse(retirement.from ?? now);
   return plain ?? begun[0] ?? [...rulings].sort((one, other) => start(one) - start(other))[0];

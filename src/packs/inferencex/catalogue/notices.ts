@@ -16,10 +16,10 @@ import {
   ALREADY,
   endingOn,
   NOT_ENACTED,
+  noticeStatusOf,
   type ScenarioNames,
   SENTENCE_END,
   scopesIn,
-  standingOf,
   type Timing,
   timingOf,
   WHOLE_MODEL,
@@ -52,8 +52,8 @@ function readSentence({ text, line }: Prose, words: string, timing: Timing, know
   const scopes = scopesIn(words, known.names);
   if (scopes.length === 0 || /\bfully retired after\b/i.test(text)) scopes.push(EVERYTHING);
   // Here "on" and "for" lead to the model's name, which looks like the name of some hardware.
-  const standing = standingOf(words.replace(/\b(?:on|for) /g, ""), NOT_ENACTED.test(text));
-  return scopes.map((scope) => ({ ...scope, ...timing, prefixes, standing, line, words }));
+  const status = noticeStatusOf(words.replace(/\b(?:on|for) /g, ""), NOT_ENACTED.test(text));
+  return scopes.map((scope) => ({ ...scope, ...timing, prefixes, status, line, words }));
 }
 
 function readTable(table: Table, section: Timing, suspended: boolean, known: Known): Retirement[] {
@@ -69,9 +69,9 @@ function readTable(table: Table, section: Timing, suspended: boolean, known: Kno
     const timing = /\bday (?:0|zero)\b/i.test(words) ? ALREADY : own.from ? own : section;
     const scopes = scopesIn(withoutBrackets(words), known.names);
     const understood = suspended || scopes.length > 0 || WHOLE_MODEL.test(words);
-    const standing = understood ? standingOf(words, suspended) : "unclear";
+    const status = understood ? noticeStatusOf(words, suspended) : "unclear";
     return (scopes.length > 0 ? scopes : [EVERYTHING]).map(
-      (scope): Retirement => ({ ...scope, ...timing, prefixes, standing, line, words }),
+      (scope): Retirement => ({ ...scope, ...timing, prefixes, status, line, words }),
     );
   });
 }
@@ -106,7 +106,7 @@ function readOtherSentence({ line }: Prose, words: string, known: Known): Retire
   if (timing.from === null) return [];
   const scopes = scopesIn(words, known.names);
   return (scopes.length > 0 ? scopes : [EVERYTHING]).map(
-    (scope): Retirement => ({ ...scope, ...timing, prefixes, standing: "unclear", line, words }),
+    (scope): Retirement => ({ ...scope, ...timing, prefixes, status: "unclear", line, words }),
   );
 }
 

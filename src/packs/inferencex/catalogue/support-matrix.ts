@@ -14,12 +14,12 @@ import {
   ALREADY,
   endingOn,
   NOT_ENACTED,
+  noticeStatusOf,
   phrasesOf,
   precisionsIn,
   type ScenarioNames,
   scenariosIn,
   scopesIn,
-  standingOf,
   timingOf,
   WHOLE_MODEL,
   withoutBrackets,
@@ -59,28 +59,28 @@ function endingScopes(phrase: string, names: ScenarioNames): Scope[] {
 }
 
 function announced(words: string, names: ScenarioNames): Statement[] {
-  const standing = NOT_ENACTED.test(words) ? "suspended" : "binding";
+  const status = NOT_ENACTED.test(words) ? "suspended" : "binding";
   return endingScopes(words, names).map((scope) => ({
     ...scope,
     ...endingOn(requireDay(words)),
-    standing,
+    status,
     words,
   }));
 }
 
 function deprecated(words: string, names: ScenarioNames): Statement[] {
   const scopes = scopesIn(withoutBrackets(words), names);
-  if (scopes.length === 0) return [{ ...EVERYTHING, ...ALREADY, standing: "unclear", words }];
-  const standing = standingOf(words);
-  return scopes.map((scope) => ({ ...scope, ...timingOf(words), standing, words }));
+  if (scopes.length === 0) return [{ ...EVERYTHING, ...ALREADY, status: "unclear", words }];
+  const status = noticeStatusOf(words);
+  return scopes.map((scope) => ({ ...scope, ...timingOf(words), status, words }));
 }
 
 function statementsOf(active: string, ended: string, names: ScenarioNames): Statement[] {
   const listed = NOTHING.test(ended) ? [] : phrasesOf(ended).flatMap((phrase) => deprecated(phrase, names));
   if (!NOTHING.test(active))
     return [...phrasesOf(active).flatMap((phrase) => announced(phrase, names)), ...listed];
-  const whole: Statement = { ...EVERYTHING, ...timingOf(active), standing: "binding", words: active };
-  return [whole, ...listed.filter(({ standing }) => standing === "binding")];
+  const whole: Statement = { ...EVERYTHING, ...timingOf(active), status: "binding", words: active };
+  return [whole, ...listed.filter(({ status }) => status === "binding")];
 }
 
 function readRow(

@@ -29,7 +29,7 @@ export function timingOf(text: string): Timing {
   return INCLUSIVE.test(text) ? endingOn(day) : { from: day, namesLastDay: false };
 }
 
-export function standingOf(words: string, suspended = false): NoticeStatus {
+export function noticeStatusOf(words: string, suspended = false): NoticeStatus {
   if (suspended || NOT_ENACTED.test(words)) return "suspended";
   return NARROWING.test(words) ? "unclear" : "binding";
 }

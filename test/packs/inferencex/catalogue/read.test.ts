@@ -7,15 +7,15 @@ import { catalogue, MATRIX_HEADER, notice, SCENARIOS, table } from "./sample.ts"
 
 const read = (text: string) => readCatalogue({ path: "MODELS.md", text });
 
-/** What is said of the models, as "scope from standing". */
+/** What is said of the models, as "scope from status". */
 const statements = (text: string) =>
   read(text)
     .retirements.filter(({ prefixes }) => prefixes !== null)
-    .map(({ scenario, precision, withoutSpeculation, from, standing }) =>
+    .map(({ scenario, precision, withoutSpeculation, from, status }) =>
       [
         [scenario, precision, withoutSpeculation && "plain"].filter(Boolean).join("+") || "model",
         from ?? "now",
-        standing,
+        status,
       ].join(" "),
     );
 

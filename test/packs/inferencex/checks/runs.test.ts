@@ -131,7 +131,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
         says: "Run 101",
       },
       {
-        name: "two runs mend each other",
+        name: "two runs fix each other",
         ...given(sweep(99, sweepJobs("success", "failure")), sweep(100, sweepJobs("cancelled", "success"))),
         status: "pass",
       },

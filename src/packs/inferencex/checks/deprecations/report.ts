@@ -63,7 +63,7 @@ function describe(offences: Offence[], first: Offence, catalogue: Catalogue, fil
   const lines = contradictedAt ? [retirement.line, contradictedAt] : [retirement.line];
   const cited = { ...place, related: lines.map((line) => ({ path: file.path, line, commit: file.commit })) };
   const subject = subjectOf(first, catalogue);
-  if (retirement.standing === "unclear") {
+  if (retirement.status === "unclear") {
     const message = `The catalogue's words ${code(retirement.words)} were not understood. They may retire ${subject}, and ${contact}.`;
     return {
       level: level === "fail" ? "judgement" : level,

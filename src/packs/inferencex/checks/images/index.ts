@@ -15,7 +15,7 @@ import { editedPoints, everyConfig, submissionOf } from "../../submission/submis
 import { byImage, isNewImage, masterImages, submittedRecipeImages, type UsedImage } from "./used-images.ts";
 
 const optionsSchema = z.strictObject({
-  hardware: oneOrMany(z.string()).describe("The established hardware, on which the rule binds"),
+  hardware: oneOrMany(z.string()).describe("The established hardware, to which the rule applies"),
   upstream: z
     .record(z.string(), oneOrMany(z.string().regex(/^[\w.-]+\/[\w.-]+$/, "expected organisation/repository")))
     .describe(

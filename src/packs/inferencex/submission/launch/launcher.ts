@@ -1,15 +1,56 @@
 import { code } from "../../../../engine/pack-api.ts";
+import { isTrue } from "../entry.ts";
 import { type Route, routeOf } from "../launch-files.ts";
 import { problemFrom } from "../masters.ts";
 import type { Launch, LooseFile, Point, Source } from "../model.ts";
 import { evalRecipeRoute, type RecipeRoute } from "../recipe-route.ts";
 import type { Repository } from "../repository.ts";
-import { withInjection } from "./injection.ts";
+import { serverRolesOf } from "../settings.ts";
 import { type Plan, unknownPlan } from "./plan.ts";
 import { RecipePlanner } from "./recipe-plans.ts";
 import { ScriptPlanner } from "./script-plans.ts";
 import { speculationOf } from "./speculation.ts";
 import { looseEnvironment } from "./workflow-environment.ts";
+
+/** A row's request has effect only if its launcher calls the injector, and that knows the framework. */
+async function isInjected(repository: Repository, point: Point): Promise<boolean> {
+  const { injector } = repository.layout;
+  if (!injector || !isTrue(point.variables.get(injector.switch)?.value)) return false;
+  const [launchers, backends] = await Promise.all([
+    repository.launchersOf(point.entry),
+    repository.list(injector.backends).then((paths) => repository.readAll(paths)),
+  ]);
+  const calls = (row: string): boolean => row.includes(injector.call) && !row.trimStart().startsWith("#");
+  const names = [`"${point.entry.framework}"`, `'${point.entry.framework}'`];
+  return (
+    launchers.some(({ text }) => text.split("\n").some(calls)) &&
+    backends.some(({ text }) => names.some((name) => text.includes(name)))
+  );
+}
+
+/** Gives the servers the injected value, which is null where the row leaves it to the injector. */
+async function withInjection(repository: Repository, point: Point, launches: Plan[]): Promise<Plan[]> {
+  const { injector } = repository.layout;
+  if (!injector || !(await isInjected(repository, point))) return launches;
+  const given = point.variables.get(injector.variable);
+  const { path, line } = given ?? point.variables.get(injector.switch) ?? point;
+  const setting = {
+    kind: "argument",
+    name: injector.setting,
+    value: given?.value ?? null,
+    certain: true,
+  } as const;
+  return launches.map((launch) => {
+    const roles = serverRolesOf(launch);
+    const added = (roles.length > 0 ? roles : point.workers.map(({ role }) => role)).map((role) => ({
+      ...setting,
+      role,
+      path,
+      line,
+    }));
+    return { ...launch, settings: [...launch.settings, ...added] };
+  });
+}
 
 function withoutRecipe({ concurrencies }: Point, mention: RecipeRoute): Plan {
   const { written, candidates, mayBeExternal } = mention;

@@ -42,7 +42,7 @@ const PATCHES = {
   "a path as a default": `sed -i 's/a/b/' "\${TARGET:-${ENGINE_FILE}}"`,
   "paths in an array": `FILES=(/tmp/a ${ENGINE_FILE})\nfor f in "\${FILES[@]}"; do sed -i 's/a/b/' "$f"; done`,
   "paths in braces": `sed -i 's/a/b/' ${PACKAGES}/{vllm,sglang}/config.py`,
-  "a path as an argument": `mend() { sed -i 's/a/b/' "$1"; }\nmend ${ENGINE_FILE}`,
+  "a path as an argument": `fix() { sed -i 's/a/b/' "$1"; }\nmend ${ENGINE_FILE}`,
   "a path on one branch": `F=/tmp/a\nif nvidia-smi; then F=${ENGINE_FILE}; fi\nsed -i 's/a/b/' "$F"`,
   "a working directory": `cd /sgl-workspace/sglang/python\nsed -i 's/a/b/' sglang/srt/server.py`,
   pushd: `pushd ${PACKAGES}/vllm\nsed -i 's/a/b/' config.py\npopd`,
@@ -121,7 +121,7 @@ const DOUBTS = {
   "a released engine wheel": "pip install vllm==1.0.1",
   "a released KV library": "pip install lmcache==1.0.0",
   "a branch that is never taken": `if false; then\n  ${EDIT}\nfi`,
-  "a function that nothing calls": `mend() {\n  ${EDIT}\n}`,
+  "a function that nothing calls": `fix() {\n  ${EDIT}\n}`,
   "a patcher that is not in the repository": "bash /opt/tools/patch_engine.sh",
   "a diff of which nothing is known": 'patch -p1 -d "$WHERE" < "$WHAT"',
 };

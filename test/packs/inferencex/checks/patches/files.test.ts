@@ -54,32 +54,32 @@ for (const { name, policy, base, root, file, runs, entry, master: masterPath } o
       },
       {
         name: "a patcher in Python",
-        head: { [file]: runs(`python3 ${here("mend.py")}`), [beside("mend.py")]: PATCHER },
+        head: { [file]: runs(`python3 ${here("fix.py")}`), [beside("fix.py")]: PATCHER },
         status: "fail",
-        at: `${beside("mend.py")}:3`,
+        at: `${beside("fix.py")}:3`,
       },
       {
         name: "a helper outside the benchmarks folder",
-        head: { [file]: runs(`bash /workspace/${root}tools/mend.sh`), [`${root}tools/mend.sh`]: EDIT },
+        head: { [file]: runs(`bash /workspace/${root}tools/fix.sh`), [`${root}tools/fix.sh`]: EDIT },
         status: "fail",
       },
       {
         name: "a new call of a library's old patch",
-        base: { [beside("lib.sh")]: `mend() { ${EDIT}; }\n` },
+        base: { [beside("lib.sh")]: `fix() { ${EDIT}; }\n` },
         head: { [file]: runs(`source ${here("lib.sh")}\nmend`) },
         status: "fail",
         at: `${file}:3`,
       },
       {
         name: "a library whose patch is not called",
-        base: { [beside("lib.sh")]: `mend() { ${EDIT}; }\n` },
+        base: { [beside("lib.sh")]: `fix() { ${EDIT}; }\n` },
         head: { [file]: runs(`source ${here("lib.sh")}`) },
         status: "pass",
       },
       {
         name: "a recipe that chooses an old patching hook",
-        base: { [beside("mend.sh")]: EDIT },
-        head: { [recipePath]: yaml({ name: "lynx", setup_script: "mend.sh" }) },
+        base: { [beside("fix.sh")]: EDIT },
+        head: { [recipePath]: yaml({ name: "lynx", setup_script: "fix.sh" }) },
         status: "fail",
         at: `${recipePath}:2`,
       },
@@ -97,8 +97,8 @@ for (const { name, policy, base, root, file, runs, entry, master: masterPath } o
       },
       {
         name: "a launcher that chooses a patching hook",
-        base: { [beside("mend.sh")]: EDIT },
-        head: { [`${root}runners/launch_h200.sh`]: "srtctl apply -f lynx.yaml --setup-script mend.sh\n" },
+        base: { [beside("fix.sh")]: EDIT },
+        head: { [`${root}runners/launch_h200.sh`]: "srtctl apply -f lynx.yaml --setup-script fix.sh\n" },
         status: "fail",
       },
       {
@@ -139,16 +139,16 @@ for (const { name, policy, base, root, file, runs, entry, master: masterPath } o
       {
         name: "a patch moved into a helper",
         base: patched,
-        head: { [file]: runs(`bash ${here("mend.sh")}`), [beside("mend.sh")]: EDIT },
+        head: { [file]: runs(`bash ${here("fix.sh")}`), [beside("fix.sh")]: EDIT },
         status: "pass",
       },
       {
         name: "a patch moved into a helper that another script calls too",
         base: patched,
         head: {
-          [file]: runs(`bash ${here("mend.sh")}`),
-          [beside("second.sh")]: runs(`bash ${here("mend.sh")}`),
-          [beside("mend.sh")]: EDIT,
+          [file]: runs(`bash ${here("fix.sh")}`),
+          [beside("second.sh")]: runs(`bash ${here("fix.sh")}`),
+          [beside("fix.sh")]: EDIT,
         },
         status: "fail",
       },
@@ -182,8 +182,8 @@ for (const { name, policy, base, root, file, runs, entry, master: masterPath } o
       },
       {
         name: "a dead patch that is switched on",
-        base: { [file]: runs(`mend() { ${EDIT}; }`) },
-        head: { [file]: runs(`mend() { ${EDIT}; }\nmend`) },
+        base: { [file]: runs(`fix() { ${EDIT}; }`) },
+        head: { [file]: runs(`fix() { ${EDIT}; }\nmend`) },
         status: "fail",
       },
       {
@@ -263,8 +263,8 @@ checkTable(
     },
     {
       name: "a helper below the folder that containers see",
-      base: { ...LAYOUTS[1].base, "inferencex-e2e/utils/mend.sh": EDIT },
-      head: { [LAYOUTS[1].file]: "bash /infmax-workspace/utils/mend.sh\n" },
+      base: { ...LAYOUTS[1].base, "inferencex-e2e/utils/fix.sh": EDIT },
+      head: { [LAYOUTS[1].file]: "bash /infmax-workspace/utils/fix.sh\n" },
       status: "fail",
     },
   ],
