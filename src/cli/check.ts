@@ -5,6 +5,7 @@ import { evaluate } from "../engine/evaluate.ts";
 import type { Evaluation } from "../engine/evaluation.ts";
 import { renderComment } from "../engine/render/comment.ts";
 import { renderText } from "../engine/render/text.ts";
+import { EvidenceError } from "../text/evidence-error.ts";
 import { numberArgument } from "./arguments.ts";
 import { packs } from "./packs.ts";
 import {
@@ -31,10 +32,20 @@ interface CheckOptions extends SourceOptions {
 async function check(url: string | undefined, options: CheckOptions): Promise<void> {
   if (options.publish && !url) throw new Error("--publish needs a pull request's URL.");
   if (options.publish && options.only) throw new Error("A verdict from --only is never published.");
+  async function takeBack(cause: string | null): Promise<void> {
+    if (!options.publish || !url) return;
+    const { takeBackRemotely } = await import("./remote-pull.ts");
+    await takeBackRemotely(url, options, cause);
+  }
+  async function failClosed(error: unknown): Promise<never> {
+    if (error instanceof EvidenceError) await takeBack(error.message);
+    throw error;
+  }
   const evaluation = await withEvidence(url, options, async (evidence) =>
     evaluate(evidence, { packs, policy: await givenPolicy(options, evidence), only: options.only }),
-  );
+  ).catch(failClosed);
   if (!evaluation.configured) {
+    await takeBack(null);
     throw new Error(
       `The repository has no ${POLICY_PATH}. Run \`signoff init\` and commit it, or give --policy.`,
     );
@@ -42,7 +53,8 @@ async function check(url: string | undefined, options: CheckOptions): Promise<vo
   console.log(FORMATS[options.format](evaluation));
   if (options.publish && url) {
     const { publishRemotely } = await import("./remote-pull.ts");
-    await publishRemotely(url, options, evaluation);
+    const passes = evaluation.verdict === "APPROVED" || evaluation.verdict === "NOT REQUIRED";
+    await publishRemotely(url, options, evaluation).catch(passes ? undefined : failClosed);
   }
   process.exitCode = evaluation.checks.some((result) => result.blocks) ? 1 : 0;
 }

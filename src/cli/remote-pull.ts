@@ -7,9 +7,11 @@ import type { PullRef } from "../github/names.ts";
 import type { CheckRunResult } from "../github/publish/check-run.ts";
 import { publishCommitStatus } from "../github/publish/commit-status.ts";
 import { publish } from "../github/publish/publish.ts";
+import { takeBack } from "../github/publish/take-back.ts";
 import { gitHubPull } from "../github/read/github-pull.ts";
 import type { SharedSource } from "../policy/extends.ts";
-import { shortCommit } from "../text/phrases.ts";
+import { describeError } from "../text/describe-error.ts";
+import { listed, shortCommit } from "../text/phrases.ts";
 
 const PULL_URL =
   /^(?<scheme>https?:\/\/)?(?<host>[\w.:-]+)\/(?<repository>[\w.-]+\/[\w.-]+)\/pull\/(?<number>[1-9]\d{0,8})(?:[/?#].*)?$/i;
@@ -81,6 +83,27 @@ export async function remoteEvidence(url: string, options: RemoteOptions): Promi
   return gitHubPull(github, pull, { now: options.at ?? new Date().toISOString() }).evidence;
 }
 
+/** A job's or an App's, and not a person's. */
+function isBotToken(): boolean {
+  return tokenFromEnvironment().startsWith("ghs_");
+}
+
+/** Leaves no approval standing when there is no verdict to publish. `cause` is null if the policy is gone. */
+export async function takeBackRemotely(
+  url: string,
+  options: RemoteOptions,
+  cause: string | null,
+): Promise<void> {
+  if (!isBotToken()) return;
+  const { github, pull } = connect(url, options);
+  try {
+    const names = await takeBack(github, pull, cause);
+    if (names.length > 0) console.error(`The earlier verdict of ${listed(names)} was taken back.`);
+  } catch (error) {
+    console.error(`An earlier verdict may still stand. ${describeError(error)}`);
+  }
+}
+
 export async function publishRemotely(
   url: string,
   options: RemoteOptions,
@@ -95,7 +118,7 @@ export async function publishRemotely(
     );
   }
   // A person's token sets no status: nothing would keep it up, and it could block the merge for good.
-  const setsStatus = published.open && tokenFromEnvironment().startsWith("ghs_");
+  const setsStatus = published.open && isBotToken();
   const writes = [
     publish(github, pull, evaluation, published),
     setsStatus ? publishCommitStatus(github, pull, evaluation) : ("skipped" as const),

@@ -40,7 +40,11 @@ const runSchema = z
   }));
 const listSchema = z.object({ check_runs: z.array(runSchema) }).transform((page) => page.check_runs);
 
-async function listOwnRuns({ github, pull }: Target, place: CheckRunPlace): Promise<OwnCheckRun[]> {
+/** The latest check runs of the App that we write as on a commit, under one name or all. */
+export async function listOwnRuns(
+  { github, pull }: Pick<Target, "github" | "pull">,
+  place: { commit: string; name?: string },
+): Promise<OwnCheckRun[]> {
   const route = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs";
   const query = { ...ownerAndRepo(pull.repository), ref: place.commit, check_name: place.name };
   return (await github.list(route, query, listSchema))
@@ -81,6 +85,11 @@ function tryUpdate(...args: Parameters<typeof send>): Promise<OwnCheckRun | null
 
 function fingerprint(value: unknown): string {
   return bytesToHex(sha256(utf8ToBytes(JSON.stringify(value)))).slice(0, 24);
+}
+
+/** Whether its `external_id` is one that `write` gives. In Actions, every job has a check run of the same App. */
+export function showsReport({ externalId }: OwnCheckRun): boolean {
+  return /^[0-9a-f]{24}:[0-9a-f]{24}$/.test(externalId ?? "");
 }
 
 async function write(

@@ -6,6 +6,7 @@ import { onRefusal } from "../github-error.ts";
 import { ownerAndRepo, type PullRef } from "../names.ts";
 import type { CheckRunResult } from "./check-run.ts";
 import { NOT_ENFORCED } from "./publish.ts";
+import type { CheckRunPlace } from "./recent-writes.ts";
 
 const MAX_DESCRIPTION = 140;
 
@@ -15,6 +16,21 @@ const statusSchema = z.object({ context: z.string(), state: z.string(), descript
 function describe(title: string): string {
   const plain = title.replace(/[\u{10000}-\u{10ffff}]/gu, "");
   return plain.length > MAX_DESCRIPTION ? `${plain.slice(0, MAX_DESCRIPTION - 1)}…` : plain;
+}
+
+async function shownStatus(
+  github: GitHubClient,
+  { repository }: PullRef,
+  { name, commit: ref }: CheckRunPlace,
+): Promise<z.infer<typeof statusSchema> | undefined> {
+  const route = "GET /repos/{owner}/{repo}/commits/{ref}/statuses";
+  const newestFirst = await github.list(route, { ...ownerAndRepo(repository), ref }, z.array(statusSchema));
+  return newestFirst.find(({ context }) => context.toLowerCase() === name.toLowerCase());
+}
+
+/** False too where the token may not read statuses, and so has set none. */
+export function hasPassingStatus(...args: Parameters<typeof shownStatus>): Promise<boolean> {
+  return shownStatus(...args).then((shown) => shown?.state === "success", onRefusal([403], false));
 }
 
 /**
@@ -30,9 +46,7 @@ export function publishCommitStatus(
   const names = ownerAndRepo(pull.repository);
 
   async function write(): Promise<CheckRunResult> {
-    const route = "GET /repos/{owner}/{repo}/commits/{ref}/statuses";
-    const newestFirst = await github.list(route, { ...names, ref: head }, z.array(statusSchema));
-    const shown = newestFirst.find((status) => status.context.toLowerCase() === context.toLowerCase());
+    const shown = await shownStatus(github, pull, { name: context, commit: head });
     // A status cannot be removed, so one that is no longer kept up is only kept from passing.
     if (mode !== "enforce" && shown?.state !== "success" && shown?.state !== "pending") return "skipped";
     const { conclusion = "pending", output } = renderCheckRun(evaluation);

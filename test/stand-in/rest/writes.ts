@@ -107,6 +107,10 @@ export const writes = new Hono<Env>()
     repository.addStatus({ ...status, url, commit: c.req.param("commit"), by: c.env.caller.login });
     return c.json({}, 201);
   })
+  .get("/issues/:number/comments", (c) => {
+    const comments = pullFor(c, "read").posts.filter(({ kind }) => kind === "comment");
+    return c.json(paged(c, comments).map(commentShape));
+  })
   .post("/issues/:number/comments", async (c) => {
     const pull = pullFor(c, "write");
     return c.json(commentShape(pull.comment(c.env.caller.login, (await bodyOf(c, commentSchema)).body)), 201);
