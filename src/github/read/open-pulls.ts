@@ -16,6 +16,8 @@ export interface OpenPull {
   baseRef: string;
   /** Null if that branch is gone. */
   baseTip: string | null;
+  /** The tip of the branch that it targets, which in a stack is the layer below. */
+  targetTip: string | null;
   /** False unless posts were counted. */
   hasPosts: boolean;
 }
@@ -66,9 +68,10 @@ export async function readOpenPulls(
     const variables = { ...names, ref: `refs/heads/${stack.baseRefName}` };
     tips.set(stack.baseRefName, (await batch(TIP, variables, z.object({ ref: tip }))).ref);
   }
-  return nodes.map(({ number, updatedAt, head, baseRefName, stack, comments, reviews }) => {
+  return nodes.map(({ number, updatedAt, head, baseRefName, baseRef: target, stack, comments, reviews }) => {
     const baseRef = stack?.baseRefName ?? baseRefName;
     const hasPosts = !!(comments?.totalCount || reviews?.totalCount);
-    return { number, updatedAt, head, baseRef, baseTip: tips.get(baseRef)?.target ?? null, hasPosts };
+    const baseTip = tips.get(baseRef)?.target ?? null;
+    return { number, updatedAt, head, baseRef, baseTip, targetTip: target?.target ?? null, hasPosts };
   });
 }

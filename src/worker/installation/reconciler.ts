@@ -65,7 +65,9 @@ function needOf(entry: Entry | undefined, open: OpenPull, policyChanged: boolean
   const moved = entry && laneIfMoved(entry, open);
   if (!entry || moved) return { lane: moved ?? "missed", cause: "survey.moved", quiet: false };
   if (entry.queued && isAtLeast(entry.queued.lane, lane)) return null;
-  return entry.summary?.rulesCommit === open.baseTip ? null : { lane, cause: "survey.rules", quiet: true };
+  const below = entry.summary?.layerBelow;
+  const isCurrent = entry.summary?.rulesCommit === open.baseTip && (!below || below.tip === open.targetTip);
+  return isCurrent ? null : { lane, cause: "survey.rules", quiet: true };
 }
 
 /** Over 1 once a verdict is due to be checked again. */
