@@ -26,9 +26,7 @@ function Alarms({ history }: { history: PullHistory }): Html {
   const last = records.findLast(isVerdict)?.entry;
   const unjudged = records
     .slice(records.findLastIndex(isVerdict) + 1)
-    .some(
-      ({ entry }) => entry.kind === "withdrawal" || (entry.kind === "signoff" && entry.action !== "written"),
-    );
+    .some(({ entry }) => entry.kind === "withdrawal" || entry.kind === "signoff");
   return (
     <>
       {breaks.length > 0 && (
@@ -51,8 +49,8 @@ function Alarms({ history }: { history: PullHistory }): Html {
       )}
       {merge?.verdict === "APPROVED" && unjudged && (
         <p class="card alarm caution">
-          A sign-off or an override was changed after the last verdict, and the merge came before a new one.
-          The timeline says how.
+          A sign-off or an override was written or changed after the last verdict, and the merge came before a
+          new one. The timeline says how.
         </p>
       )}
     </>

@@ -33,6 +33,9 @@ import { withdraw } from "./withdraw.ts";
 
 /** An attempt that has not read all that it needs by then is given up. */
 export const READ_WITHIN = 2 * MINUTE;
+/** About four minutes of them, which is less than the time between two crons. */
+const ATTEMPTS_BEFORE_GIVING_UP_POSTS = 7;
+
 const NO_NEWS: News = { runs: [], pushes: [], justPushed: [] };
 
 /** Evaluates the pull request as it is now, whatever the event was, and publishes the result if it still holds. */
@@ -48,14 +51,19 @@ export async function refresh(attempt: Attempt): Promise<AttemptResult> {
   if (published === "deleted") return releaseIfStillMissing(attempt);
   if (attempt.memory.value.missingSince) attempt.memory.update({ missingSince: undefined });
 
+  const end = published ? null : await endOfUnreadable(attempt);
+  if (end) return finishClosed(attempt, reading, end.merged_at !== null);
+
   const news = await heard;
   const gaps = published ? await slowStep(attempt, gapsInPull(attempt, reading, news)) : [];
   const isBehind = blocking(gaps, reading.readAt).length > 0;
   // With an approval at stake it evaluates even so, or a stream of harmless events could hide the one that counts.
   if (isBehind && !(published?.open && mayBeGreen(attempt, published)))
     return waitFor(attempt, reading, gaps);
-  if (published?.open === false)
-    return { ...(await finishClosed(attempt, reading)), dueAt: nextLookFor(gaps, reading) };
+  if (published?.open === false) {
+    const isMerged = (await reading.source.node()).state === "merged";
+    return { ...(await finishClosed(attempt, reading, isMerged)), dueAt: nextLookFor(gaps, reading) };
+  }
 
   const evaluation = await judge(attempt, reading);
   gaps.push(...(await gapInMerge(attempt, reading)));
@@ -171,11 +179,31 @@ const endSchema = z.object({
   merged_by: z.object({ login: z.string() }).nullable(),
 });
 
-/** A sign-off that is followed at once by a merge is in no evaluation yet, and the audit must still show it. */
-async function recordLastPosts(attempt: Attempt, reading: Reading, endedAt: string): Promise<void> {
+type End = z.infer<typeof endSchema>;
+
+function readEnd({ github, pull }: Attempt): Promise<End> {
+  const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}";
+  return github.rest(route, { ...ownerAndRepo(pull.repository), pull_number: pull.number }, endSchema);
+}
+
+/** One that stays unreadable, as with too many comments, can still be merged, and the audit must show that. */
+async function endOfUnreadable(attempt: Attempt): Promise<End | null> {
+  if (attempt.schedule.attemptsInARow <= ATTEMPTS_BEFORE_GIVING_UP_POSTS) return null;
+  const end = await slowStep(
+    attempt,
+    readEnd(attempt).catch(() => null),
+  );
+  return end?.merged_at || end?.closed_at ? end : null;
+}
+
+/**
+ * A sign-off that is followed at once by a merge is in no evaluation yet, and the audit must still show it.
+ * False if another try may read what this one could not.
+ */
+async function recordLastPosts(attempt: Attempt, reading: Reading, endedAt: string): Promise<boolean> {
   const { ledger, memory, packs, schedule } = attempt;
   // An evaluation that keeps dying must not keep the merge out of the record.
-  if (schedule.attemptsInARow > 3) return;
+  if (schedule.attemptsInARow > 3) return true;
   const evaluating = withTimeLimit(
     attempt,
     "The evaluation",
@@ -183,23 +211,22 @@ async function recordLastPosts(attempt: Attempt, reading: Reading, endedAt: stri
     READ_WITHIN,
   );
   const evaluation = await evaluating.catch(() => null);
+  const lacksPosts = reading.exchanges.some(({ question, failure }) => question === "posts" && failure);
+  if ((!evaluation || lacksPosts) && isIncomplete(reading)) return false;
   if (evaluation) ledger.recordLastPosts(evaluation, reading.exchanges, memory.value.earlier, endedAt);
+  return true;
 }
 
-/** False if this read lags behind the one that showed the end. */
+/** False if it must be tried again, as when this read lags behind the one that showed the end. */
 async function recordEnd(attempt: Attempt, reading: Reading, isMerged: boolean): Promise<boolean> {
-  const { github, pull, ledger } = attempt;
-  const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}";
-  const end = await github.rest(
-    route,
-    { ...ownerAndRepo(pull.repository), pull_number: pull.number },
-    endSchema,
-  );
+  const { ledger } = attempt;
+  const end = await readEnd(attempt);
   const endedAt = end.merged_at ?? end.closed_at;
   // The delivery of a sign-off may come after that of the merge, or never.
   const last = ledger.latestVerdict()?.entry;
   const isSurprise = end.merged_at && !(last?.head === end.head.sha && passes(last.verdict));
-  if (endedAt && (ledger.hasUnseenPosts || isSurprise)) await recordLastPosts(attempt, reading, endedAt);
+  const mayLackPosts = endedAt && (ledger.hasUnseenPosts || isSurprise);
+  if (mayLackPosts && !(await recordLastPosts(attempt, reading, endedAt))) return false;
   if (end.merged_at)
     ledger.recordMerge({ by: end.merged_by?.login ?? null, at: end.merged_at, head: end.head.sha });
   else if (end.closed_at) ledger.recordClose(end.closed_at);
@@ -207,14 +234,13 @@ async function recordEnd(attempt: Attempt, reading: Reading, isMerged: boolean):
 }
 
 /** Records how a pull request ended, and releases it. */
-async function finishClosed(attempt: Attempt, reading: Reading): Promise<AttemptResult> {
+async function finishClosed(attempt: Attempt, reading: Reading, isMerged: boolean): Promise<AttemptResult> {
   const { github, pull, ledger, memory } = attempt;
   // An outage from here on must not turn its verdict PENDING.
   memory.update({ last: undefined, closedAt: attempt.now() });
   // A merge that outran the first evaluation is the very thing that the audit must show.
   const isAudited =
     ledger.latestVerdict() || (await readBlobId(batchReads(github), pull.repository, POLICY_PATH));
-  const isMerged = (await reading.source.node()).state === "merged";
   return isAudited && !(await recordEnd(attempt, reading, isMerged)) ? { retry: true } : release(attempt);
 }
 
