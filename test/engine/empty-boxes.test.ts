@@ -245,6 +245,8 @@ test.each<[string, number[]]>([
   ["The migration does not apply cleanly.", []],
   ["第4项并非不适用", []],
   ["Item 2 is blank, item 4 is N/A.", [4]],
+  ["Check item 2, item 4 is N/A.", [4]],
+  ["Once again, item 4 is N/A.", [4]],
   ["Item 2 is unchecked and item 4 is N/A.", [4]],
   ["I left item 2 unticked because item 4 is N/A.", [4]],
   ["Checklist item four is clearly N/A here.", [4]],

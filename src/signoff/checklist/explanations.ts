@@ -66,7 +66,10 @@ const EXCEPTION = /\b(?:except\w*|apart|aside|besides|other than|excluding|not c
 /** These make an exception only after the phrase. */
 const CONTRAST = /\b(?:but|save|however|though)\b|[(,] ?not (?:the|for)\b|但/i;
 /** Between two names, these show that each has a statement of its own: "Item 2 is empty, item 4 is N/A". */
-const OWN_STATEMENT = new RegExp(String.raw`\b(?:is|are|because|since|as|${EMPTY})\b`, "i");
+const OWN_STATEMENT = new RegExp(
+  String.raw`\b(?:is|are|because|since|as|${EMPTY})\b|[,:](?= ?${NOUN} #?\d+ is\b)`,
+  "i",
+);
 
 /** Beside the names of items, only these words may stand in "Items 2 and 4 are both N/A". */
 const LINKING_WORDS = new Set([

@@ -55,7 +55,7 @@ const APPLIES =
   /\b(?:it|this|that) (?:(?:does|still|actually) )+appl(?:y|ies)\b(?! (?:to|only|if|when))|\b(?:it|this) (?:applies|is applicable)(?: here| after all|\W*$)/i;
 /** Words before the phrase by which it is someone else's, or holds only in some case. */
 const REPORTS =
-  /\b(?:if|unless|whether|assuming|suppose|says?|said|claim(?:s|ed)?|wr[io]tes?|thinks?|told|quot\w+|wrong|false|untrue|not true|disagree|example|e\.g|normally|usually|as long as|(?:not|cannot|\w+n['’]t) (?:agree|confirm|accept)|in the (?:last|previous|other) (?:pr|pull request))\b|^\W*(?:once|when|provided)\b(?!.*\bso\b)|(?:≠|!=|(?<!\S)!) ?$|如果|(?<!我)认为|说(?!明)/i;
+  /\b(?:if|unless|whether|assuming|suppose|says?|said|claim(?:s|ed)?|wr[io]tes?|thinks?|told|quot\w+|wrong|false|untrue|not true|disagree|example|e\.g|normally|usually|as long as|(?:not|cannot|\w+n['’]t) (?:agree|confirm|accept)|in the (?:last|previous|other) (?:pr|pull request))\b|^\W*(?:once(?! again)|when|provided)\b(?!.*\bso\b)|(?:≠|!=|(?<!\S)!) ?$|如果|(?<!我)认为|说(?!明)/i;
 
 function escaped(phrase: string): string {
   return phrase
