@@ -15,6 +15,9 @@ export const checkEntrySchema = z.strictObject({
   "only-if-ticked": z.boolean().default(false).describe("Runs only when an item that it verifies is ticked"),
   advisory: z.boolean().default(false).describe("A failure only warns"),
   judgement: z.enum(["stands", "blocks"]).default("stands").describe("What is left to a person"),
+  "overridden-by": oneOrMany(roleSchema)
+    .optional()
+    .describe("Roles that may override it by name, in place of `overrides.roles`"),
   since: day.optional().describe("The first day (UTC) on which it binds"),
   paths: globs.optional().describe("Runs only when one of these paths changes"),
   if: oneOrMany(conditionSchema).optional().describe("Runs only when one of these conditions holds"),

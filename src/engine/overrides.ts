@@ -43,7 +43,8 @@ async function refusalOf(
   { post, override }: Request,
   checkIds: string[],
 ): Promise<string | null> {
-  const { roles, "own-pull-request": mayOverrideOwn } = context.policy.overrides;
+  const { roles: usual, "own-pull-request": mayOverrideOwn } = context.policy.overrides;
+  const roles = context.policy.checks.find(({ id }) => id === override.check)?.["overridden-by"] ?? usual;
   if (!roles.includes(await context.evidence.role(override.by))) {
     return `it needs the ${listed(roles, { joiner: "or" })} role.`;
   }
