@@ -6,7 +6,7 @@ required:
     - inferencex-e2e/configs/*-master.yaml
     - inferencex-e2e/configs/{runners.yaml,srt-recipes/**}
     - inferencex-e2e/benchmarks/**
-    - inferencex-e2e/runners/**
+    - inferencex-e2e/{runners,patches}/**
     - inferencex-e2e/infx/{srt_slurm,launch,clusters,bench,bench_serving,golden_al_distribution}/**/*.{py,yaml}
     - inferencex-e2e/perf-changelog.yaml
 
@@ -124,6 +124,7 @@ checks:
   chat-template:
     with:
       switches: [AIPERF_APPLY_CHAT_TEMPLATE, USE_CHAT_TEMPLATE, use-chat-template, apply-chat-template, dsv4]
+      agentic-switches: [AIPERF_APPLY_CHAT_TEMPLATE, apply-chat-template]
       chat-values:
         program: off
       on-by-default:
@@ -136,6 +137,7 @@ checks:
       files:
         - inferencex-e2e/{benchmarks,runners,patches}/**
         - inferencex-e2e/configs/{runners.yaml,srt-recipes/**}
+        - inferencex-e2e/infx/{srt_slurm,launch,clusters}/**/*.py
         - .github/workflows/**
         - "!**/{test_*.py,*_test.py,tests/**}"
       stack:
@@ -143,6 +145,8 @@ checks:
           names: [vllm, sglang, tensorrt-llm, trtllm, atom, tilert]
         # Its recipes install its maker's nightly wheels over a base image.
         nightly-engines: { names: tokenspeed, released: judgement, rebuilt: judgement }
+      hook: ^(srtctl.)?setup.script$
+      trusted-installers: ^https://(astral\.sh|sh\.rustup\.rs)(/|$)
       waiver:
         file: inferencex-e2e/docs/waiver/{number}.md
 
@@ -177,6 +181,7 @@ checks:
         - .github/workflows/run-sweep.yml
         - .github/workflows/benchmark-*.yml
         - inferencex-e2e/configs/runners.yaml
+        - inferencex-e2e/infx/golden_al_distribution/*.yaml
 
   draft-precision:
     number: 13
@@ -198,6 +203,12 @@ checks:
         - speculative-draft-model-dtype
         - speculative-config.quantization
         - speculative-config.dtype
+        - "*_MTP_*QUANT*"
+        - "*_MTP_*FP*"
+        - "*NEXTN*QUANT*"
+        - "*NEXTN*FP*"
+        - "*DRAFT*QUANT*"
+        - "*DRAFT*FP*"
       draft-revisions: [speculative-draft-model-revision, speculative-config.revision]
       draft-kv-cache: [speculative-draft-*kv*dtype, speculative-config.*kv*dtype]
       target-kv-cache: [kv-cache-dtype, kv-cache-config.dtype]
@@ -212,6 +223,7 @@ checks:
   pareto:
     number: 14
     verifies: pareto
+    overridden-by: admin
     advisory: true
     with:
       points: 5
@@ -306,7 +318,7 @@ checks:
     with:
       images-exist: true
       agreement:
-        tp: [tensor-parallel-size, tp-size, tp]
+        tp: [tensor-parallel-size, tp-size, tp, attn-tp-size]
         dp: [data-parallel-size, dp-size]
         dp-multiplies: vllm
         ep: [expert-parallel-size, ep-size, moe-expert-parallel-size]
@@ -328,6 +340,8 @@ checks:
           conc: benchmark.env.CONC
           kv-offloading: benchmark.env.KV_OFFLOADING
         max-length: max-model-len
+        other-lengths: [context-length, max-seq-len]
+        checkpoint: [model, model-path]
         same-in-evals:
           [
             "*dtype",
@@ -454,6 +468,12 @@ checks:
         at-most: 60
       passes: No stream interval is above 60
 
+  other-settings:
+    number: 3
+    with:
+      harness-only:
+        [name, schema, CONC, KV_OFFLOADING, program, "observability.*", "health-check.*", "slurm.*"]
+
   shared-files:
     number: 18
 
@@ -470,7 +490,7 @@ submission:
     - inferencex-e2e/{benchmarks/benchmark_lib.sh,runners/**}
     - "!**/*.md"
   other-inputs:
-    - inferencex-e2e/{benchmarks,infx,utils,patches}/**
+    - inferencex-e2e/{benchmarks,configs,infx,utils,patches}/**
     - inferencex-e2e/{pyproject.toml,uv.lock}
     - video-generation/**
     - .github/workflows/{run-sweep,benchmark-*}.yml

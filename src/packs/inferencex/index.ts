@@ -13,6 +13,7 @@ import { draftPrecision } from "./checks/draft-precision.ts";
 import { engineOrder } from "./checks/engine-order.ts";
 import { evals } from "./checks/evals/index.ts";
 import { images } from "./checks/images/index.ts";
+import { otherSettings } from "./checks/other-settings.ts";
 import { overview } from "./checks/overview.ts";
 import { pareto } from "./checks/pareto.ts";
 import { patches } from "./checks/patches/index.ts";
@@ -40,6 +41,7 @@ export default definePack({
     engineOrder,
     evals,
     images,
+    otherSettings,
     overview,
     pareto,
     patches,

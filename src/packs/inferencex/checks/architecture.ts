@@ -9,6 +9,7 @@ import {
   oneOrMany,
   type PullContext,
 } from "../../../engine/pack-api.ts";
+import { mentionsInSharedCode } from "../submission/mentions.ts";
 import type { Setting } from "../submission/model.ts";
 import { argumentName, isNamed, nameMatcher, SERVER_ROLES, UNKNOWN_OPTIONS } from "../submission/settings.ts";
 import {
@@ -171,6 +172,21 @@ export const architecture = defineCheck({
     const weigh = weigherFor(settings);
     const subjects = await changedSubjects(context, (setting) => weigh(setting, null) !== null);
     const findings = await judgeLaunches(context, subjects, (subject) => judge(context, subject, weigh));
+    const isOverride = isNamed(settings.overrides);
+    const mentions = (await mentionsInSharedCode(context)).filter(
+      (each) => isOverride(each) || weigh(each, null) !== null,
+    );
+    for (const { name, path, line } of mentions) {
+      const { level, message, fix } = SAYINGS.unknown;
+      if (!findings.some((each) => each.path === path))
+        findings.push({
+          level,
+          message: `Code that launches share sets ${code(name)}, which ${message}.`,
+          fix,
+          path,
+          line,
+        });
+    }
     const read = subjects.filter(({ launch }) => launch.settings.length > 0);
     if (read.length === 0) return { ...notApplicable("The change touches no server settings."), findings };
     return conclude(findings, `No override removes computation from the model in ${coverage(read)}.`);

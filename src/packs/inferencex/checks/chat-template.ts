@@ -3,6 +3,7 @@ import { code, conclude, defineCheck, notApplicable, oneOrMany, pattern } from "
 import { CLIENT_COMMAND } from "../submission/launch/recipe-settings.ts";
 import { speculationSettings } from "../submission/launch/speculation.ts";
 import { PROGRAM } from "../submission/launch/trace-settings.ts";
+import { mentionsInSharedCode } from "../submission/mentions.ts";
 import type { Launch, Setting, Source } from "../submission/model.ts";
 import {
   isNamed,
@@ -26,6 +27,9 @@ import { everyConfig, submissionOf } from "../submission/submission.ts";
 
 const options = z.strictObject({
   switches: oneOrMany(z.string()).describe("Client settings that apply the template when they are on"),
+  "agentic-switches": oneOrMany(z.string())
+    .optional()
+    .describe("Those that count in agentic points, if not all do"),
   "chat-values": z
     .record(z.string(), pattern)
     .default({})
@@ -125,7 +129,15 @@ export const chatTemplate = defineCheck({
       context,
       isNamed([...settings.switches, ...values, ...speculationSettings(layout)]),
     );
-    const findings = await judgeLaunches(context, subjects, (subject) => judge(subject, settings));
+    const agentic = { ...settings, switches: settings["agentic-switches"] ?? settings.switches };
+    const findings = [
+      ...(await judgeLaunches(context, subjects, (subject) =>
+        judge(subject, subject.agentic ? agentic : settings),
+      )),
+      ...(await mentionsInSharedCode(context))
+        .filter((each) => each.kind === "environment" && isNamed(settings.switches)(each) && !isOn(each))
+        .flatMap((each) => doubt(`Code that launches share may switch ${code(each.name)} off.`, each)),
+    ];
     const speculative = subjects.filter(mayBeSpeculative);
     if (speculative.length === 0)
       return { ...notApplicable("No changed config uses speculative decoding."), findings };

@@ -49,7 +49,9 @@ type Options = z.infer<typeof optionsSchema>;
 const CONFIRM = "Confirm that the draft still runs at the precision that it ships in.";
 
 function valuesOf({ launch }: Subject, wanted: string[]): Setting[] {
-  return settingsNamed(launch, wanted, SERVER_ROLES).filter(({ value }) => value !== "auto" && value !== "");
+  return settingsNamed(launch, wanted, SERVER_ROLES).filter(
+    ({ value }) => !/^(?:auto|0|false|)$/.test(value ?? "…"),
+  );
 }
 
 /** The settings whose value no earlier launch of the config had. */
@@ -153,16 +155,20 @@ function exclusionRemarks(subject: Subject, formers: Subject[], options: Options
 
 function checkpointRemarks(subject: Subject, formers: Subject[], options: Options): Remark[] {
   const { speculation } = subject.launch;
-  const drafted = formers.flatMap(({ launch }) => launch.speculation ?? []);
+  const drafted = formers.filter(({ launch }) => launch.speculation);
   if (!speculation || drafted.length === 0) return [];
-  const label = ({ draftModels }: { draftModels: string[] }): string =>
-    draftModels.length > 0 ? listed(draftModels.map((model) => code(model))) : "the checkpoint's own head";
+  const label = ({ launch, point }: Subject): string => {
+    const models = launch.speculation?.draftModels ?? [];
+    return models.length > 0
+      ? listed(models.map((model) => code(model)))
+      : `the own head of ${code(point?.entry.model ?? "")}`;
+  };
   const revisions = newValues(subject, formers, options["draft-revisions"]).map((each) =>
     pointOut(each, "which changes the draft's checkpoint"),
   );
   const before = [...new Set(drafted.map(label))];
-  if (before.includes(label(speculation))) return revisions;
-  const message = `Its draft changes from ${listed(before, { joiner: "or" })} to ${label(speculation)}.`;
+  if (before.includes(label(subject))) return revisions;
+  const message = `Its draft changes from ${listed(before, { joiner: "or" })} to ${label(subject)}.`;
   const fix = "Confirm that this draft was released for the served checkpoint, and is no converted copy.";
   return [...revisions, { level: "judgement", message, fix, path: speculation.path, line: speculation.line }];
 }

@@ -34,7 +34,10 @@ interface Unswept {
   altered: boolean;
 }
 
-async function unsweptPoint({ base, head }: Submission, point: AffectedPoint): Promise<Unswept[]> {
+async function unsweptPoint(
+  { base, head, sharedFiles }: Submission,
+  point: AffectedPoint,
+): Promise<Unswept[]> {
   const [inMaster] = masterCauses(point);
   if (inMaster) return [{ point, place: inMaster, altered: true }];
   const [inFile] = fileCauses(point);
@@ -46,7 +49,9 @@ async function unsweptPoint({ base, head }: Submission, point: AffectedPoint): P
   const proven = changes?.find((change) => change.proven);
   if (proven) return [{ point, place: proven.after ?? inFile, altered: true }];
   const isSameRecipe = changes?.length === 0 && inFile.kind === "recipe";
-  return isEdited(point) && !isSameRecipe ? [{ point, place: inFile, altered: false }] : [];
+  // A shared file is named to a person anyway, and a setup script is not.
+  const isOwn = isEdited(point) || !sharedFiles.includes(inFile.path);
+  return isOwn && !isSameRecipe ? [{ point, place: inFile, altered: false }] : [];
 }
 
 async function unsweptChanges(context: CheckContext, rules: SweepRules): Promise<Finding[]> {

@@ -32,6 +32,8 @@ export interface Candidate extends Source, Traits {
   /** The settings that a shared block or its cluster changes under it. */
   sharedChanges: Setting[];
   launches(): Promise<Launch[]>;
+  /** Those of a recipe that the row names for its evals alone. */
+  evalLaunches(): Promise<Launch[]>;
 }
 
 export function candidateOfPoint(configs: Configs, point: Point, causes: Cause[] = []): Candidate {
@@ -54,6 +56,7 @@ export function candidateOfPoint(configs: Configs, point: Point, causes: Cause[]
     label: pointLabel(point),
     declaresSpeculation: point.speculation !== "none",
     launches: () => configs.launchesOf(point),
+    evalLaunches: () => configs.evalLaunchesOf(point),
   };
 }
 
@@ -77,6 +80,7 @@ function candidateOfFile(configs: Configs, file: LooseFile): Candidate {
     label: `${code(fileNameOf(path))} (used by no row)`,
     declaresSpeculation: file.speculation !== "none",
     launches: () => configs.launchesOfLoose(file),
+    evalLaunches: async () => [],
   };
 }
 

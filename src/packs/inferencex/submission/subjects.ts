@@ -26,6 +26,11 @@ export async function subjectsOf(candidates: Candidate[]): Promise<Subject[]> {
   return subjects.flat();
 }
 
+/** The launches for evals alone, of the rows that have such. */
+export function evalSubjectsOf(candidates: Candidate[]): Promise<Subject[]> {
+  return subjectsOf(candidates.map((candidate) => ({ ...candidate, launches: candidate.evalLaunches })));
+}
+
 /** Whether a check's result can depend on a setting. */
 export type Reads = (setting: Setting) => boolean;
 

@@ -86,16 +86,19 @@ export async function settingChanges(
   const wanted = identity(point);
   const twins = (entry ? earlier.pointsOf(entry) : []).filter((old) => identity(old) === wanted);
   if (twins.length === 0) return null;
-  const [launches, ...olds] = await Promise.all([
-    later.launchesOf(point),
-    ...twins.map((twin) => earlier.launchesOf(twin)),
-  ]);
-  const pairs = launches.flatMap((launch) =>
-    olds.flat().flatMap((old) => {
-      const concurrency = launch.concurrencies.find((each) => old.concurrencies.includes(each));
-      return concurrency === undefined ? [] : [differences(old, launch, point, concurrency)];
-    }),
-  );
+  const compared = (["launchesOf", "evalLaunchesOf"] as const).map(async (kind) => {
+    const [launches, ...olds] = await Promise.all([
+      later[kind](point),
+      ...twins.map((twin) => earlier[kind](twin)),
+    ]);
+    return launches.flatMap((launch) =>
+      olds.flat().flatMap((old) => {
+        const concurrency = launch.concurrencies.find((each) => old.concurrencies.includes(each));
+        return concurrency === undefined ? [] : [differences(old, launch, point, concurrency)];
+      }),
+    );
+  });
+  const pairs = (await Promise.all(compared)).flat();
   return pairs.length > 0 ? pairs.flat() : null;
 }
 

@@ -108,7 +108,7 @@ checkTable(
       status: "fail",
       at: `${TODAY.changelog}:4`,
     },
-    { name: "a flag that may be set elsewhere", head: today("Add --compile"), status: "warn" },
+    { name: "a flag that may be set elsewhere", head: today("Runs at --compile-level 2"), status: "warn" },
     { name: "a false description", head: today("Tune it"), ...saying("Set --block-size 64"), status: "warn" },
   ],
   "description, in today's layout",

@@ -113,6 +113,13 @@ checkTable("pareto", sweptChange(today), [
     posts: [{ author: "boss", body: "/signoff override pareto The GPU saturates early" }],
     status: "overridden",
   },
+  {
+    name: "a maintainer's does not count",
+    ...measuring(...four),
+    roles: { boss: "maintain" },
+    posts: [{ author: "boss", body: "/signoff override pareto The GPU saturates early" }],
+    status: "warn",
+  },
   { name: "no sweep yet", ...given(), status: "unverified", blocks: false },
   { name: "evals only", head: imageBump(today, {}, { "evals-only": true }), status: "not-applicable" },
 ]);

@@ -75,6 +75,16 @@ const sglangOnRocm = { framework: "sglang", runner: "mi355x" };
 checkTable("all-reduce", { ...today, commits: catalogue("heron") }, [
   { name: "a new model quantizes", head: quantized, status: "fail", says: "`0` or `NONE`" },
   { name: "an exempt model does", head: quantized, commits: catalogue("lynx"), status: "not-applicable" },
+  ...[
+    { model: "example/Lynx-3-70B", status: "unverified" as const },
+    { model: "other/Lynx-2-70B-FP4", status: "not-applicable" as const },
+  ].map(({ model, status }) => ({
+    name: `${model} takes the exempt prefix of Lynx 2`,
+    base: added({ model: "example/Lynx-2-70B" }, { env: { VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: "INT4" } }),
+    head: added({ model }, { env: { VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: "INT4" } }),
+    commits: catalogue("lynx"),
+    status,
+  })),
   {
     name: "the baseline cannot be had",
     head: quantized,

@@ -10,10 +10,11 @@ import {
   listed,
   notApplicable,
 } from "../../../../engine/pack-api.ts";
+import { sharedCode } from "../../submission/mentions.ts";
 import { submissionOf } from "../../submission/submission.ts";
 import { newChangelogEntries } from "../changelog/change.ts";
 import { judgeAdditions, violation } from "./additions.ts";
-import { isolationFindings } from "./isolation.ts";
+import { imageFindings, isolationFindings } from "./isolation.ts";
 
 const options = z.strictObject({
   tooling: globs.default([]).describe("Besides the shared launch files, what can change how any point runs"),
@@ -49,7 +50,10 @@ export const appendOnly = defineCheck({
         ),
         ...findings,
         ...(await isolationFindings(submission)),
-        ...sharedFindings([...submission.sharedFiles, ...context.paths.filter(globMatcher(tooling))]),
+        ...(await imageFindings(submission, [...new Set(added.map(({ point }) => point))])),
+        ...sharedFindings([
+          ...new Set([...sharedCode(submission), ...context.paths.filter(globMatcher(tooling))]),
+        ]),
         ...submission.problems,
       ],
       `The change adds ${counted(added.length, "point")} to existing curves, and leaves every other point as it was.`,

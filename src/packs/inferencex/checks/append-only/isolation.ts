@@ -1,8 +1,9 @@
 import { code, type Finding, listed } from "../../../../engine/pack-api.ts";
 import { firstAtEachPlace } from "../../first-at-each-place.ts";
-import type { AffectedPoint, Submission } from "../../submission/model.ts";
+import type { AffectedPoint, Configs, Point, Submission } from "../../submission/model.ts";
 import { pointLabel } from "../../submission/settings.ts";
 import { describeChange, fileCauses, settingChanges } from "../../sweep/setting-changes.ts";
+import { imagesInRecipes, masterImages, type UsedImage } from "../images/used-images.ts";
 import { violation } from "./additions.ts";
 
 async function changedLaunch(
@@ -31,6 +32,27 @@ async function changedLaunch(
   if (!script) return [];
   const message = `Existing points run the changed ${code(script.path)}. Their launch settings stay the same; its other commands were not compared.`;
   return [{ level: "warn", message, fix, path: script.path, line: script.line }];
+}
+
+async function servingImages(configs: Configs, point: Point): Promise<UsedImage[]> {
+  return [...masterImages(point), ...(await imagesInRecipes(configs, point))].filter(({ serves }) => serves);
+}
+
+/** A curve has one image, so a row or a recipe may not give a new point's server another. */
+export async function imageFindings({ base, head }: Submission, grown: Point[]): Promise<Finding[]> {
+  const found = grown.map(async (point) => {
+    const entry = base.entry(point.entry.key);
+    const former = await Promise.all(
+      (entry ? base.pointsOf(entry) : []).map((old) => servingImages(base, old)),
+    );
+    const known = new Set([point.entry, ...former.flat()].map(({ image }) => image));
+    return (await servingImages(head, point))
+      .filter(({ image }) => !known.has(image))
+      .map((use) =>
+        violation(`${pointLabel(point)} would run ${code(use.image)}, which its curve does not.`, use),
+      );
+  });
+  return firstAtEachPlace((await Promise.all(found)).flat());
 }
 
 /** Changed scripts and recipes must launch every existing point as before. */

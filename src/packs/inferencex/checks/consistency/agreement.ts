@@ -2,7 +2,7 @@ import { code, type Finding, listed, nodeAt, textAt } from "../../../../engine/p
 import { engineOf } from "../../submission/entry.ts";
 import { isOfKind, kindOf } from "../../submission/launch/shared-blocks.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
-import type { Launch, Point } from "../../submission/model.ts";
+import type { Launch, Point, Setting } from "../../submission/model.ts";
 import { fieldOf } from "../../submission/points.ts";
 import { pointLabel, SERVER_ROLES, settingId, settingsNamed } from "../../submission/settings.ts";
 import type { Agreement } from "./options.ts";
@@ -37,7 +37,37 @@ function labelFindings(point: Point, launch: Launch, agreement: Agreement, layou
   );
   if (sign?.certain && point.speculation === "none")
     findings.push(contradiction(point, "spec-decoding: none", { ...sign, value: sign.value || "…" }));
-  return findings;
+  return [...findings, ...unseenSpeculation(point, launch), ...otherCheckpoints(point, launch, agreement)];
+}
+
+/** Without this, a way to speculate that the policy does not know would escape every rule about drafts. */
+function unseenSpeculation(point: Point, launch: Launch): Finding[] {
+  if (point.speculation === "none" || launch.speculation || launch.gaps.length > 0) return [];
+  const mayBeUnknown =
+    settingsNamed(launch, ["*spec*", "*mtp*", "*draft*", "*SPEC*", "*MTP*"], SERVER_ROLES).length > 0;
+  return [
+    {
+      level: mayBeUnknown || point.entry.multinode ? "judgement" : "fail",
+      message: `${pointLabel(point)} has ${code(`spec-decoding: ${point.speculation}`)}, but no known setting of its recipe turns that on.`,
+      fix: "Make the row and the recipe agree, since results are labelled by the row.",
+      path: point.path,
+      line: point.line,
+    },
+  ];
+}
+
+function otherCheckpoints(point: Point, launch: Launch, agreement: Agreement): Finding[] {
+  const { model } = point.entry;
+  const own = model.slice(model.lastIndexOf("/") + 1).toLowerCase();
+  return settingsNamed(launch, agreement.checkpoint, SERVER_ROLES)
+    .filter(({ value }) => /\w\/\w/.test(value ?? "") && !value?.toLowerCase().includes(own))
+    .map(({ name, value, path, line }) => ({
+      level: "judgement",
+      message: `${pointLabel(point)} is labelled ${code(model)}, but its recipe has ${code(`${name}: ${value}`)}.`,
+      fix: "Confirm that it is the same checkpoint.",
+      path,
+      line,
+    }));
 }
 
 /** The launcher refuses a recipe that sets one of its own keys, even to the same value. */
@@ -95,15 +125,22 @@ export function evalFindings(
 function lengthFindings(point: Point, launch: Launch, agreement: Agreement): Finding[] {
   const { isl, osl } = point.scenario;
   if (isl === null || osl === null) return [];
-  return settingsNamed(launch, agreement["max-length"], SERVER_ROLES)
-    .filter(({ value, certain }) => certain && /^[1-9]\d*$/.test(value ?? "") && Number(value) < isl + osl)
-    .map(({ name, value, path, line }) => ({
-      level: "fail",
-      message: `${code(name)} is ${value}, under the ${isl} + ${osl} tokens that ${pointLabel(point)} needs.`,
-      path,
-      line,
-      fix: `Raise it to at least ${isl + osl}.`,
-    }));
+  const under = (names: string[]): Setting[] =>
+    settingsNamed(launch, names, SERVER_ROLES).filter(
+      ({ value, certain }) => certain && /^[1-9]\d*$/.test(value ?? "") && Number(value) < isl + osl,
+    );
+  const named = under(agreement["max-length"]);
+  // A prefill worker only has to hold the input.
+  const others = under(agreement["other-lengths"]).filter(
+    ({ role, value }) => role !== "prefill" || Number(value) < isl,
+  );
+  return [...named, ...others].map(({ name, value, path, line }, index) => ({
+    level: index < named.length || Number(value) <= isl ? "fail" : "warn",
+    message: `${code(name)} is ${value}, under the ${isl} + ${osl} tokens that ${pointLabel(point)} needs.`,
+    path,
+    line,
+    fix: `Raise it to at least ${isl + osl}.`,
+  }));
 }
 
 function gapFindings({ gaps }: Launch): Finding[] {

@@ -28,6 +28,10 @@ const agreementSchema = z.strictObject({
     .default({})
     .describe("Fields of the row, and the dotted key by which a recipe may restate each"),
   "max-length": names.describe("Settings that must be at least ISL + OSL"),
+  "other-lengths": names.describe(
+    "The same in other engines: one that holds no output fails, and a short one warns",
+  ),
+  checkpoint: names.describe("Settings by which a server could load another checkpoint than the entry's"),
   "same-in-evals": names.describe("Settings that a row's recipe for evals should not change"),
   "launcher-sets": z
     .array(z.strictObject({ ...pointKindShape, under: z.string().optional(), keys: names }))
@@ -48,5 +52,17 @@ export function comparedSettings(rules: Agreement): string[] {
   const byRoles = [rules.workers, rules.gpus, rules.nodes].flatMap((keys) => Object.values(keys).flat());
   const { tp, dp, ep, pp, dcp, pcp, engine } = rules;
   const others = [rules["ep-switch"], rules["dp-attn"], rules["gpus-per-node"], rules["max-length"]];
-  return [tp, dp, ep, pp, dcp, pcp, engine, byRoles, ...others].flat();
+  return [
+    tp,
+    dp,
+    ep,
+    pp,
+    dcp,
+    pcp,
+    engine,
+    byRoles,
+    ...others,
+    rules["other-lengths"],
+    rules.checkpoint,
+  ].flat();
 }

@@ -5,7 +5,8 @@ import { type ImageName, parseImage } from "../../image-name.ts";
 export type Claim = { written: string } & (
   | { kind: "image"; image: ImageName }
   /** A tag with no image's name. `owner` is the word before it, such as "image" or "vLLM". */
-  | { kind: "tag"; tag: string; owner: string }
+  | { kind: "tag"; tag: string; owner: string; old: string | null }
+  | { kind: "removal"; name: string }
   | { kind: "concurrencies"; values: number[] }
   | {
       kind: "setting";
@@ -13,8 +14,14 @@ export type Claim = { written: string } & (
       names: string[];
       /** Written as a flag or a variable. Other words make a claim only if a launch has a setting of that name. */
       marked: boolean;
+      /** A word such as "add" stands straight before it. */
+      isAdded: boolean;
       role: "prefill" | "decode" | null;
       value: string | null;
+      /** What it is said to have been before. */
+      old: string | null;
+      /** Where the text says in so many words how it is set. */
+      surface: "argument" | "environment" | null;
       /** False for a plain word after a flag, which may belong to the sentence. */
       isSure: boolean;
     }
@@ -35,7 +42,7 @@ const CONCURRENCIES =
 const ARROW = / ?(?:->|→|=>|⇒) ?/g;
 const TAG = String.raw`(?<tag>(?=[\w.+-]*\d)(?:\w+(?:[._+-]\w+)+|[0-9a-f]{7,40}))(?![\w/:#<{$*…-]|\.[\w.])`;
 const TAGS = [
-  String.raw`(?<owner>[\w-]+)(?: tag| version| pin)?:?(?: from \S+(?: \([^()]*\))?| \S*\d\S*(?= →))? (?:to|→) (?:the )?${TAG}`,
+  String.raw`(?<owner>[\w-]+)(?: tag| version| pin)?:?(?: from (?<old>\S+)(?: \([^()]*\))?| (?<arrowed>\S*\d\S*)(?= →))? (?:to|→) (?:the )?${TAG}`,
   String.raw`\b(?<owner>image|container)(?: tag)?:? (?:is )?${TAG}(?! (?:to|→) )`,
   String.raw`\b(?:the|to|use) ${TAG} (?<owner>image|container)\b`,
 ].map((source) => new RegExp(source, "gi"));
@@ -48,6 +55,13 @@ const SENTENCE_WORD =
   /^(?:the|all|both|each|every|prefill|decode|match|avoid|enable|improve|reduce|fix|run|it|them|on|off)$/i;
 /** After a number, these make it a factor, a quantity or part of a list. */
 const AFTER_NO_VALUE = /^(?:to|→|[*×x/+%]|times|per|[kmg]i?b?|(?:and|or) \d.*|minutes?|hours?)(?: |$)/i;
+const ROLE_AFTER = /^(?:on|for|in) (?:the )?(?<role>prefill|decode)(?: (?:workers?|roles?|side|only))*\.?$/i;
+/** Straight before or after the setting, for which `#` stands. */
+const VARIABLE_WORDS = /\benv(?:ironment)? var(?:iable)? #|# env(?:ironment)? var/i;
+const REMOVAL =
+  /^\W*(?:remove|drop|delete|unset)s? (?:the )?(?<name>[\w.-]*\w)(?: (?:flag|option|variable|env var))?(?:\.?$| (?:from|on|for|in|and|to|since|because) )/i;
+/** An aside about the past, without which the clause is a plain statement. */
+const ASIDE = / \((?:was|previously|formerly) [^()]*\)|,? (?:instead of|rather than) [\w.=-]+(?=\.?$)/gi;
 const ADDS = /^(?:add|enabl|pass|set|us)(?:e|es|s|ed|ing)?:?$/i;
 
 function imagesIn(clause: string): Claim[] {
@@ -69,11 +83,12 @@ function tagsIn(clause: string): Claim[] {
   // Any other tag, as in "the launcher's tag", may be one of git.
   const plain = clause.replace(/\bthe tag\b/gi, "the image");
   const claims = TAGS.flatMap((form) => [...plain.matchAll(form)]).map(
-    ({ groups: { tag = "", owner = "" } = {} }): Claim => ({
+    ({ groups: { tag = "", owner = "", old, arrowed } = {} }): Claim => ({
       kind: "tag",
       written: tag,
       tag,
       owner: owner.toLowerCase(),
+      old: old ?? arrowed ?? null,
     }),
   );
   return groupBy(claims, ({ written }) => written).map(([first]) => first);
@@ -105,10 +120,12 @@ function settingBefore(words: string[], index: number): Claim[] {
     (name) => /^(?:--)?[a-z][\w.]*[-_][\w.-]+$/i.test(name) || marked,
   );
   if (names.length === 0) return [];
-  const role = /^(?:prefill|decode)$/i.exec(words[end - 1] ?? "")?.[0].toLowerCase() as
-    | "prefill"
-    | "decode"
-    | undefined;
+  const after = words[index] === value ? words.slice(index + 1).join(" ") : "";
+  const named =
+    /^(?:prefill|decode)$/i.exec(words[end - 1] ?? "")?.[0] ?? ROLE_AFTER.exec(after)?.groups?.role;
+  const role = named?.toLowerCase() as "prefill" | "decode" | undefined;
+  const around = `${words.slice(Math.max(0, end - 2), end).join(" ")} # ${after}`;
+  const surface = last.startsWith("--") ? "argument" : VARIABLE_WORDS.test(around) ? "environment" : null;
   const start = marked || /[-_]/.test(last) ? end : Math.max(0, end - 1);
   const written = [...words.slice(start, index), value].join(" ").replace(" = ", "=");
   return [
@@ -117,8 +134,11 @@ function settingBefore(words: string[], index: number): Claim[] {
       written,
       names,
       marked,
+      isAdded: ADDS.test(words[end - 1] ?? ""),
       role: /^(?:and|or)$/.test(words[end - 2] ?? "") ? null : (role ?? null),
       value,
+      old: hasOld ? (words[index - 2] ?? null) : null,
+      surface,
       isSure: link !== undefined || NUMBER.test(value) || CODE_WORD.test(value),
     },
   ];
@@ -141,13 +161,21 @@ function settingsIn(clause: string): Claim[] {
             written: name,
             names: [name],
             marked: true,
+            isAdded: true,
             role: null,
             value: null,
+            old: null,
+            surface: "argument",
             isSure: true,
           },
         ]
       : [];
   });
+}
+
+function removalIn(clause: string): Claim[] {
+  const name = REMOVAL.exec(clause)?.groups?.name ?? "";
+  return MARKED_NAME.test(name) ? [{ kind: "removal", written: `remove ${name}`, name }] : [];
 }
 
 /** Only plain statements count, since a false alarm costs more than a missed slip. */
@@ -156,10 +184,10 @@ export function claimsIn(text: string): Claim[] {
     .join("\n")
     .replace(/[`"']|\*\*/g, "")
     .split(CLAUSE_END)
-    .filter(
-      (clause) => clause.length <= MAX_CLAUSE_LENGTH && !NOT_A_CLAIM.test(clause.replace(/--[\w-]+/g, "")),
-    )
+    .filter((clause) => clause.length <= MAX_CLAUSE_LENGTH)
+    .map((clause) => clause.replace(ASIDE, ""))
     .flatMap((clause) => {
+      if (NOT_A_CLAIM.test(clause.replace(/--[\w-]+/g, ""))) return removalIn(clause);
       const [present, whole] = [clause.replace(TRANSITION, " ; "), clause.replace(ARROW, " → ")];
       return [...imagesIn(present), ...tagsIn(whole), ...concurrenciesIn(present), ...settingsIn(whole)];
     })

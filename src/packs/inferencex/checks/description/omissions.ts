@@ -104,6 +104,8 @@ async function changesOf({ base, head }: Submission, point: Point, subject: Subj
   });
 }
 
+const CHECKPOINT = /\b(?:to|use|serve) `?[\w-]+\/[A-Z][\w.]*-[\w.-]*\d/;
+
 function isMentioned(
   { name, before, after }: Change,
   sentences: string[],
@@ -124,7 +126,8 @@ function isMentioned(
     if (values.some((value) => sentence.toLowerCase().includes(value))) return true;
     const isNamed = ownName.includes("-") && argumentName(sentence).includes(ownName);
     if (!isNamed && !patterns.some((words) => words?.test(sentence))) return false;
-    // A sentence that names only other formats describes another change.
+    // A sentence that names only other checkpoints, or only other formats, describes another change.
+    if (after.includes("/") && CHECKPOINT.test(sentence.replaceAll(before, ""))) return false;
     const named = sentence.split(/\s/).flatMap((word) => bitsOf(word) ?? []);
     return bits === null || named.length === 0 || named.includes(bits);
   });

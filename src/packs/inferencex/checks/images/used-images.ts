@@ -32,7 +32,7 @@ export function masterImages({ entry, row, path, variables }: Point): UsedImage[
   );
 }
 
-async function imagesInRecipes(configs: Configs, point: Point): Promise<UsedImage[]> {
+export async function imagesInRecipes(configs: Configs, point: Point): Promise<UsedImage[]> {
   const launches = (await Promise.all([configs.launchesOf(point), configs.evalLaunchesOf(point)])).flat();
   return launches
     .flatMap(({ recipe }) => (recipe ? recipeImages(recipe, configs.layout) : []))

@@ -85,6 +85,14 @@ async function setupPatches(scanner: Scanner, layout: Layout, { launch, point }:
   return (await Promise.all(scans)).flat();
 }
 
+/** The setup scripts that a row names in its own variables. */
+async function rowPatches(scanner: Scanner, { point }: Subject): Promise<Patch[]> {
+  const hooks = [...(point?.variables ?? [])].filter(([name]) => scanner.stack.options.hook.test(name));
+  return (
+    await Promise.all(hooks.map(([, variable]) => scanner.scanHook(variable.value ?? "", variable)))
+  ).flat();
+}
+
 /** Only an address or a package can make a harmless setup script install something. */
 function mayBeInstalled({ kind, value }: Setting): boolean {
   return kind === "environment" && /:\/\/|\.whl|==/.test(value ?? "");
@@ -111,6 +119,7 @@ export async function newInLaunches(
   );
   const patchesOf = async (scanner: Scanner, subject: Subject): Promise<Patch[]> => [
     ...(await setupPatches(scanner, layout, subject)),
+    ...(await rowPatches(scanner, subject)),
     ...subject.launch.gaps
       .filter(({ kind }) => kind === "external")
       .map(({ message, ...gap }) =>

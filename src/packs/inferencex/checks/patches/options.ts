@@ -24,6 +24,9 @@ export const optionsSchema = z.strictObject({
   orchestrator: pattern.describe("Tools on the host, which may be changed"),
   "server-ready": pattern.describe("A command after which the server is running"),
   hook: pattern.describe("The recipe key or launcher option that names a container's setup script"),
+  "trusted-installers": pattern
+    .optional()
+    .describe("Addresses that a script may pipe into a shell; with this, others are named"),
   waiver: z.strictObject(waiverRuleShape),
 });
 export type Options = z.infer<typeof optionsSchema>;

@@ -18,7 +18,7 @@ import { judgeWrite } from "./edits.ts";
 import { dockerfileScript, type Field, pythonCodeOf, shellCodeOf, yamlFields } from "./embedded.ts";
 import { contentLines, type Observation, type Patch, placed, reachedFrom } from "./patch.ts";
 import { isStartupHook, NOTHING_HANDED, scanPython, scanStartupHook } from "./python.ts";
-import { scanImportPath, scanMounts } from "./shadowing.ts";
+import { scanImportPath, scanMounts, scanPreload } from "./shadowing.ts";
 import { scanTrace } from "./shell-scan.ts";
 import type { Stack } from "./stack.ts";
 
@@ -59,7 +59,9 @@ const KINDS = {
 };
 /** Most recipes are settings alone, and need not be parsed to see that. */
 const MAY_ACT =
-  /(?<!de)script|PYTHONPATH|apiVersion|command:\s*[[-]|(?<!dis)patch|customize|\.(?:sh|py)\b|\b(?:sed|perl|cp|bash|source|curl|wget|git|(?:un)?install|python[\d.]*)\s/i;
+  /(?<!de)script|PYTHONPATH|LD_PRELOAD|apiVersion|command:\s*[[-]|(?<!dis)patch|customize|\.(?:sh|py)\b|\b(?:sed|perl|cp|bash|source|curl|wget|git|(?:un)?install|python[\d.]*)\s/i;
+/** Git stores a symbolic link as its target, with no line break. */
+const LINK = /^[\w.-]*(?:\/[\w.-]+)+$|^[\w.-]+\.(?:sh|py)$/;
 const MANIFEST = /^\s*apiVersion:/m;
 const MAY_ALTER = /patch|install|\bsed\s|write/;
 
@@ -214,6 +216,7 @@ export class Scanner {
     const script = shellCodeOf(field);
     if (script) return this.#scanEmbedded(script, field);
     if (this.stack.options.hook.test(key)) return this.scanHook(value, field);
+    if (key === "LD_PRELOAD") return scanPreload(this.stack, value).map((each) => placed(field, each));
     const isImportPath = key === "PYTHONPATH";
     const observations = isImportPath
       ? scanImportPath(this.stack, value)
@@ -241,6 +244,10 @@ export class Scanner {
   async #scanFile(file: SourceFile): Promise<Patch[]> {
     const { path, text } = file;
     const top = { path, line: 1 };
+    if (LINK.test(text)) {
+      const what = `It seems to be a link to ${code(text)}, which was not followed`;
+      return [placed(top, { level: "judgement", what, content: [text] })];
+    }
     if (KINDS.shell.test(path) || /^#!.{0,40}\b(?:ba)?sh\b/.test(text)) return this.#scanShell(file, path);
     if (KINDS.yaml.test(path) || MANIFEST.test(KINDS.template.test(path) ? text : "")) {
       if (!MAY_ACT.test(text) && !this.stack.options.installed.test(text)) return [];

@@ -32,6 +32,18 @@ export function scanImportPath(stack: Stack, value: string): Observation[] {
   });
 }
 
+/** Libraries on `LD_PRELOAD` that are not the image's own, and so may replace any of its functions. */
+export function scanPreload(stack: Stack, value: string): Observation[] {
+  return value
+    .split(/[\s:]+/)
+    .filter((library) => /^\/(?!usr\/|lib|opt\/)/.test(library) && !stack.installedAt(library))
+    .map((library) => ({
+      level: "judgement",
+      what: `${code(library)} is loaded ahead of the image's libraries`,
+      content: [`preload ${library}`],
+    }));
+}
+
 /** Whether the code, outside its comments, holds the address of that part's repository. */
 export function fetchesSource(stack: Stack, text: string, part: string | undefined): boolean {
   const lines = text.split("\n").filter((line) => !line.trimStart().startsWith("#"));

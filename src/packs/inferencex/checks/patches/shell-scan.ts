@@ -116,6 +116,24 @@ export function unseenPatcher({ stack }: Scanner, script: Text): Observation[] {
   ];
 }
 
+/** Code that goes straight from the network into an interpreter. */
+function fetchedCode({ stack }: Scanner, { name, words, pipedTo }: Command): Observation[] {
+  const trusted = stack.options["trusted-installers"];
+  if (!trusted || !/^(?:curl|wget)$/.test(name)) return [];
+  const addresses = words
+    .map(display)
+    .filter((word) => /^https?:\/\/(?!localhost|127\.|0\.0\.|[$…])/.test(word));
+  const isRun = (address: string): boolean =>
+    /^(?:ba)?sh$/.test(pipedTo?.name ?? "") || /\.(?:sh|py)$/.test(address);
+  return addresses
+    .filter((address) => isRun(address) && !trusted.test(address) && !stack.options.clients.test(address))
+    .map((address) => ({
+      level: "judgement",
+      what: `${code(address)} is fetched to be run, and what it does cannot be seen`,
+      content: [address],
+    }));
+}
+
 async function scanPythonCall(run: Run, command: Command): Promise<Patch[]> {
   const { name, words, input, environment, directory, isFunction } = command;
   const { stack } = run.scanner;
@@ -182,7 +200,9 @@ async function scanCommand(run: Run, command: Command, serverIsUp: boolean): Pro
     serverIsUp,
   );
   const found = [
-    ...[...writes.flat(), ...diff, ...installs].map((each) => placed(command, each)),
+    ...[...writes.flat(), ...diff, ...installs, ...fetchedCode(run.scanner, command)].map((each) =>
+      placed(command, each),
+    ),
     ...python,
     ...options,
   ];

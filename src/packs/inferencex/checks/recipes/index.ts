@@ -10,7 +10,7 @@ import {
   notApplicable,
 } from "../../../../engine/pack-api.ts";
 import { PROGRAM } from "../../submission/launch/trace-settings.ts";
-import type { Configs, Launch, Point, Setting } from "../../submission/model.ts";
+import type { Configs, Launch, Point, Setting, Submission } from "../../submission/model.ts";
 import { isNamed, SERVER_ROLES, UNKNOWN_OPTIONS } from "../../submission/settings.ts";
 import { editedPoints, submissionOf } from "../../submission/submission.ts";
 import { isAmount } from "./compare-setting.ts";
@@ -132,6 +132,27 @@ async function coverageOf(context: CheckContext, library: Library, points: Point
   return { findings, mayMerge: findings.some(fails) && followed.some(({ state }) => state === "open") };
 }
 
+/** A shared block or a cluster serves too many models for one sign-off to link, so its new settings are only named. */
+function inheritedSettings({ points }: Submission, rules: Library["rules"]): Finding[] {
+  const isHarness = isNamed(rules["harness-only"]);
+  const changed = new Set(
+    points
+      .filter(({ entry }) => entry.engine in rules.upstreams && (rules.multinode || !entry.multinode))
+      .flatMap(({ causes }) => causes.flatMap((cause) => cause.changed ?? [])),
+  );
+  const served = [...changed].filter(
+    (setting) =>
+      SERVER_ROLES.some((role) => role === setting.role) && setting.value !== "" && !isHarness(setting),
+  );
+  return groupBy(served, ({ path }) => path).map((settings) => ({
+    level: "judgement",
+    message: `The servers of many configs inherit a change of ${listed([...new Set(settings.map(({ name }) => code(name)))])}.`,
+    fix: "Confirm that their upstream recipes document it.",
+    path: settings[0].path,
+    line: settings[0].line,
+  }));
+}
+
 export const recipes = defineCheck({
   meta: { id: "recipes", title: "Upstream recipe" },
   options: recipeRulesSchema,
@@ -144,7 +165,7 @@ export const recipes = defineCheck({
         points: inScope.filter(({ entry }) => entry.engine === engine),
       }))
       .filter(({ points }) => points.length > 0);
-    const { problems } = submission;
+    const problems = [...submission.problems, ...inheritedSettings(submission, rules)];
     if (due.length === 0)
       return { ...notApplicable("No changed point needs an upstream recipe."), findings: problems };
     if (context.signoffs.length === 0) {

@@ -106,6 +106,11 @@ function hidden(launch: Launch, requirement: Requirement): Breach[] {
   }));
 }
 
+/** Settings that are written somewhere, and that would break the requirement if they reached a server. */
+export function possibleBreaches(mentions: Setting[], requirement: Requirement): Breach[] {
+  return mentions.filter(isNamed(requirement.setting)).flatMap((setting) => breachesBy(setting, requirement));
+}
+
 /** Whether a launch may break the requirement by gaining or losing this setting. */
 export function mayBreach(setting: Setting, requirement: Requirement): boolean {
   if (isNamed(requirement["unless-on"])(setting)) return true;

@@ -4,23 +4,20 @@ import {
   conclude,
   counted,
   defineCheck,
-  EvidenceError,
   type Finding,
-  findingFromError,
   listed,
   notApplicable,
-  shortCommit,
-  snapshotAt,
 } from "../../../../engine/pack-api.ts";
-import { cataloguePrefixes } from "../../catalogue/read.ts";
 import { type Candidate, candidatesOf } from "../../submission/candidates.ts";
 import { speculationSettings } from "../../submission/launch/speculation.ts";
+import { mentionsBeside, mentionsInSharedCode, sharedCode } from "../../submission/mentions.ts";
 import type { Setting, Submission } from "../../submission/model.ts";
 import { isNamed } from "../../submission/settings.ts";
-import { coverage, type Subject, subjectsOf } from "../../submission/subjects.ts";
+import { coverage, evalSubjectsOf, type Subject, subjectsOf } from "../../submission/subjects.ts";
 import { everyConfig, submissionOf } from "../../submission/submission.ts";
-import { type Breach, breachesOf, mayBreach } from "./breaches.ts";
+import { type Breach, breachesOf, mayBreach, possibleBreaches } from "./breaches.ts";
 import { fits, mayFit } from "./conditions.ts";
+import { type Exemption, exemptionOf, sortByExemption } from "./exemption.ts";
 import { type Rule, ruleSchema } from "./rule-schema.ts";
 
 const SAMPLE_ROWS = 20;
@@ -29,7 +26,7 @@ interface Charge extends Breach {
   subject: Subject;
 }
 
-function chargesAgainst(subject: Subject, rule: Rule): Charge[] {
+async function chargesAgainst(context: CheckContext, subject: Subject, rule: Rule): Promise<Charge[]> {
   const requirements = rule.require.filter(({ when }) => fits(subject, when));
   if (requirements.length === 0) return [];
   const gaps = subject.launch.gaps.map(
@@ -42,7 +39,12 @@ function chargesAgainst(subject: Subject, rule: Rule): Charge[] {
     }),
   );
   const breaches = requirements.flatMap((requirement) => breachesOf(subject.launch, requirement, subject));
-  return [...breaches, ...gaps].map((breach) => ({ ...breach, subject }));
+  const possible = await Promise.all(
+    requirements.map(async (each) =>
+      possibleBreaches(await mentionsBeside(context, subject.launch, each.roles), each),
+    ),
+  );
+  return [...breaches, ...possible.flat(), ...gaps].map((breach) => ({ ...breach, subject }));
 }
 
 /** One finding for each line at fault, however many points it serves. */
@@ -56,26 +58,6 @@ function report(charges: Charge[]): Finding[] {
     ...finding,
     message: `The launch of ${listed([...labels], { most: 2 })} ${what}.`,
   }));
-}
-
-/** The models that the rule spares, or why they could not be read. */
-interface Exemption {
-  prefixes: string[];
-  doubt?: Finding;
-}
-
-async function exemptionOf({ evidence }: CheckContext, rule: Rule): Promise<Exemption> {
-  const baseline = rule["except-models-in"];
-  if (!baseline) return { prefixes: [] };
-  try {
-    const file = await snapshotAt(evidence, baseline.commit).readFirst(baseline.catalogue);
-    if (!file) throw new EvidenceError("unreadable", `It has no ${code(baseline.catalogue.join(", "))}.`);
-    return { prefixes: cataloguePrefixes(file) };
-  } catch (error) {
-    const { level, message } = findingFromError(error);
-    const doubt = `Could not check at ${shortCommit(baseline.commit)} whether the model is exempt. ${message}`;
-    return { prefixes: [], doubt: { level, message: doubt } };
-  }
 }
 
 function withDoubt(finding: Finding, doubt: Finding | undefined): Finding {
@@ -102,24 +84,39 @@ function candidatesFor(submission: Submission, rule: Rule): Candidate[] {
 
 /** Once a shared setting is seen to fail, hundreds more of the recipes over it would only show the same. */
 async function judge(
+  context: CheckContext,
   candidates: Candidate[],
   rule: Rule,
   mayStop: boolean,
 ): Promise<{ subjects: Subject[]; breaches: Finding[] }> {
   const underShared = candidates.filter(({ causes }) => causes.length === 0);
   const later = new Set(mayStop ? underShared.slice(SAMPLE_ROWS) : []);
-  const read = await subjectsOf(candidates.filter((candidate) => !later.has(candidate)));
-  const subjects = read.filter((subject) => fits(subject, rule.when));
-  const breaches = report(subjects.flatMap((subject) => chargesAgainst(subject, rule)));
+  const now = candidates.filter((candidate) => !later.has(candidate));
+  const read = await Promise.all([subjectsOf(now), evalSubjectsOf(now)]);
+  const subjects = read.flat().filter((subject) => fits(subject, rule.when));
+  const charges = await Promise.all(subjects.map((subject) => chargesAgainst(context, subject, rule)));
+  const breaches = report(charges.flat());
   if (later.size === 0) return { subjects, breaches };
   const sharedPaths = new Set(
     underShared.flatMap(({ sharedChanges }) => sharedChanges.map(({ path }) => path)),
   );
   const failure = breaches.find(({ level, path = "" }) => level === "fail" && sharedPaths.has(path));
-  if (!failure) return judge(candidates, rule, false);
+  if (!failure) return judge(context, candidates, rule, false);
   failure.message += ` The search stopped there, with ${counted(later.size, "row")} under that file still unread.`;
   return { subjects, breaches };
 }
+
+async function inSharedCode(context: CheckContext, rule: Rule): Promise<Finding[]> {
+  const mentions = await mentionsInSharedCode(context);
+  return rule.require
+    .flatMap((requirement) => possibleBreaches(mentions, requirement))
+    .map(({ what, ...finding }) => ({ ...finding, message: `Code that launches share ${what}.` }));
+}
+
+const BORROWED: Finding = {
+  level: "judgement",
+  message: "Its prefix is exempt, but its checkpoint seems to be another model, which is not.",
+};
 
 function passingSummary({ passes, require }: Rule, subjects: Subject[]): string {
   const names = listed([...new Set(require.flatMap(({ setting }) => setting))].map((name) => code(name)));
@@ -133,11 +130,29 @@ export const setting = defineCheck({
   async run(context, rule) {
     const submission = await submissionOf(context);
     const candidates = candidatesFor(submission, rule);
-    const { prefixes, doubt }: Exemption =
-      candidates.length > 0 ? await exemptionOf(context, rule) : { prefixes: [] };
-    const bound = candidates.filter(({ prefix }) => !prefixes.includes(prefix?.toLowerCase() ?? ""));
-    const { subjects, breaches } = await judge(bound, rule, doubt === undefined);
-    const findings = [...submission.problems, ...breaches.map((finding) => withDoubt(finding, doubt))];
+    const exemption: Exemption = candidates.length > 0 ? await exemptionOf(context, rule) : { prefixes: [] };
+    const { doubt } = exemption;
+    const { bound, borrowing } = sortByExemption(candidates, exemption, submission.base);
+    const [{ subjects, breaches }, borrowed, mentioned] = await Promise.all([
+      judge(context, bound, rule, doubt === undefined),
+      judge(context, borrowing, rule, false),
+      inSharedCode(context, rule),
+    ]);
+    const findings = [
+      ...submission.problems,
+      ...breaches.map((finding) => withDoubt(finding, doubt)),
+      ...borrowed.breaches.map((finding) => withDoubt(finding, BORROWED)),
+      ...mentioned.filter(
+        ({ path, line }) => !breaches.some((each) => each.path === path && each.line === line),
+      ),
+    ];
+    const shared = rule["shared-helpers"] ? sharedCode(submission).map((path) => code(path)) : [];
+    // Such code may serve a point that the rule is about, so the rule applies and no empty box is excused.
+    if (subjects.length === 0 && shared.length > 0)
+      return conclude(
+        findings,
+        `No new line of ${listed(shared, { most: 2 })} names a value that the rule forbids.`,
+      );
     if (subjects.length === 0) {
       const exempt = [...new Set(candidates.map(({ prefix }) => code(prefix ?? "")))];
       const reason =

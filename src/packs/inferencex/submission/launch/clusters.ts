@@ -15,7 +15,7 @@ import { type Repository, remembered } from "../repository.ts";
 import { variablesIn } from "./recipe-settings.ts";
 
 const CLUSTER_LABEL = "cluster:";
-const EXPORT = /^\s*export\s+(?<assignments>.+)/;
+const EXPORTS = /(?:^|;|&&)\s*export\s+(?<assignments>[^;&#]+)/g;
 
 export interface Clusters {
   /** Every name by which a config may ask for a runner. */
@@ -35,7 +35,8 @@ function mapAt(file: SourceFile, root: YamlNode, ...keys: string[]): YamlNode | 
 function exportsIn(preamble: YamlNode | undefined): YamlNode[] {
   const rows = textAt(preamble)?.split("\n") ?? [];
   return rows.flatMap((row, index): YamlNode[] => {
-    const text = EXPORT.exec(row)?.groups?.assignments?.replace(/["']/g, "");
+    const exports = row.trimStart().startsWith("#") ? [] : [...row.matchAll(EXPORTS)];
+    const text = exports.map(({ groups }) => groups?.assignments?.replace(/["']/g, "")).join(" ");
     // The text of a block scalar starts on the line after its key.
     const line = (preamble?.line ?? 1) + index + Number(rows.length > 1);
     return text ? [{ kind: "scalar", line, value: text, text }] : [];
