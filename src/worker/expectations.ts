@@ -35,6 +35,8 @@ export type Heard = z.infer<typeof heardSchema>;
 
 /** The `at` of what cannot be undone. */
 export const FOREVER = "9999";
+/** The value of a `text` whose edit changed only white space. Its time alone can show that edit. */
+export const SAME_TEXT = "same";
 const MAX_REMEMBERED = 300;
 
 /** White space is left out, since deliveries and the API need not agree on line ends. */
@@ -46,6 +48,7 @@ const text = z
   .string()
   .nullish()
   .transform((body) => body ?? "");
+const textChangeSchema = z.object({ from: z.string() });
 const deliverySchema = z.object({
   action: z.string(),
   changes: z
@@ -108,7 +111,11 @@ function aboutPost(event: string, delivery: Delivery): Expectation[] {
   const exists: Expectation = { kind: "post", of, value: "true", at, alarming };
   if (action === "dismissed")
     return [exists, { kind: "dismissal", of, value: "true", at: FOREVER, alarming: true }, timeline];
-  return changes.body ? [exists, { kind: "text", of, value: textDigest(post.body), at }] : [exists];
+  if (!changes.body) return [exists];
+  const digest = textDigest(post.body);
+  const before = textChangeSchema.safeParse(changes.body).data;
+  const isSame = before !== undefined && textDigest(before.from) === digest;
+  return [exists, { kind: "text", of, value: isSame ? SAME_TEXT : digest, at }];
 }
 
 /** What a delivery about a pull request, or about one of its posts, says that the API will show. */

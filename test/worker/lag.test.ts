@@ -31,6 +31,7 @@ describe("while the API lags", () => {
   test.each([
     ["dismissed", "review", (post) => post.dismiss(), PENDING],
     ["edited", "review", (post) => post.edit("owner", HALF_TICKED), REJECTED],
+    ["edited in its spaces by another", "comment", (post) => post.edit("writer", ` ${SIGNOFF}`), PENDING],
     ["deleted", "comment", (post) => post.delete(), PENDING],
   ])("a sign-off that is %s stops passing at once", async (_, kind, act, then) => {
     const { worker, github, pull } = await givenPull();

@@ -5,7 +5,7 @@ import type { Evaluation } from "../../engine/evaluation.ts";
 import { LONGEST_LAG_MS, USUAL_LAG_MS } from "../../github/lag.ts";
 import type { PullNode } from "../../github/read/pull-query.ts";
 import { SECOND } from "../durations.ts";
-import { type Expectation, type Heard, textDigest } from "../expectations.ts";
+import { type Expectation, type Heard, SAME_TEXT, textDigest } from "../expectations.ts";
 import type { News } from "../messages.ts";
 import { progressOf, type Watch, watchesRun, watchOf } from "../watch.ts";
 import type { Attempt, Reading } from "./attempt.ts";
@@ -83,6 +83,7 @@ function shownOf(
         at: post?.at,
       };
     case "text":
+      if (value === SAME_TEXT) return { what: "an edit", value: !post || post.at >= at ? value : post.at };
       return { what: "an edit", value: post ? textDigest(post.body) : value, at: post?.at };
     case "dismissal":
       return { what: "that a review was dismissed", value: post?.isDismissed ?? true, at: post?.at };
