@@ -20,6 +20,7 @@ export const lazyInferencex: LazyPack = {
       "engine-order",
       "evals",
       "images",
+      "other-settings",
       "overview",
       "pareto",
       "patches",
