@@ -101,15 +101,18 @@ export class Timeline {
     const since = this.moments.slice(this.moments.findLastIndex((moment) => !isHeldUp(moment)) + 1);
     if (since.length === 0) return Infinity;
     // Later acts can each be a reason of their own. One of them may remove the first, before the next is heard of.
-    const reasons = since.filter((moment, index) => index === 0 || this.#changesReasons(moment));
+    const reasons = since
+      .filter((moment, index) => index === 0 || this.#changesReasons(moment))
+      .flatMap((moment) => this.#withUnseen(moment));
     return Math.max(...reasons.map((moment) => this.#due(moment)), this.#recovered(this.#hindered.writes));
   }
 
   /** By when all that GitHub shows must be right. An act that brings no event is left to `greenUntil`. */
   settledAt() {
-    const lastSilent = this.moments.findLast(
-      (moment) => moment.notice === "none" && this.#changesReasons(moment),
-    );
+    const lastSilent = this.moments
+      .filter((moment) => this.#changesReasons(moment))
+      .flatMap((moment) => this.#withUnseen(moment))
+      .findLast(({ notice }) => notice === "none");
     const isRechecked = !lastSilent || this.present.at > lastSilent.at + TARGETS.none;
     if (!isRechecked) return Infinity;
     const heard = this.moments.filter(({ notice }) => notice !== "none");
@@ -120,6 +123,12 @@ export class Timeline {
         this.#hindered.writes > 0 ? TRIES_AFTER_A_WRITE : 0,
       ),
     );
+  }
+
+  /** A moment, after the acts without an event that its evaluation may not see yet, such as a new role. */
+  #withUnseen(moment: Moment) {
+    const earlier = this.moments.slice(0, this.moments.indexOf(moment));
+    return [...earlier.filter(({ notice, at }) => notice === "none" && at + this.lag > moment.at), moment];
   }
 
   #changesReasons(moment: Moment) {
