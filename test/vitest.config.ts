@@ -22,6 +22,9 @@ export default defineConfig({
           root,
           include: ["test/**/*.test.ts"],
           exclude: ["test/**/*.workerd.test.ts"],
+          // Loading the source again for each file took longer than the tests.
+          isolate: false,
+          restoreMocks: true,
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
