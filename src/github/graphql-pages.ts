@@ -12,7 +12,9 @@ export interface Page<Node> {
 
 /** A page that may not have a null in it, since a missing item could turn a failure into a pass. */
 export function gaplessPageOf<Node>(node: z.ZodType<Node>): z.ZodType<Page<Node>> {
-  const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
+  const pageInfo = z
+    .object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() })
+    .refine(({ hasNextPage, endCursor }) => !hasNextPage || endCursor !== null, "a next page has no cursor");
   return z.object({ nodes: z.array(node), pageInfo }).transform((page) => ({
     nodes: page.nodes,
     next: page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null,
