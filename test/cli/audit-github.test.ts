@@ -130,6 +130,15 @@ test("a release gate accounts for every commit between two tags", async () => {
   ]);
 });
 
+test("a tag is refused as --branch", async () => {
+  const { repository, audit } = await givenRepository();
+  repository.tags.set("v1", repository.tip());
+  expect(await audit("--since", "2024-03-01", "--branch", "v1")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("refs/heads/v1"),
+  });
+});
+
 test("what happened after a merge neither excuses nor accuses it", async () => {
   const { repository, results, land } = await givenRepository();
   const signed = (pull) => pull.review("owner", SIGNOFF);

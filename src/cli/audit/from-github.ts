@@ -41,10 +41,16 @@ export async function auditGitHub(
   const { policy, against, presentTeams, onProgress, onNotice } = options;
   const resolve = (ref: string): ReturnType<typeof resolveRef> =>
     patiently(() => resolveRef(github, name, ref), onNotice);
-  const { repository, defaultBranch, commit: tip } = await resolve(options.to ?? options.branch);
+  const named = options.branch === "HEAD" ? null : options.branch.replace(/^(?:refs\/)?heads\//, "");
+  // A tag's name in place of a branch's would match no guarded branch, and so exempt every merge.
+  const {
+    repository,
+    defaultBranch,
+    commit: present,
+  } = await resolve(named ? `refs/heads/${named}` : "HEAD");
+  const tip = options.to === undefined ? present : (await resolve(options.to)).commit;
   const from = options.from === undefined ? undefined : (await resolve(options.from)).commit;
-  const branch =
-    options.branch === "HEAD" ? defaultBranch : options.branch.replace(/^(?:refs\/)?heads\//, "");
+  const branch = named ?? defaultBranch;
   const all = await patiently(
     () => readLandings(github, repository, { tip, from, since: options.since }),
     onNotice,
@@ -71,12 +77,7 @@ export async function auditGitHub(
   let done = merged.length - waiting.length;
   if (done > 0) onNotice(`Going on after ${counted(done, "merge")} that an earlier run judged.`);
 
-  const judge = new MergeJudge(
-    github,
-    repository,
-    options.to ? (await resolve("HEAD")).commit : tip,
-    options,
-  );
+  const judge = new MergeJudge(github, repository, present, options);
   const mergeOf = ({ pull, at, parent }: (typeof merged)[number]): Merge => ({
     repository,
     number: pull.number,
