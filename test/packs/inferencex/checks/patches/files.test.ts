@@ -66,7 +66,7 @@ for (const { name, policy, base, root, file, runs, entry, master: masterPath } o
       {
         name: "a new call of a library's old patch",
         base: { [beside("lib.sh")]: `fix() { ${EDIT}; }\n` },
-        head: { [file]: runs(`source ${here("lib.sh")}\nmend`) },
+        head: { [file]: runs(`source ${here("lib.sh")}\nfix`) },
         status: "fail",
         at: `${file}:3`,
       },
@@ -183,7 +183,7 @@ for (const { name, policy, base, root, file, runs, entry, master: masterPath } o
       {
         name: "a dead patch that is switched on",
         base: { [file]: runs(`fix() { ${EDIT}; }`) },
-        head: { [file]: runs(`fix() { ${EDIT}; }\nmend`) },
+        head: { [file]: runs(`fix() { ${EDIT}; }\nfix`) },
         status: "fail",
       },
       {
