@@ -42,7 +42,7 @@ const PATCHES = {
   "a path as a default": `sed -i 's/a/b/' "\${TARGET:-${ENGINE_FILE}}"`,
   "paths in an array": `FILES=(/tmp/a ${ENGINE_FILE})\nfor f in "\${FILES[@]}"; do sed -i 's/a/b/' "$f"; done`,
   "paths in braces": `sed -i 's/a/b/' ${PACKAGES}/{vllm,sglang}/config.py`,
-  "a path as an argument": `fix() { sed -i 's/a/b/' "$1"; }\nmend ${ENGINE_FILE}`,
+  "a path as an argument": `fix() { sed -i 's/a/b/' "$1"; }\nfix ${ENGINE_FILE}`,
   "a path on one branch": `F=/tmp/a\nif nvidia-smi; then F=${ENGINE_FILE}; fi\nsed -i 's/a/b/' "$F"`,
   "a working directory": `cd /sgl-workspace/sglang/python\nsed -i 's/a/b/' sglang/srt/server.py`,
   pushd: `pushd ${PACKAGES}/vllm\nsed -i 's/a/b/' config.py\npopd`,
