@@ -28,7 +28,7 @@ describe("REST", () => {
         ),
     );
     const served = app.routes
-      .filter(({ path }) => path.startsWith("/api/v3/"))
+      .filter(({ method, path }) => path.startsWith("/api/v3/") && !(method === "ALL" && path.endsWith("/*")))
       .flatMap(({ method, path }) =>
         ["issues", "pulls"].map((area) => `${method} ${path.replace(":area{issues|pulls}", area)}`),
       )
