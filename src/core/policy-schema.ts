@@ -18,7 +18,7 @@ export const checkEntrySchema = z.strictObject({
   "overridden-by": oneOrMany(roleSchema)
     .optional()
     .describe("Roles that may override it by name, in place of `overrides.roles`"),
-  since: day.optional().describe("The first day (UTC) on which it binds"),
+  since: day.optional().describe("The first day (UTC) on which it takes effect"),
   paths: globs.optional().describe("Runs only when one of these paths changes"),
   if: oneOrMany(conditionSchema).optional().describe("Runs only when one of these conditions holds"),
   unless: oneOrMany(exemptionSchema).optional().describe("Does not run when one of these conditions holds"),

@@ -27,7 +27,7 @@ export interface FilledBox {
   /** What the writer says about it: on it, under it or in a note. */
   words: string;
   saysNotApplicable: boolean;
-  /** In a description, whose edit ticked it; null if that cannot be told. */
+  /** In a description, whose edit ticked it; null if that cannot be determined. */
   tickedBy?: string | null;
 }
 
@@ -58,7 +58,7 @@ export type Excuse = "marked-not-applicable" | "checks-not-applicable" | "any-re
 
 /** What one post says about one item. */
 export interface ItemAnswer {
-  /** In a description, whoever ticked the box; null if that cannot be told. */
+  /** In a description, whoever ticked the box; null if that cannot be determined. */
   signer: string | null;
   postId: string;
   /** An `empty` box is not required, or is not settled yet. */

@@ -24,7 +24,7 @@ export interface Override {
 /** A ticked box of the description. */
 export interface Claim {
   text: string;
-  /** Whose edit ticked it; null if that cannot be told. */
+  /** Whose edit ticked it; null if that cannot be determined. */
   by: string | null;
 }
 

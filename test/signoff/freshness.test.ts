@@ -76,7 +76,7 @@ checkTable("freshness", smallGate(), [
     says: "can no longer be read",
   },
   {
-    name: "its commit cannot be told",
+    name: "its commit cannot be determined",
     posts: [{ body: SMALL_SIGNOFF, commit: null }],
     status: "unverified",
     cause: "awaited",

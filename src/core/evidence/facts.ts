@@ -85,7 +85,7 @@ export const postSchema = z.object({
   /** Everyone who ever edited it, the author included. */
   editors: z.array(z.string()),
   reviewState: z.enum(["approved", "changes-requested", "commented", "dismissed"]).nullable(),
-  /** The head that it was written against; null where that cannot be told. */
+  /** The head that it was written against; null where that cannot be determined. */
   commit: commit.nullable(),
   /** A commit of the target branch as it was then, where the merge base may have moved since; null if it is gone. */
   base: commit.nullable().optional(),

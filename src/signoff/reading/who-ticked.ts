@@ -14,7 +14,7 @@ const MAX_HISTORY_LENGTH = 300_000;
 export interface Tick {
   number: number;
   text: string;
-  /** Whose edit ticked it; null if that cannot be told. */
+  /** Whose edit ticked it; null if that cannot be determined. */
   by: string | null;
   /** It is from a person whom its section allows. */
   counts: boolean;
@@ -22,7 +22,7 @@ export interface Tick {
   doubt?: EvidenceError;
 }
 
-/** For each of the ticked boxes, who ticked it last. A box is left out where that cannot be told. */
+/** For each of the ticked boxes, who ticked it last. A box is left out where that cannot be determined. */
 async function findTickers(
   { context, version }: Filling,
   ticked: number[],

@@ -5,7 +5,7 @@ import type { Catalogue, Retirement } from "./catalogue.ts";
 export interface Subject {
   prefix: string;
   precision: string;
-  /** A `scenarioId`; null where it cannot be told. */
+  /** A `scenarioId`; null where it cannot be determined. */
   scenario: string | null;
 }
 

@@ -124,7 +124,7 @@ const SAYINGS: Record<Weight, Pick<Remark, "level" | "message" | "fix">> = {
 };
 
 function describe({ name, value }: Setting): string {
-  if (name === UNKNOWN_OPTIONS) return "options that cannot be told";
+  if (name === UNKNOWN_OPTIONS) return "options that cannot be determined";
   return code(value === null ? name : `${name}=${value}`);
 }
 

@@ -85,7 +85,10 @@ function judge(subject: Subject, settings: Options): Remark[] {
   }
   const unsure = applying[0] ?? switches.find(({ value }) => value === null);
   if (unsure)
-    return doubt(`whether ${code(unsure.name)} reaches the client cannot be told from the script.`, unsure);
+    return doubt(
+      `whether ${code(unsure.name)} reaches the client cannot be determined from the script.`,
+      unsure,
+    );
 
   const [off] = switches;
   const replays = agentic && !program;
@@ -94,7 +97,7 @@ function judge(subject: Subject, settings: Options): Remark[] {
   }
   const [hiding] = settingsHiding(launch, settings.switches, ["client"]);
   if (hiding)
-    return doubt(`${unknownPart(hiding)} cannot be told, and may turn the chat template on.`, hiding);
+    return doubt(`${unknownPart(hiding)} cannot be determined, and may turn the chat template on.`, hiding);
   if (command && !off && !program) return doubt(OWN_COMMAND, command);
   const client = off ?? program ?? launch.settings.find(({ role }) => role === "client") ?? launch.recipe;
   if (!client || !launch.speculation) {

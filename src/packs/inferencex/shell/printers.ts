@@ -6,7 +6,7 @@ import { readWritten, writeFile } from "./streams.ts";
 import { alternatives, concat, EMPTY, isKnown, mapKnown, oneOf, slice, type Text, UNKNOWN } from "./text.ts";
 import { joinPieces } from "./words.ts";
 
-/** What a command prints, or undefined if that cannot be told. */
+/** What a command prints, or undefined if that cannot be determined. */
 type Printer = (shell: Shell, args: readonly Text[]) => Text | undefined;
 
 const ESCAPED: Record<string, string> = { n: "\n", t: "\t", "\\": "\\", '"': '"' };

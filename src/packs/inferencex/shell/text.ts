@@ -1,4 +1,4 @@
-/** Stands in `Text.text` for each stretch whose value cannot be told without running the script. */
+/** Stands in `Text.text` for each stretch whose value cannot be determined without running the script. */
 export const UNKNOWN = "\uE000";
 
 /** How many values an undecided stretch may keep before it is simply unknown. */

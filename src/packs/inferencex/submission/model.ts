@@ -121,9 +121,9 @@ export interface Setting extends Source {
   kind: "argument" | "environment";
   /** Arguments: small letters and dashes, no leading ones; nested keys joined by dots. Variables: as written. */
   name: string;
-  /** Null if it cannot be told. A bare flag is "true"; a map is "" and has a setting for each key. */
+  /** Null if it cannot be determined. A bare flag is "true"; a map is "" and has a setting for each key. */
   value: string | null;
-  /** Of a value that cannot be told, the parts that can, with `…` for the rest. */
+  /** Of a value that cannot be determined, the parts that can, with `…` for the rest. */
   partly?: string;
   /** False if it is made only on a branch that could not be decided. */
   certain: boolean;

@@ -114,7 +114,7 @@ checkTable(
       says: "at concurrency 8",
     },
     {
-      name: "a value that cannot be told",
+      name: "a value that cannot be determined",
       head: scripted({ flags: "--block-size $(nproc)" }),
       status: "unverified",
       cause: "judgement",

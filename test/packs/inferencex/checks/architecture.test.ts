@@ -94,7 +94,7 @@ checkTable(
       name: "options from a program",
       head: scripted({ flags: "$(plan)" }),
       status: "unverified",
-      says: "options that cannot be told",
+      says: "options that cannot be determined",
     },
     {
       name: "simulated routing",

@@ -452,7 +452,7 @@ checkTable(
       says: "router",
     },
     {
-      name: "a value that cannot be told",
+      name: "a value that cannot be determined",
       policy: AUGUST.policy,
       head: {
         [AUGUST.master]: master({ lynx: entry() }),

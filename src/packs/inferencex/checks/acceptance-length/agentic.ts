@@ -97,7 +97,7 @@ function unpinned(
   if (hiding)
     return remark(
       "judgement",
-      `${unknownPart(hiding)} cannot be told, and may hold the pin; ${expected}.`,
+      `${unknownPart(hiding)} cannot be determined, and may hold the pin; ${expected}.`,
       hiding,
     );
   const isSure = speculation.certain && subject.launch.gaps.length === 0;
@@ -219,7 +219,7 @@ export async function judgeAgentic(
   }
   const at = pins[0] ?? speculation;
   if (length === null && curves.length > 0)
-    return [remark("judgement", "its draft length cannot be told.", at)];
+    return [remark("judgement", "its draft length cannot be determined.", at)];
   if (length === null || goldens.length === 0) {
     return [
       remark(

@@ -28,7 +28,7 @@ function judgeFixed(subject: Subject, options: AcceptanceOptions): Remark[] {
     const doubts = settingsHidingPin(subject, SERVER_ROLES, options).map(
       (setting): Remark => ({
         level: "judgement",
-        message: `${unknownPart(setting)} cannot be told.`,
+        message: `${unknownPart(setting)} cannot be determined.`,
         fix: "Confirm that it pins no acceptance length.",
         path: setting.path,
         line: setting.line,

@@ -90,7 +90,7 @@ async function inScript(
     const isNew = [command, origin].some((place) => place?.path === path && added.has(place.line));
     if (!ref || !origin || !isNew || COMMIT_OR_RELEASE.test(ref.text)) return [];
     if (isKnown(ref)) return [movingPin(ref.text, origin)];
-    const message = `The revision ${code(display(ref))} cannot be told without running the script.`;
+    const message = `The revision ${code(display(ref))} cannot be determined without running the script.`;
     return [
       {
         level: "judgement",

@@ -33,7 +33,7 @@ async function speculates(configs: Configs, point: Point): Promise<boolean | nul
   return fieldOf(point, "spec-decoding") || plain.some(({ gaps }) => gaps.length === 0) ? false : null;
 }
 
-/** What the catalogue says of a point. It is not `certain` if it turns on speculation that cannot be told. */
+/** What the catalogue says of a point. It is not `certain` if it turns on speculation that cannot be determined. */
 async function rulingOnPoint(
   catalogue: Catalogue,
   configs: Configs,
@@ -58,7 +58,7 @@ async function rulingOnPoint(
 /**
  * How the change meets something retired.
  * `shares`: it edits a file that active points use too. `outdated`: the target branch has dropped the scenario
- * from the entry. `leftover`: it edits a file that no row reaches. `undecided`: speculation cannot be told.
+ * from the entry. `leftover`: it edits a file that no row reaches. `undecided`: speculation cannot be determined.
  */
 export type Contact = "adds" | "changes" | "reruns" | "shares" | "outdated" | "leftover" | "undecided";
 

@@ -75,5 +75,5 @@ export function judgeApplication(
   const { orchestrator, clients } = stack.options;
   if (!takesDiff || paths.length > 0 || orchestrator.test(surroundings) || clients.test(surroundings))
     return [];
-  return [{ level: "judgement", what: `${action} something that cannot be told from here`, content }];
+  return [{ level: "judgement", what: `${action} something that cannot be determined from here`, content }];
 }

@@ -38,25 +38,24 @@ function distinct(places: readonly Place[]): Place[] {
 }
 
 /** Its own place if the change touches that file; else the last place on the way there that it does. */
-function shownAt(alteration: Patch & { reused?: boolean }, changed: ReadonlySet<string>): Place {
-  const callers = alteration.via.filter(({ path }) => changed.has(path) && path !== alteration.path);
-  return placeOf((alteration.reused && callers.at(-1)) || alteration);
+function shownAt(patch: Patch & { reused?: boolean }, changed: ReadonlySet<string>): Place {
+  const callers = patch.via.filter(({ path }) => changed.has(path) && path !== patch.path);
+  return placeOf((patch.reused && callers.at(-1)) || patch);
 }
 
 /** One finding for each file that patches, and one for each kind of doubt. */
 function findingsFor(
-  alterations: readonly Patch[],
+  patches: readonly Patch[],
   changed: ReadonlySet<string>,
   absence: string,
   remedy: string,
 ): Finding[] {
-  const failing = new Set(alterations.filter(({ level }) => level === "fail").map(({ path }) => path));
+  const failing = new Set(patches.filter(({ level }) => level === "fail").map(({ path }) => path));
   const groups = new Map<string, Patch[]>();
-  for (const alteration of alterations) {
-    const { level, path, what } = alteration;
+  for (const patch of patches) {
+    const { level, path, what } = patch;
     const key = level === "fail" ? path : what;
-    if (level === "fail" || !failing.has(path))
-      groups.get(key)?.push(alteration) ?? groups.set(key, [alteration]);
+    if (level === "fail" || !failing.has(path)) groups.get(key)?.push(patch) ?? groups.set(key, [patch]);
   }
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
@@ -85,7 +84,7 @@ function findingsFor(
 const SCANS_AT_ONCE = 240;
 
 interface Search {
-  novelties: NewPatch[];
+  addedPatches: NewPatch[];
   problems: Finding[];
 }
 
@@ -111,7 +110,7 @@ async function search(
     Promise.all(
       files.map(async (file) => ({
         file,
-        alterations: live.includes(file) ? await limit(() => head.scan(file.path)).catch(noted) : [],
+        patches: live.includes(file) ? await limit(() => head.scan(file.path)).catch(noted) : [],
       })),
     ),
     context.paths.some(globMatcher(layout.masters)) ? reachedByNewConfigs(context, head).catch(noted) : [],
@@ -134,16 +133,16 @@ async function search(
       : each;
   });
   return {
-    novelties: await weighReused(context, options.waiver, [...proven, ...inherited, ...inLaunches]),
+    addedPatches: await weighReused(context, options.waiver, [...proven, ...inherited, ...inLaunches]),
     problems,
   };
 }
 
 /** Whether prose covers a patch takes a person, but a waiver that never names a patched part cannot. */
-function unmentioned(waiver: SourceFile, novelties: readonly NewPatch[]): Finding[] {
+function unmentioned(waiver: SourceFile, addedPatches: readonly NewPatch[]): Finding[] {
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, "");
   const text = plain(waiver.text);
-  const missed = novelties.filter(
+  const missed = addedPatches.filter(
     ({ level, part }) => level === "fail" && part && !text.includes(plain(part)),
   );
   if (!missed[0]) return [];
@@ -181,22 +180,22 @@ export const patches = defineCheck({
     const isMaster = globMatcher(layout.masters);
     if (!context.paths.some(isActive) && !context.paths.some(isMaster))
       return notApplicable("The change touches no launch script, recipe or config.");
-    const [{ novelties, problems }, waiver] = await Promise.all([
+    const [{ addedPatches, problems }, waiver] = await Promise.all([
       search(context, options, layout, isActive),
       readWaiver(context, options.waiver),
     ]);
-    if (novelties.length === 0)
+    if (addedPatches.length === 0)
       return conclude(
         problems,
         passingSummary(context.paths.filter((path) => isActive(path) || isMaster(path))),
       );
     if (!waiver.file)
       return conclude(
-        [...findingsFor(novelties, new Set(context.paths), waiver.absence, waiver.fix), ...problems],
+        [...findingsFor(addedPatches, new Set(context.paths), waiver.absence, waiver.fix), ...problems],
         "",
       );
     return conclude(
-      [...waiver.findings, ...unmentioned(waiver.file, novelties), ...problems],
+      [...waiver.findings, ...unmentioned(waiver.file, addedPatches), ...problems],
       `The change patches the serving stack, and its waiver ${code(waiver.file.path)} is filled in.`,
     );
   },

@@ -44,9 +44,9 @@ export async function reachedByNewConfigs(context: CheckContext, head: Scanner):
 export async function weighReused(
   context: CheckContext,
   rule: WaiverRule,
-  novelties: readonly NewPatch[],
+  addedPatches: readonly NewPatch[],
 ): Promise<NewPatch[]> {
-  if (!novelties.some(({ reused, level }) => reused && level === "fail")) return [...novelties];
+  if (!addedPatches.some(({ reused, level }) => reused && level === "fail")) return [...addedPatches];
   const listings = await Promise.all(
     rule.file.map((path) => context.rules.list(folderOf(path.slice(0, path.indexOf("{"))))),
   );
@@ -55,13 +55,13 @@ export async function weighReused(
     .map(({ path }) => path)
     .filter(waiverMatcher(rule));
   const waivers = await Promise.all(paths.map(context.rules.read));
-  return novelties.map((novelty) => {
-    if (!novelty.reused || novelty.level !== "fail") return novelty;
-    const what = `${novelty.what} in ${code(baseName(novelty.path))}, an older patch that this change newly runs`;
-    const waiver = waivers.find((file) => file?.text.includes(baseName(novelty.path)));
+  return addedPatches.map((patch) => {
+    if (!patch.reused || patch.level !== "fail") return patch;
+    const what = `${patch.what} in ${code(baseName(patch.path))}, an older patch that this change newly runs`;
+    const waiver = waivers.find((file) => file?.text.includes(baseName(patch.path)));
     if (waiver)
-      return { ...novelty, level: "judgement", what: `${what}; ${code(waiver.path)} may not cover this use` };
-    return { ...novelty, level: novelty.incidental ? "judgement" : "fail", what };
+      return { ...patch, level: "judgement", what: `${what}; ${code(waiver.path)} may not cover this use` };
+    return { ...patch, level: patch.incidental ? "judgement" : "fail", what };
   });
 }
 

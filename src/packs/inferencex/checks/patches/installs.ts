@@ -100,7 +100,7 @@ function fromFolder(stack: Stack, path: Text, clones: Clones): Verdict | undefin
     hinted && {
       part: hinted,
       ruling: "judgement",
-      how: `from ${code(shown, 100)}, whose origin cannot be told`,
+      how: `from ${code(shown, 100)}, whose origin cannot be determined`,
     }
   );
 }

@@ -4,7 +4,7 @@ import type { Scanner } from "./scanner.ts";
 
 export interface Scanned {
   file: ChangedFile;
-  alterations: Patch[];
+  patches: Patch[];
 }
 
 export interface NewPatch extends Patch {
@@ -20,33 +20,29 @@ function scanBase(base: Scanner, path: string): Promise<Patch[]> {
   });
 }
 
-/** Tells whether these alterations hold all that another one does. */
-export function covering(alterations: readonly Patch[]): (alteration: Patch) => boolean {
+/** Tells whether these patches hold all that another one does. */
+export function covering(patches: readonly Patch[]): (patch: Patch) => boolean {
   // The writes of one program share its content, which may be long.
   const linesOf = (chosen: readonly Patch[]): Set<string> =>
     new Set([...new Set(chosen.map(({ content }) => content))].flat());
   const lines = {
-    fail: linesOf(alterations.filter(({ level }) => level === "fail")),
-    judgement: linesOf(alterations),
+    fail: linesOf(patches.filter(({ level }) => level === "fail")),
+    judgement: linesOf(patches),
   };
   return ({ level, content }) => content.every((line) => lines[level].has(line));
 }
 
-/** Tells whether an alteration left this file for a helper that the file now calls. */
-function extractedFrom({
-  file,
-  alterations,
-  before,
-}: Scanned & { before: Patch[] }): (alteration: Patch) => boolean {
+/** Tells whether a patch left this file for a helper that the file now calls. */
+function extractedFrom({ file, patches, before }: Scanned & { before: Patch[] }): (patch: Patch) => boolean {
   const { path, previousPath = path } = file;
   const had = covering(before.filter((each) => each.path === previousPath));
-  const has = covering(alterations.filter((each) => each.path === path));
-  const helpers = new Set(alterations.map((each) => each.path));
-  return (alteration) => helpers.has(alteration.path) && had(alteration) && !has(alteration);
+  const has = covering(patches.filter((each) => each.path === path));
+  const helpers = new Set(patches.map((each) => each.path));
+  return (patch) => helpers.has(patch.path) && had(patch) && !has(patch);
 }
 
 /**
- * The alterations that the change brings. One that a file already had is not new, however it is indented or guarded,
+ * The patches that the change brings. One that a file already had is not new, however it is indented or guarded,
  * and neither is one that left another file of the change. A copy is.
  */
 export async function newPatches(
@@ -57,9 +53,9 @@ export async function newPatches(
 ): Promise<NewPatch[]> {
   const earlier = async ({ path, previousPath = path, status }: ChangedFile): Promise<Patch[]> =>
     status === "added" || !isActive(previousPath) ? [] : scanBase(base, previousPath);
-  const gains = scanned.map(async ({ file, alterations }) => {
-    const wasThere = covering(alterations.length > 0 ? await earlier(file) : []);
-    return alterations
+  const gains = scanned.map(async ({ file, patches }) => {
+    const wasThere = covering(patches.length > 0 ? await earlier(file) : []);
+    return patches
       .filter((each) => !wasThere(each))
       .map((each) => ({ each, isOwn: each.path === file.path }));
   });
@@ -69,8 +65,8 @@ export async function newPatches(
     scanned.map(async (side) => ({ ...side, before: await earlier(side.file) })),
   );
   const hasMoved = covering(
-    sides.flatMap(({ before, alterations }) => {
-      const stays = covering(alterations);
+    sides.flatMap(({ before, patches }) => {
+      const stays = covering(patches);
       return before.filter((each) => !stays(each));
     }),
   );

@@ -37,6 +37,6 @@ export function placed({ path, line }: Origin, observation: Observation): Patch 
   return { path, line, via: [], ...observation };
 }
 
-export function reachedFrom({ path, line }: Origin, alterations: readonly Patch[]): Patch[] {
-  return alterations.map((each) => ({ ...each, via: [{ path, line }, ...each.via] }));
+export function reachedFrom({ path, line }: Origin, patches: readonly Patch[]): Patch[] {
+  return patches.map((each) => ({ ...each, via: [{ path, line }, ...each.via] }));
 }

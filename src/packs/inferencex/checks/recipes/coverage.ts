@@ -54,7 +54,7 @@ function settingFindings(
     return [
       {
         level: "judgement",
-        message: `The value of ${shown(setting)} cannot be told. Compare it with ${recipe.label}.`,
+        message: `The value of ${shown(setting)} cannot be determined. Compare it with ${recipe.label}.`,
         path,
         line,
       },

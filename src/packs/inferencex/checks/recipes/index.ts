@@ -33,7 +33,7 @@ const FAULTS: Record<FollowedLink["state"], string> = {
 
 interface Coverage {
   findings: Finding[];
-  /** An open pull request may yet mend what fails. */
+  /** An open pull request may yet fix what fails. */
   mayMerge: boolean;
 }
 

@@ -58,7 +58,7 @@ function breachesBy(setting: Setting, requirement: Requirement): Breach[] {
   const broken = demandsOf(requirement).find(({ holds }) => value === null || !holds(value));
   if (!broken) return [];
   const decided = certain && (value !== null || requirement.is === "absent");
-  const found = `${certain ? "sets" : "may set"} ${code(name)} to ${value === null ? "a value that cannot be told" : code(value)}`;
+  const found = `${certain ? "sets" : "may set"} ${code(name)} to ${value === null ? "a value that cannot be determined" : code(value)}`;
   const level = decided ? requirement.otherwise : doubtful(requirement);
   const where = role === "aggregate" ? "" : ` for ${role}`;
   if (requirement.otherwise === "judgement")
@@ -99,7 +99,7 @@ function absences(launch: Launch, requirement: Requirement, fallback: Source): B
 function hidden(launch: Launch, requirement: Requirement): Breach[] {
   return settingsHiding(launch, requirement.setting, requirement.roles).map((setting) => ({
     level: doubtful(requirement),
-    what: `may set ${alternatives(requirement.setting)}, since ${unknownPart(setting)} cannot be told`,
+    what: `may set ${alternatives(requirement.setting)}, since ${unknownPart(setting)} cannot be determined`,
     fix: "Check what reaches the server.",
     path: setting.path,
     line: setting.line,

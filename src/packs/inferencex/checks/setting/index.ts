@@ -33,7 +33,7 @@ async function chargesAgainst(context: CheckContext, subject: Subject, rule: Rul
     ({ kind, message, path, line }): Breach => ({
       level: kind === "unreadable" ? "unreadable" : "judgement",
       what: `has settings that cannot be read. ${message.replace(/\.$/, "")}`,
-      fix: kind === "unreadable" ? "Mend that file." : "Confirm that the rule holds there.",
+      fix: kind === "unreadable" ? "Fix that file." : "Confirm that the rule holds there.",
       path,
       line,
     }),

@@ -61,7 +61,7 @@ function configFile(
   const stem = { ...owner, kind: "argument" as const, name: "", certain: owner.certain };
   const found = versions.map((version) => settingsOfWrittenFile(stem, version));
   if (found.length === 0 || found.includes(null)) {
-    const message = `The settings in ${code(display(target ?? word))} cannot be told without running the script.`;
+    const message = `The settings in ${code(display(target ?? word))} cannot be determined without running the script.`;
     return { settings: [], gaps: [{ kind: "unresolved", message, path: owner.path, line: owner.line }] };
   }
   const isInAll = ({ name, value }: Setting): boolean =>
