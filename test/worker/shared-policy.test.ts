@@ -52,6 +52,8 @@ test("a shared policy and its template approve, and the record replays", async (
 test("a change to the shared policy takes an approval back, and another push there reads nothing", async () => {
   const { worker, rules, pull } = await givenShared();
   const evaluations = () => worker.logged("evaluation.finished").length;
+  // A new verdict gets a second look, in case the API lagged.
+  await worker.pass(2 * MINUTE);
   const before = evaluations();
   await rules.commit("main", { "README.md": "Our rules." });
   await worker.settle();
