@@ -8,7 +8,7 @@ import { benchInstallation } from "./installation.ts";
 import { benchLargestPulls } from "./largest-pulls.ts";
 import { scratch } from "./measure.ts";
 import { benchMemory, benchRealMemory } from "./memory.ts";
-import { benchCommand, benchEvaluations } from "./on-a-clone.ts";
+import { benchAudit, benchCommand, benchEvaluations } from "./on-a-clone.ts";
 import { benchPatterns } from "./patterns.ts";
 import { benchRecordSize } from "./record-size.ts";
 import { benchSharedBlock } from "./shared-block.ts";
@@ -31,6 +31,7 @@ const ON_THE_SAMPLE = {
 };
 const ON_A_CLONE = {
   command: benchCommand,
+  audit: benchAudit,
   evaluations: benchEvaluations,
   "real-memory": benchRealMemory,
   "record-size": benchRecordSize,

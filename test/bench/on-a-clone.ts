@@ -69,6 +69,11 @@ export function benchCommand(directory: string): Promise<Figures> {
   });
 }
 
+export async function benchAudit(directory: string): Promise<Figures> {
+  const { ms, stdout } = signoff("audit", directory, "--since", "2000-01-01", "--format", "json");
+  return { Merges: JSON.parse(String(stdout)).pulls.length, Seconds: Math.round(ms / 1000) };
+}
+
 export async function benchEvaluations(directory: string): Promise<Figures> {
   const { stdout } = timeNode(await bundled("every-pull.ts"), directory, POLICY);
   const { times, crashed } = JSON.parse(String(stdout));
