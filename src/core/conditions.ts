@@ -1,5 +1,5 @@
 import { EvidenceError } from "../text/evidence-error.ts";
-import { code, listed, sameLogin } from "../text/phrases.ts";
+import { code, codeList, listed, sameLogin } from "../text/phrases.ts";
 import { fitsWildcard } from "../text/wildcard.ts";
 import type { PullContext } from "./check.ts";
 import type { Condition } from "./condition-schema.ts";
@@ -37,10 +37,7 @@ async function testLabel(context: PullContext, wanted: string[], role?: Role): P
   );
   if (found[0] && !role) return { holds: true, reason: `The pull request has the label ${code(found[0])}.` };
   const results = role ? await Promise.all(found.map((label) => testAdder(context, label, role))) : [];
-  const names = listed(
-    wanted.map((name) => code(name)),
-    { joiner: "or" },
-  );
+  const names = codeList(wanted, { joiner: "or" });
   return (
     results.find(({ holds }) => holds) ??
     results[0] ?? { holds: false, reason: `The pull request has no label ${names}.` }

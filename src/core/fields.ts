@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { messageOf } from "../text/describe-error.ts";
 import { BoundedRegExp } from "../text/regex/index.ts";
 
 const MAX_PATTERN_LENGTH = 1000;
@@ -25,7 +26,7 @@ export const pattern = z
     try {
       return new BoundedRegExp(source, "i");
     } catch (error) {
-      context.addIssue({ code: "custom", message: error instanceof Error ? error.message : String(error) });
+      context.addIssue({ code: "custom", message: messageOf(error) });
       return z.NEVER;
     }
   });

@@ -1,3 +1,4 @@
+import { messageOf } from "../text/describe-error.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
 
 /**
@@ -66,6 +67,5 @@ export function findingFromError(error: unknown): Finding {
     const { path, line, commit } = error.details;
     return { level: error.kind, message: error.message, path, line, commit };
   }
-  const reason = error instanceof Error ? error.message : String(error);
-  return { level: "unreadable", message: `The check stopped on an error: ${reason}` };
+  return { level: "unreadable", message: `The check stopped on an error: ${messageOf(error)}` };
 }

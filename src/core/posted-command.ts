@@ -3,7 +3,7 @@ import { EvidenceError } from "../text/evidence-error.ts";
 import { spokenLines } from "../text/markdown-lines.ts";
 import { code, listed, sameLogin, shortCommit } from "../text/phrases.ts";
 import type { PullContext } from "./check.ts";
-import { type Post, postSchema, ROLES, roleSchema } from "./evidence/facts.ts";
+import { atLeast, type Post, postSchema, roleSchema } from "./evidence/facts.ts";
 import { oneOrMany } from "./fields.ts";
 import { conclude, type Finding, type Outcome } from "./outcome.ts";
 
@@ -61,7 +61,7 @@ async function objection(
   if (rule.commit === "head" && post.commit !== pull.head)
     return `it was not posted on the head, ${shortCommit(pull.head)}`;
   const role = await evidence.role(author);
-  return ROLES.indexOf(role) < ROLES.indexOf(rule.role) ? `their role is ${code(role)}` : null;
+  return atLeast(role, rule.role) ? null : `their role is ${code(role)}`;
 }
 
 function absence(rule: CommandRule, refusals: string[]): Finding {

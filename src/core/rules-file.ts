@@ -1,5 +1,5 @@
 import { EvidenceError } from "../text/evidence-error.ts";
-import { code, listed } from "../text/phrases.ts";
+import { codeList } from "../text/phrases.ts";
 import type { SourceFile } from "../text/source-file.ts";
 import type { PullContext } from "./check.ts";
 
@@ -11,9 +11,6 @@ export async function readRulesFile(
 ): Promise<SourceFile> {
   const file = await context.rules.readFirst(places);
   if (file) return file;
-  const where = listed(
-    places.map((place) => code(place)),
-    { joiner: "or" },
-  );
+  const where = codeList(places, { joiner: "or" });
   throw new EvidenceError("unreadable", `The target branch has no ${what} at ${where}.`);
 }

@@ -1,9 +1,8 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import * as z from "zod";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { globMatcher } from "../text/globs.ts";
 import { code, listed } from "../text/phrases.ts";
+import { sha256Of } from "../text/sha256.ts";
 import type { SourceFile } from "../text/source-file.ts";
 import type { CheckContext } from "./check.ts";
 import { oneOrMany, pattern } from "./fields.ts";
@@ -84,7 +83,7 @@ function contentFindings({ path, text }: SourceFile, rule: WaiverRule): Finding[
 function linkFindings({ signoffs, pull }: CheckContext, { path }: SourceFile): Finding[] {
   const tail = path.split("/").slice(-2).join("/").toLowerCase();
   // In a pull request's "Files changed" tab, a file's anchor is the hash of its path.
-  const anchor = `#diff-${bytesToHex(sha256(utf8ToBytes(path)))}`;
+  const anchor = `#diff-${sha256Of(path)}`;
   const urls = signoffs.flatMap(({ links }) =>
     links.map(({ url }) => url.toLowerCase().replaceAll("%2f", "/")),
   );

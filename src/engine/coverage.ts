@@ -4,7 +4,7 @@ import type { Snapshot } from "../core/evidence/snapshot.ts";
 import { type Finding, findingFromError } from "../core/outcome.ts";
 import { templateIn } from "../signoff/read-template.ts";
 import { misfits, outlineTemplate } from "../signoff/template-outline.ts";
-import { code, listed } from "../text/phrases.ts";
+import { code, codeList } from "../text/phrases.ts";
 
 export interface CoveredItem {
   text: string;
@@ -33,10 +33,7 @@ async function cover(
 ): Promise<Coverage> {
   const file = await files.readFirst(checklist.template);
   if (!file) {
-    const places = listed(
-      checklist.template.map((place) => code(place)),
-      { joiner: "or" },
-    );
+    const places = codeList(checklist.template, { joiner: "or" });
     return {
       checklist: id,
       items: [],

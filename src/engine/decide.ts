@@ -1,4 +1,4 @@
-import { code, counted, listed } from "../text/phrases.ts";
+import { code, codeList, counted, listed } from "../text/phrases.ts";
 import type { CheckResult, Evaluation, Override } from "./evaluation.ts";
 
 export type Decision = Pick<Evaluation, "verdict" | "summary">;
@@ -80,11 +80,11 @@ export function decide({
   if (unsigned.length > 0) {
     return {
       verdict: "PENDING",
-      summary: `No sign-off yet for the checklist ${listed(unsigned.map((id) => code(id)))}.`,
+      summary: `No sign-off yet for the checklist ${codeList(unsigned)}.`,
     };
   }
   if (withoutTick.length > 0) {
-    const signers = listed(withoutTick.map((login) => code(login)));
+    const signers = codeList(withoutTick);
     return { verdict: "PENDING", summary: `The sign-off by ${signers} ticks no item.` };
   }
   if (awaited.length > 0) return { verdict: "PENDING", summary: `Waiting on ${titles(awaited)}.` };

@@ -62,7 +62,7 @@ export { workflowFile } from "../core/workflow-runs/workflow-file.ts";
 export { readTemplate } from "../signoff/read-template.ts";
 export { addedLines, type NumberedLine } from "../text/added-lines.ts";
 export { addDays, findDay, hasBegun, requireDay, startOfEarliest } from "../text/dates.ts";
-export { EvidenceError } from "../text/evidence-error.ts";
+export { EvidenceError, isUnreadable } from "../text/evidence-error.ts";
 export { globMatcher, type PathMatcher } from "../text/globs.ts";
 export { groupBy } from "../text/group-by.ts";
 export { atLine, LineError } from "../text/line-error.ts";
@@ -78,7 +78,7 @@ export {
 export { type MarkdownSource, readDocument } from "../text/markdown-document.ts";
 export { type MarkdownLine, proseLines, scanLines, withoutComments } from "../text/markdown-lines.ts";
 export { suggestName } from "../text/nearest.ts";
-export { code, counted, listed, sameLogin, shortCommit } from "../text/phrases.ts";
+export { code, codeList, counted, listed, sameLogin, shortCommit } from "../text/phrases.ts";
 export { normalizeText, type SourceFile } from "../text/source-file.ts";
 export { mapVersions, sameEdits, type Versions } from "../text/text-edits.ts";
 export { parseUrl, plainHost } from "../text/urls.ts";

@@ -7,7 +7,7 @@ import { loadPolicy } from "../policy/load.ts";
 import type { PackSet } from "../policy/pack-set.ts";
 import { PolicyError } from "../policy/policy-error.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
-import { code, counted, listed } from "../text/phrases.ts";
+import { code, codeList, counted } from "../text/phrases.ts";
 import { coverageOf } from "./coverage.ts";
 import type { CheckResult } from "./evaluation.ts";
 import { weigh } from "./run-check.ts";
@@ -43,10 +43,7 @@ async function validateHead(context: PullContext, packs: PackSet): Promise<Outco
   const notices = items.map(({ path, line, checks }) => ({
     path,
     line,
-    message:
-      checks.length > 0
-        ? `Verified by ${listed(checks.map((id) => code(id)))}.`
-        : "Attested only: no check verifies it.",
+    message: checks.length > 0 ? `Verified by ${codeList(checks)}.` : "Attested only: no check verifies it.",
   }));
   return {
     ...conclude(

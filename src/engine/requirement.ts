@@ -4,7 +4,7 @@ import { readCodeowners } from "../core/evidence/codeowners.ts";
 import { findingFromError } from "../core/outcome.ts";
 import type { Hint } from "../core/signoff.ts";
 import { globMatcher } from "../text/globs.ts";
-import { code, listed, sameLogin } from "../text/phrases.ts";
+import { code, codeList, sameLogin } from "../text/phrases.ts";
 
 async function hasOtherOwners(context: PullContext): Promise<boolean> {
   const core = context.policy.required["owners-beyond"];
@@ -49,7 +49,7 @@ async function lostAuthorExemption(context: PullContext): Promise<Hint | null> {
   try {
     const others = (await context.evidence.pushers()).filter((login) => !exemptLogin(context, login));
     if (others.length === 0) return null;
-    const message = `${lead} ${listed(others.map((login) => code(login)))} pushed to this one.`;
+    const message = `${lead} ${codeList(others)} pushed to this one.`;
     return { kind: "exemption", message, by: others[0] };
   } catch (error) {
     return {

@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { messageOf } from "../text/describe-error.ts";
 import { normalizeText } from "../text/source-file.ts";
 import { unsafeNestingAt } from "../text/yaml-depth.ts";
 import { PolicyError, type PolicyProblem } from "./policy-error.ts";
@@ -55,7 +56,7 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
   try {
     fields = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (cause) {
-    throw refusal(`Not valid YAML: ${cause instanceof Error ? cause.message : cause}.`);
+    throw refusal(`Not valid YAML: ${messageOf(cause)}.`);
   }
   if (!isFields(fields)) throw refusal("Expected fields, such as `extends: starter`.");
 

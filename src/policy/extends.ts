@@ -1,6 +1,6 @@
 import type { Evidence } from "../core/evidence/evidence.ts";
 import { POLICY_PATH } from "../core/policy-schema.ts";
-import { EvidenceError } from "../text/evidence-error.ts";
+import { EvidenceError, isUnreadable } from "../text/evidence-error.ts";
 import { suggestName } from "../text/nearest.ts";
 import { code, sameLogin } from "../text/phrases.ts";
 import type { FieldProblem } from "./describe-issues.ts";
@@ -80,8 +80,7 @@ export async function readSharedParents(
       return { repository, label, document, parents: await readParents(document, [...chain, label]) };
     } catch (error) {
       if (error instanceof PolicyError && error.path === label) throw refusal(`In ${error.message}`);
-      if (error instanceof EvidenceError && error.kind === "unreadable")
-        throw refusal(`The shared policy cannot be read. ${error.message}`);
+      if (isUnreadable(error)) throw refusal(`The shared policy cannot be read. ${error.message}`);
       throw error;
     }
   }

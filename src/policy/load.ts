@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { LRUCache } from "lru-cache";
 import type * as z from "zod";
 import type { ConfiguredCheck, LoadedPolicy } from "../core/check.ts";
@@ -12,6 +10,7 @@ import {
 } from "../core/policy-schema.ts";
 import { suggestName } from "../text/nearest.ts";
 import { code } from "../text/phrases.ts";
+import { sha256Of } from "../text/sha256.ts";
 import { describeIssues, type FieldProblem } from "./describe-issues.ts";
 import { type Fields, isFields, type PolicyDocument, parsePolicyDocument } from "./document.ts";
 import {
@@ -121,7 +120,7 @@ function build(document: PolicyDocument, packs: PackSet, path: string, parents: 
   const rank = (check: ConfiguredCheck): number => check.number ?? Number.MAX_SAFE_INTEGER;
   const checks = results.flatMap((result) => (Array.isArray(result) ? [] : [result]));
   const packFields = Object.fromEntries([...packs.fields.keys()].map((name) => [name, parsed.data[name]]));
-  const version = bytesToHex(sha256(utf8ToBytes([document.text, ...texts].join("\0")))).slice(0, 12);
+  const version = sha256Of([document.text, ...texts].join("\0")).slice(0, 12);
   const sharedFrom = [...new Set(shared.map(({ repository }) => repository))];
   return {
     ...parsed.data,

@@ -1,6 +1,5 @@
-import { addDays } from "../text/dates.ts";
+import { addDays, daysBetween } from "../text/dates.ts";
 
-const DAY_MS = 86_400_000;
 const MAX_PERIODS = 62;
 
 export interface Period {
@@ -17,10 +16,6 @@ export interface DayCount {
 
 export interface CountedPeriod extends Period {
   counts: Record<string, number>;
-}
-
-function daysBetween(from: string, to: string): number {
-  return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 }
 
 /** Sums counts by day, or by as few whole weeks as keep a chart readable. */

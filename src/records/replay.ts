@@ -7,6 +7,7 @@ import { evaluate } from "../engine/evaluate.ts";
 import type { Evaluation } from "../engine/evaluation.ts";
 import { unreachable } from "../engine/unreachable.ts";
 import type { PackSet } from "../policy/pack-set.ts";
+import { messageOf } from "../text/describe-error.ts";
 import { normalizeText } from "../text/source-file.ts";
 import { type Difference, differences } from "./differences.ts";
 import { EXPORT_FORMAT, EXPORT_VERSION, exportSchema, type RecordExport } from "./export.ts";
@@ -51,7 +52,7 @@ function parseExport(text: string): RecordExport {
   try {
     json = JSON.parse(normalizeText(text));
   } catch (error) {
-    throw new Error(`It is not JSON, or was cut short: ${error instanceof Error ? error.message : error}`);
+    throw new Error(`It is not JSON, or was cut short: ${messageOf(error)}`);
   }
   const label = z.object({ format: z.literal(EXPORT_FORMAT), version: z.unknown() }).safeParse(json).data;
   if (!label) throw new Error("It is not a record export. A pull request's page on the dashboard gives one.");

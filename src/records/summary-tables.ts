@@ -1,6 +1,6 @@
 import type { Evaluation } from "../engine/evaluation.ts";
-import { clip } from "../engine/render/status-label.ts";
 import { groupBy } from "../text/group-by.ts";
+import { clip } from "../text/phrases.ts";
 import { D1Archive } from "./d1-archive.ts";
 import { sha256 } from "./digest.ts";
 import { entrySchema } from "./record.ts";

@@ -3,8 +3,9 @@ import type { PullContext } from "../core/check.ts";
 import { type ChecklistPolicy, isAuthorsChecklist } from "../core/checklist-schema.ts";
 import type { Revision } from "../core/evidence/facts.ts";
 import { snapshotAt } from "../core/evidence/snapshot.ts";
-import { EvidenceError } from "../text/evidence-error.ts";
-import { code, listed } from "../text/phrases.ts";
+import { readRulesFile } from "../core/rules-file.ts";
+import { EvidenceError, isUnreadable } from "../text/evidence-error.ts";
+import { code } from "../text/phrases.ts";
 import type { SourceFile } from "../text/source-file.ts";
 import { MarkdownLimitError } from "./checklist/markdown.ts";
 import { extractTemplate, type Template } from "./checklist/template.ts";
@@ -53,17 +54,8 @@ function templateFile(file: SourceFile, checklist: ChecklistPolicy): TemplateFil
 }
 
 /** The template at the target branch's tip. */
-export async function readTemplate(
-  { rules }: PullContext,
-  checklist: ChecklistPolicy,
-): Promise<TemplateFile> {
-  const file = await rules.readFirst(checklist.template);
-  if (file) return templateFile(file, checklist);
-  const places = listed(
-    checklist.template.map((path) => code(path)),
-    { joiner: "or" },
-  );
-  throw new EvidenceError("unreadable", `The target branch has no template at ${places}.`);
+export async function readTemplate(context: PullContext, checklist: ChecklistPolicy): Promise<TemplateFile> {
+  return templateFile(await readRulesFile(context, checklist.template, "template"), checklist);
 }
 
 /** Its revisions in every place where it has been, newest first. */
@@ -88,7 +80,7 @@ export async function readRevision(
     const file = await snapshotAt(context.evidence, commit).readFirst(checklist.template);
     return file && templateFile(file, checklist);
   } catch (error) {
-    if (error instanceof EvidenceError && error.kind === "unreadable") return null;
+    if (isUnreadable(error)) return null;
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { type PullContext, touches } from "../core/check.ts";
 import type { ChecklistPolicy } from "../core/checklist-schema.ts";
-import { EvidenceError } from "../text/evidence-error.ts";
+import { EvidenceError, isUnreadable } from "../text/evidence-error.ts";
 import { readTemplate, type TemplateFile } from "./read-template.ts";
 import { type Outline, outlineTemplate } from "./template-outline.ts";
 
@@ -37,8 +37,7 @@ export function requiredChecklists(context: PullContext): Promise<RequiredCheckl
           current: templateVersionOf(context, checklist, await readTemplate(context, checklist)),
         };
       } catch (error) {
-        if (error instanceof EvidenceError && error.kind === "unreadable")
-          return { id, checklist, current: error };
+        if (isUnreadable(error)) return { id, checklist, current: error };
         throw error;
       }
     }),

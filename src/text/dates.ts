@@ -53,6 +53,10 @@ export function addDays(day: string, count: number): string {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
 }
 
+export function daysBetween(from: string, to: string): number {
+  return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
+}
+
 /** The first moment of the earliest of some days, in UTC. */
 export function startOfEarliest(days: readonly string[]): string | undefined {
   const [earliest] = [...days].sort();

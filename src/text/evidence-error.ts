@@ -34,3 +34,14 @@ export class EvidenceError extends Error {
     return value instanceof Error && BRAND in value;
   }
 }
+
+/** Whether an error says that some evidence is unreadable, so that trying again will not help. */
+export function isUnreadable(error: unknown): error is EvidenceError & { kind: "unreadable" } {
+  return error instanceof EvidenceError && error.kind === "unreadable";
+}
+
+/** For `catch`: gives an `EvidenceError` as a value, and throws any other error again. */
+export function keepEvidenceError(error: unknown): EvidenceError {
+  if (error instanceof EvidenceError) return error;
+  throw error;
+}

@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { code, listed } from "./phrases.ts";
+import { code, codeList } from "./phrases.ts";
 
 /** A sentence that points from a misspelt name to the valid one, or else lists the valid ones. */
 export function suggestName(name: string, valid: readonly string[]): string {
@@ -7,8 +7,5 @@ export function suggestName(name: string, valid: readonly string[]): string {
   const nearest = closest(name.toLowerCase(), valid);
   if (distance(name.toLowerCase(), nearest) <= Math.max(2, name.length / 2.5))
     return `Did you mean ${code(nearest)}?`;
-  return `Valid: ${listed(
-    valid.map((each) => code(each)),
-    { most: 30 },
-  )}.`;
+  return `Valid: ${codeList(valid, { most: 30 })}.`;
 }

@@ -2,9 +2,8 @@ import type { Colors } from "picocolors/types";
 import type { CheckResult } from "../../engine/evaluation.ts";
 import { oneLine } from "../../engine/render/escape.ts";
 import { placeLabel, placesOf } from "../../engine/render/links.ts";
-import { clip } from "../../engine/render/status-label.ts";
 import { differenceLine } from "../../records/replay-report.ts";
-import { listed, shortCommit } from "../../text/phrases.ts";
+import { clip, listed, shortCommit } from "../../text/phrases.ts";
 import type { Audit, AuditedPull, MergeResult } from "./audit.ts";
 import {
   caveats,

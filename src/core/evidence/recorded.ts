@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { messageOf } from "../../text/describe-error.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code } from "../../text/phrases.ts";
 import type { Evidence, Question } from "./evidence.ts";
@@ -26,7 +27,7 @@ export interface Exchange {
 function failureOf(error: unknown): Failure {
   if (error instanceof EvidenceError)
     return { kind: error.kind, message: error.message, details: error.details };
-  return { kind: "thrown", message: error instanceof Error ? error.message : String(error) };
+  return { kind: "thrown", message: messageOf(error) };
 }
 
 function errorOf({ kind, message, details }: Failure): Error {

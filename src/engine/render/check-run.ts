@@ -1,8 +1,9 @@
 import type { Notice } from "../../core/outcome.ts";
+import { clip } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 import { escapeMarkdown, oneLine } from "./escape.ts";
 import { type RecordLink, renderReport } from "./report.ts";
-import { checkName, clip, groupResults } from "./status-label.ts";
+import { checkName, groupResults } from "./status-label.ts";
 
 export interface Annotation {
   path: string;

@@ -1,8 +1,8 @@
+import { clip } from "../../text/phrases.ts";
 import { describeReservations } from "../decide.ts";
 import type { Evaluation, Verdict } from "../evaluation.ts";
 import { escapeMarkdown, mention } from "./escape.ts";
 import { type RecordLink, renderReport } from "./report.ts";
-import { clip } from "./status-label.ts";
 
 export type { RecordLink };
 

@@ -1,9 +1,9 @@
 import type { Finding } from "../../core/outcome.ts";
-import { code, counted, shortCommit } from "../../text/phrases.ts";
+import { clip, code, counted, shortCommit } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 import { escapeMarkdown, fenced, link } from "./escape.ts";
 import { placeLabel, placesOf, placeUrl } from "./links.ts";
-import { checkName, clip, emptyBoxesOf, groupResults, standingOf } from "./status-label.ts";
+import { checkName, emptyBoxesOf, groupResults, standingOf } from "./status-label.ts";
 
 export interface RecordLink {
   /** The pull request's page on the dashboard. */

@@ -84,7 +84,3 @@ export function emptyBoxesOf({ items }: Evaluation): EmptyBox[] {
       })),
   );
 }
-
-export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}

@@ -3,13 +3,14 @@ import {
   type CheckContext,
   type CiResult,
   code,
+  codeList,
   conclude,
   counted,
   defineCheck,
   EvidenceError,
   type Finding,
   fitsWildcard,
-  listed,
+  isUnreadable,
   oneOrMany,
   shortCommit,
 } from "../../engine/pack-api.ts";
@@ -61,7 +62,7 @@ async function readResults({ evidence, pull }: CheckContext): Promise<{ all: CiR
   const [runs, statuses] = await Promise.all([
     evidence.checkRuns(pull.head),
     evidence.commitStatuses(pull.head).catch((error: unknown) => {
-      if (error instanceof EvidenceError && error.kind === "unreadable") return error;
+      if (isUnreadable(error)) return error;
       throw error;
     }),
   ]);
@@ -87,13 +88,7 @@ export const ciResult = defineCheck({
       ),
     );
     const head = shortCommit(context.pull.head);
-    const from =
-      sources.length > 0
-        ? ` from ${listed(
-            sources.map((each) => code(each)),
-            { joiner: "or" },
-          )}`
-        : "";
+    const from = sources.length > 0 ? ` from ${codeList(sources, { joiner: "or" })}` : "";
     const absent = names
       .filter((name) => !results.some((result) => isNamed(name, result)))
       .map(
@@ -105,7 +100,7 @@ export const ciResult = defineCheck({
       );
     const findings = results.flatMap(judge).sort((one, other) => other.level.localeCompare(one.level));
     const unread: Finding[] = refusal && absent.length === 0 ? [{ level: "warn", message: refusal }] : [];
-    const green = listed(names.map((name) => code(name)));
+    const green = codeList(names);
     const summary = `${green} passed on ${head} (${counted(results.length, "result")}).`;
     return conclude([...findings.slice(0, MAX_FINDINGS), ...absent, ...unread], summary);
   },

@@ -4,12 +4,12 @@ import {
   type ChangedFile,
   type CheckContext,
   code,
+  codeList,
   EvidenceError,
   type Finding,
   globMatcher,
   globs,
   groupBy,
-  listed,
   type NumberedLine,
   normalizeText,
   withoutComments,
@@ -92,8 +92,8 @@ export function withNumber({ pull }: CheckContext, patterns: readonly string[]):
 }
 
 export function namesOf(patterns: readonly string[], joiner = "or"): string {
-  return listed(
-    patterns.filter((glob) => !glob.startsWith("!")).map((glob) => code(glob)),
+  return codeList(
+    patterns.filter((glob) => !glob.startsWith("!")),
     { joiner },
   );
 }

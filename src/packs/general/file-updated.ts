@@ -2,12 +2,12 @@ import * as z from "zod";
 import {
   type CheckContext,
   code,
+  codeList,
   conclude,
   defineCheck,
   type Finding,
   globMatcher,
   globs,
-  listed,
   notApplicable,
   pattern,
 } from "../../engine/pack-api.ts";
@@ -74,7 +74,7 @@ export const fileUpdated = defineCheck({
     const paths = [...new Set(results.filter((result) => typeof result === "string"))];
     return conclude(
       results.filter((result) => typeof result !== "string"),
-      `The pull request adds text to ${listed(paths.map((path) => code(path)))}.`,
+      `The pull request adds text to ${codeList(paths)}.`,
     );
   },
 });

@@ -4,9 +4,9 @@ import {
   code,
   conclude,
   defineCheck,
-  EvidenceError,
   type Finding,
   findingFromError,
+  isUnreadable,
   partOfPull,
   sameLogin,
 } from "../../engine/pack-api.ts";
@@ -40,8 +40,7 @@ async function lookUp({ evidence, pull }: CheckContext, reference: IssueReferenc
       fix: "Correct the number in the description.",
     };
   } catch (error) {
-    const isClosedToUs = error instanceof EvidenceError && error.kind === "unreadable";
-    return isClosedToUs && !sameLogin(repository, pull.repository)
+    return isUnreadable(error) && !sameLogin(repository, pull.repository)
       ? unchecked(error.message)
       : findingFromError(error);
   }

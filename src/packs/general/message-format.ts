@@ -3,11 +3,11 @@ import {
   type CheckContext,
   type CommitMessage,
   code,
+  codeList,
   conclude,
   counted,
   defineCheck,
   type Finding,
-  listed,
   notApplicable,
   type Outcome,
   oneOrMany,
@@ -50,10 +50,7 @@ function conventionalFaults(text: string, types: string[]): string[] {
   if (REVERT.test(subject)) return [];
   if (!type) return ["does not follow Conventional Commits, as `fix(parser): accept an empty list` does"];
   if (types.length === 0 || types.some((each) => each.toLowerCase() === type)) return [];
-  const allowed = listed(
-    types.map((each) => code(each)),
-    { joiner: "or", most: 15 },
-  );
+  const allowed = codeList(types, { joiner: "or", most: 15 });
   return [`has the type ${code(type)}, and not ${allowed}`];
 }
 

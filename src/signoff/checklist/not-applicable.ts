@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../text/regex/index.ts";
 import { URL_PATTERN } from "./visible-lines.ts";
 
 /** Stands for the phrase in a sentence. It is a private-use character, which is removed from what people write. */
@@ -57,17 +58,10 @@ const APPLIES =
 const REPORTS =
   /\b(?:if|unless|whether|assuming|suppose|says?|said|claim(?:s|ed)?|wr[io]tes?|thinks?|told|quot\w+|wrong|false|untrue|not true|disagree|example|e\.g|normally|usually|as long as|(?:not|cannot|\w+n['’]t) (?:agree|confirm|accept)|in the (?:last|previous|other) (?:pr|pull request))\b|^\W*(?:once(?! again)|when|provided)\b(?!.*\bso\b)|(?:≠|!=|(?<!\S)!) ?$|如果|(?<!我)认为|说(?!明)/i;
 
-function escaped(phrase: string): string {
-  return phrase
-    .normalize("NFKC")
-    .trim()
-    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-    .replace(/\s+/g, " ");
-}
-
 /** Matches a quotation, which is passed over, or else the phrase. */
 function phrasePattern(extra: readonly string[]): RegExp {
-  const plain = [...extra.map(escaped), PLAIN].join("|");
+  const literals = extra.map((phrase) => escapeRegExp(phrase.normalize("NFKC").trim().replace(/\s+/g, " ")));
+  const plain = [...literals, PLAIN].join("|");
   const edge = `(?:(?<!${LATIN})|(?!${LATIN}))`;
   return new RegExp(
     `${QUOTATION.source}|(?<phrase>${edge}(?:${plain}|${AMBIGUOUS}${AFTER_AMBIGUOUS})${edge})`,

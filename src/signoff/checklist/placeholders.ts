@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../text/regex/index.ts";
 import type { Item, Span } from "./checklist.ts";
 
 export interface Placeholders {
@@ -8,7 +9,7 @@ export interface Placeholders {
 /** Matches a placeholder in any letter case, but not as a part of a longer word. */
 function patternOf(placeholder: string): RegExp {
   const text = placeholder.replace(/\\(?=\W)/g, "");
-  const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s*");
+  const literal = escapeRegExp(text).replace(/\s+/g, "\\s*");
   return new RegExp(`${/^\w/.test(text) ? "\\b" : ""}${literal}${/\w$/.test(text) ? "\\b" : ""}`, "gi");
 }
 

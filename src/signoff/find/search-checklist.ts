@@ -3,7 +3,7 @@ import { isAuthorsChecklist } from "../../core/checklist-schema.ts";
 import type { Post } from "../../core/evidence/facts.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { Hint, Signoff, SignoffSearch } from "../../core/signoff.ts";
-import { EvidenceError } from "../../text/evidence-error.ts";
+import { isUnreadable } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
 import { changeSinceSigned } from "../freshness/same-change.ts";
 import { isComplete, mayDecline, readSignoff } from "../reading/read-signoff.ts";
@@ -116,7 +116,7 @@ function unknownsOf({ login, maySign, lost, objections }: Speaker): Finding[] {
 
 /** Without a readable CODEOWNERS nobody is known to qualify, which the `codeowner` check reports. */
 function unlessUnreadable(error: unknown): Requirement[] {
-  if (error instanceof EvidenceError && error.kind === "unreadable") return [];
+  if (isUnreadable(error)) return [];
   throw error;
 }
 

@@ -1,6 +1,6 @@
 import type { Post, Pull } from "../../core/evidence/facts.ts";
 import type { Hint } from "../../core/signoff.ts";
-import { code, listed, sameLogin } from "../../text/phrases.ts";
+import { code, codeList, sameLogin } from "../../text/phrases.ts";
 import type { RequiredChecklist } from "../required-checklists.ts";
 import { mayBeSignoff, type Recognition, recognize } from "./recognize.ts";
 
@@ -106,7 +106,7 @@ export function hintAbout(post: Post, login: string, checklist: string, { why, .
 function editedByOthers(post: Post): Cause | null {
   const editors = otherEditors(post);
   if (editors.length === 0) return null;
-  const why = `${listed(editors.map((editor) => code(editor)))} edited it, so it is no longer the signer's own. ${SIGN_AGAIN} in a new comment`;
+  const why = `${codeList(editors)} edited it, so it is no longer the signer's own. ${SIGN_AGAIN} in a new comment`;
   return { kind: "edited", by: post.foreignEdit?.by ?? editors[0], at: post.foreignEdit?.at, why };
 }
 

@@ -1,7 +1,7 @@
 import { isAuthorsChecklist } from "../../core/checklist-schema.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { FilledBox } from "../../core/signoff.ts";
-import { code, listed } from "../../text/phrases.ts";
+import { code, codeList, listed } from "../../text/phrases.ts";
 import type { Answer } from "../checklist/match-checklist.ts";
 import { choiceOf, demandsOf, type Filling, outermost, tickerOf } from "./read-boxes.ts";
 
@@ -103,7 +103,7 @@ export function tickFindings(filling: Filling, boxes: readonly FilledBox[]): Fin
       return [{ level: "fail", message, fix: "Fill it in, or untick the box.", ...box.place }];
     }
     if (dropped.length === 0 || (isAuthorsChecklist(filling.checklist) && !box.required)) return [];
-    const message = `${nameItems([box])} ticked without a part of its claim: ${listed(dropped.map((words) => code(words)))}.`;
+    const message = `${nameItems([box])} ticked without a part of its claim: ${codeList(dropped)}.`;
     return [{ level: "warn", message, fix: "Restore these words if they hold too.", ...box.place }];
   });
   return [...choiceFindings(filling, boxes), ...ofItems];

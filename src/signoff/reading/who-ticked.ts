@@ -1,5 +1,5 @@
 import { MAX_DESCRIPTION_EDITS } from "../../core/evidence/evidence.ts";
-import { EvidenceError } from "../../text/evidence-error.ts";
+import { EvidenceError, keepEvidenceError } from "../../text/evidence-error.ts";
 import { sameLogin } from "../../text/phrases.ts";
 import { MarkdownLimitError } from "../checklist/markdown.ts";
 import { type Authorization, anyOf, authorizationOf } from "../signers/authorization.ts";
@@ -64,23 +64,20 @@ async function mayTick(
   return anyOf(await Promise.all(requirements.map((each) => authorizationOf(context, each, by))));
 }
 
-function asValue(error: unknown): EvidenceError {
-  if (error instanceof EvidenceError) return error;
-  throw error;
-}
-
 /** The ticks of a description, each with the person whose edit made it. */
 export async function ticksIn(filling: Filling): Promise<Tick[]> {
   const { version, match } = filling;
   const ticked = [...match.answers.keys()].filter((index) => match.answers[index]?.hasTick);
-  const tickers = await findTickers(filling, ticked).catch(asValue);
+  const tickers = await findTickers(filling, ticked).catch(keepEvidenceError);
   return Promise.all(
     ticked.map(async (index) => {
       const by = tickers instanceof EvidenceError ? null : (tickers.get(index) ?? null);
       const tick = { number: index + 1, text: version.items[index]?.text ?? "", by };
       if (tickerOf(version, index) === "anyone") return { ...tick, counts: true };
       const answer =
-        tickers instanceof EvidenceError ? tickers : await mayTick(filling, index, by).catch(asValue);
+        tickers instanceof EvidenceError
+          ? tickers
+          : await mayTick(filling, index, by).catch(keepEvidenceError);
       return typeof answer === "boolean"
         ? { ...tick, counts: answer }
         : { ...tick, counts: false, doubt: answer };

@@ -1,19 +1,12 @@
 import type { PullContext } from "../../core/check.ts";
 import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
 import { atLeast, type Post } from "../../core/evidence/facts.ts";
-import { EvidenceError } from "../../text/evidence-error.ts";
-import { code, listed, sameLogin } from "../../text/phrases.ts";
+import { EvidenceError, keepEvidenceError } from "../../text/evidence-error.ts";
+import { code, codeList, sameLogin } from "../../text/phrases.ts";
 import { describeSigners, hasGroups, isOpenToWriters, type Requirement } from "./requirements.ts";
 
 /** Whether someone meets a requirement, or the reason why that could not be checked. */
 export type Authorization = boolean | EvidenceError;
-
-function orUnknown(answer: Promise<boolean>): Promise<Authorization> {
-  return answer.catch((error: unknown) => {
-    if (error instanceof EvidenceError) return error;
-    throw error;
-  });
-}
 
 /** One yes is enough. Of the unknowns, one that may pass by itself comes first. */
 export function anyOf(answers: readonly Authorization[]): Authorization {
@@ -40,10 +33,12 @@ export async function authorizationOf(
 ): Promise<Authorization> {
   const named =
     names.some((name) => sameLogin(name, `@${login}`)) ||
-    anyOf(await Promise.all(names.map((name) => orUnknown(isWithin(context, name, login)))));
+    anyOf(await Promise.all(names.map((name) => isWithin(context, name, login).catch(keepEvidenceError))));
   if (!writeAccess || (writeAccess === "enough" && named === true)) return named;
   if (writeAccess === "needed" && named === false) return false;
-  const canWrite = await orUnknown(context.evidence.role(login).then((role) => atLeast(role, "write")));
+  const canWrite = await context.evidence
+    .role(login)
+    .then((role) => atLeast(role, "write"), keepEvidenceError);
   // Only GitHub knows who has access. Whoever runs the command on a clone vouches for an owner's.
   if (canWrite instanceof EvidenceError && canWrite.details.offline && named === true) return true;
   if (writeAccess !== "needed" || canWrite === false) return canWrite;
@@ -84,10 +79,7 @@ export function wayOut(
   const [subject, place] =
     group === undefined
       ? [
-          `The only owner of ${listed(
-            (paths ?? []).map((path) => code(path)),
-            { most: 2 },
-          )} is the author`,
+          `The only owner of ${codeList(paths ?? [], { most: 2 })} is the author`,
           "CODEOWNERS on the target branch",
         ]
       : [`The group ${code(group)} is too small without the author`, "the group"];

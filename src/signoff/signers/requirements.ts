@@ -6,7 +6,7 @@ import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../../core/e
 import type { Place } from "../../core/outcome.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { globMatcher } from "../../text/globs.ts";
-import { code, listed } from "../../text/phrases.ts";
+import { codeList } from "../../text/phrases.ts";
 
 export const ownershipSchema = z.strictObject({
   "catch-all": z
@@ -81,10 +81,7 @@ export async function ownerRequirements(
 ): Promise<Requirement[]> {
   const codeowners = await readCodeowners(rules);
   if (!codeowners) {
-    const places = listed(
-      CODEOWNERS_PLACES.map((place) => code(place)),
-      { joiner: "or" },
-    );
+    const places = codeList(CODEOWNERS_PLACES, { joiner: "or" });
     throw new EvidenceError("unreadable", `The target branch has no ${places}.`);
   }
   const byLine = new Map<number | undefined, Requirement & { paths: string[] }>();
@@ -120,8 +117,5 @@ export async function requirementsOf(
 /** "`@a` or `@b`". As code, so that nobody is notified. */
 export function describeSigners(requirement: Requirement): string {
   if (isOpenToWriters(requirement)) return "anyone with write access";
-  return listed(
-    requirement.names.map((name) => code(name)),
-    { most: 12, joiner: "or" },
-  );
+  return codeList(requirement.names, { most: 12, joiner: "or" });
 }

@@ -1,5 +1,5 @@
 import type { PullContext } from "../../core/check.ts";
-import { code, listed } from "../../text/phrases.ts";
+import { code, codeList } from "../../text/phrases.ts";
 import { neededChecklists } from "../required-checklists.ts";
 import { wayOut, withoutAuthor } from "./authorization.ts";
 import { describeSigners, type Requirement, requirementsOf } from "./requirements.ts";
@@ -8,12 +8,7 @@ function describe(requirement: Requirement): string {
   const { group, count, paths = [] } = requirement;
   const signers = describeSigners(requirement);
   if (group !== undefined) return `${count} of the group ${code(group)}: ${signers}`;
-  return paths.length > 0
-    ? `for ${listed(
-        paths.map((path) => code(path)),
-        { most: 2 },
-      )}: ${signers}`
-    : signers;
+  return paths.length > 0 ? `for ${codeList(paths, { most: 2 })}: ${signers}` : signers;
 }
 
 /** One line for each signature that the change needs. Only `code spans` are markup. */

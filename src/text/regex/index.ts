@@ -118,3 +118,8 @@ function resultOf({ groupCount, names }: RegexTree, text: string, spans: Spans):
     names.size > 0 ? Object.fromEntries([...names].map(([name, group]) => [name, parts[group]])) : undefined;
   return Object.assign(parts, { index: spans[0], input: text, groups }) as RegExpExecArray;
 }
+
+/** The source of a pattern that matches just this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -2,6 +2,7 @@ import * as z from "zod";
 import {
   addDays,
   code,
+  codeList,
   conclude,
   counted,
   defineCheck,
@@ -9,7 +10,6 @@ import {
   globMatcher,
   globs,
   hasBegun,
-  listed,
   notApplicable,
   type Place,
   places,
@@ -59,7 +59,7 @@ function report({ name, row, uses }: Hit, table: SourceFile, now: string, verb: 
 
 function unsearched(paths: string[]): Finding[] {
   if (paths.length === 0) return [];
-  const message = `${listed(paths.map((path) => code(path)))} could not be searched: not text, or too large.`;
+  const message = `${codeList(paths)} could not be searched: not text, or too large.`;
   return [
     { level: "judgement", message, path: paths[0], fix: "Look by hand, or leave such files out with `in`." },
   ];

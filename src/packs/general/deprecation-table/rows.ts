@@ -3,10 +3,9 @@ import {
   addDays,
   atLine,
   type Block,
-  code,
+  codeList,
   columnOf,
   LineError,
-  listed,
   namesIn,
   type Row,
   requireDay,
@@ -57,11 +56,7 @@ export function readDeprecations(blocks: Block[], columns: Columns): Deprecation
   const all = blocks.filter((block) => block.kind === "table");
   const tables = all.filter((table) => titles.every((each) => columnOf(table, each) >= 0));
   if (tables.length === 0) {
-    const quoted = (cells: string[]): string =>
-      listed(
-        cells.map((each) => code(each)),
-        { most: 8 },
-      );
+    const quoted = (cells: string[]): string => codeList(cells, { most: 8 });
     const nearest = all.find((table) => columnOf(table, columns.name) >= 0) ?? all[0];
     const found = nearest ? ` The table at line ${nearest.line} has ${quoted(nearest.header)}.` : "";
     throw new LineError(`No table has the columns ${quoted(titles)}.${found}`, nearest?.line);
