@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { EvidenceError } from "../../src/text/evidence-error.ts";
-import { checkTable, type Row } from "../support/check-table.ts";
-import { RULES } from "../support/scenario.ts";
+import { EvidenceError } from "../../../src/text/evidence-error.ts";
+import { checkTable, type Row } from "../../support/check-table.ts";
+import { RULES } from "../../support/scenario.ts";
 import {
   checklist,
   evaluateRelease,
@@ -15,7 +15,7 @@ import {
   templateFile,
   unticked,
   withItem,
-} from "./sample-checklist.ts";
+} from "../sample-checklist.ts";
 
 const RUN = "https://github.com/example/bench/actions/runs/12";
 const replaced = (from: string, to: string) => FILLED.replace(from, to);

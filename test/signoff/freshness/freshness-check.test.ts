@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { evaluate } from "../../src/engine/evaluate.ts";
-import { Clone } from "../../src/git/clone.ts";
-import { gitEvidence } from "../../src/git/git-evidence.ts";
-import { checkTable } from "../support/check-table.ts";
-import { packs } from "../support/packs.ts";
-import { type Files, NOW, post } from "../support/scenario.ts";
-import { policyWith, SMALL_FILES, SMALL_SIGNOFF, smallGate } from "../support/small-gate.ts";
-import { temporaryRepository } from "../support/temporary-repository.ts";
+import { evaluate } from "../../../src/engine/evaluate.ts";
+import { Clone } from "../../../src/git/clone.ts";
+import { gitEvidence } from "../../../src/git/git-evidence.ts";
+import { checkTable } from "../../support/check-table.ts";
+import { packs } from "../../support/packs.ts";
+import { type Files, NOW, post } from "../../support/scenario.ts";
+import { policyWith, SMALL_FILES, SMALL_SIGNOFF, smallGate } from "../../support/small-gate.ts";
+import { temporaryRepository } from "../../support/temporary-repository.ts";
 
 const EARLIER = "e".repeat(40);
 const signedEarlier = { body: SMALL_SIGNOFF, commit: EARLIER };

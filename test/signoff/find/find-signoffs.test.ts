@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { openContext } from "../../src/engine/open-context.ts";
-import { findSignoffs } from "../../src/signoff/find/find-signoffs.ts";
-import { whoCanSign } from "../../src/signoff/signers/who-can-sign.ts";
-import { loadPolicy } from "../support/all-packs.ts";
-import { type Scenario, scenarioEvidence } from "../support/scenario.ts";
+import { openContext } from "../../../src/engine/open-context.ts";
+import { findSignoffs } from "../../../src/signoff/find/find-signoffs.ts";
+import { whoCanSign } from "../../../src/signoff/signers/who-can-sign.ts";
+import { loadPolicy } from "../../support/all-packs.ts";
+import { type Scenario, scenarioEvidence } from "../../support/scenario.ts";
 import {
   checklist,
   evaluateRelease,
@@ -16,7 +16,7 @@ import {
   REPOSITORY,
   unticked,
   withItem,
-} from "./sample-checklist.ts";
+} from "../sample-checklist.ts";
 
 const good = { body: FILLED };
 const flawed = { body: withItem(2, () => "") };

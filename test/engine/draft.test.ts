@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { draftSignoff } from "../../src/engine/draft.ts";
+import { evaluateRelease, ITEMS, policy, REPOSITORY } from "../signoff/sample-checklist.ts";
 import { loadPolicy } from "../support/all-packs.ts";
 import { packs } from "../support/packs.ts";
 import { scenarioEvidence } from "../support/scenario.ts";
-import { evaluateRelease, ITEMS, policy, REPOSITORY } from "./sample-checklist.ts";
 
 const RUN = "https://github.com/example/bench/actions/runs/12";
 const loaded = loadPolicy(policy({ checks: "{ codeowner: { verifies: load } }" }));

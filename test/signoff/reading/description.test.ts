@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { renderComment } from "../../src/engine/render/comment.ts";
-import { EvidenceError } from "../../src/text/evidence-error.ts";
-import { loadPolicy } from "../support/all-packs.ts";
-import { checkTable } from "../support/check-table.ts";
-import { evaluateScenario, type Scenario } from "../support/scenario.ts";
+import { renderComment } from "../../../src/engine/render/comment.ts";
+import { EvidenceError } from "../../../src/text/evidence-error.ts";
+import { loadPolicy } from "../../support/all-packs.ts";
+import { checkTable } from "../../support/check-table.ts";
+import { evaluateScenario, type Scenario } from "../../support/scenario.ts";
 
 const TEMPLATE = `## ✅ Kind
 

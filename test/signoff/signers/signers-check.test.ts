@@ -1,6 +1,6 @@
-import { EvidenceError } from "../../src/text/evidence-error.ts";
-import { checkTable } from "../support/check-table.ts";
-import { FILLED, filled, ITEMS, policy, REPOSITORY } from "./sample-checklist.ts";
+import { EvidenceError } from "../../../src/text/evidence-error.ts";
+import { checkTable } from "../../support/check-table.ts";
+import { FILLED, filled, ITEMS, policy, REPOSITORY } from "../sample-checklist.ts";
 
 const by = (...authors: string[]) => authors.map((author) => ({ author, body: filled(ITEMS, author) }));
 const GROUPS = 'signers: { qa: { members: "@org/qa", count: 2 }, security: { members: ["@sam"] } }';
