@@ -4,6 +4,7 @@ import { EvidenceError } from "./evidence-error.ts";
 import { code } from "./phrases.ts";
 import { unsafeNestingAt } from "./yaml-depth.ts";
 import { movedDown, type YamlMap, type YamlNode } from "./yaml-node.ts";
+import { parseSimpleYaml } from "./yaml-simple.ts";
 
 export const MAX_YAML_CHARACTERS = 4 * 1024 * 1024;
 export const MAX_YAML_DEPTH = 64;
@@ -129,8 +130,8 @@ function parseAnew(source: Part): YamlNode {
   return new Locator(source, lineAt).locate(document.contents, lineAt(document.contents?.range[0] ?? 0), 0);
 }
 
-/** Parses text that begins at `firstLine` of its file. */
-export function parseYamlPart(source: YamlSource, firstLine: number): YamlNode {
+/** Reads any YAML, slowly. */
+export function parseWithLibrary(source: YamlSource, firstLine: number): YamlNode {
   let node = parsed.get(source.text);
   if (!node) {
     // A slice of a file would keep the whole file in memory.
@@ -139,6 +140,11 @@ export function parseYamlPart(source: YamlSource, firstLine: number): YamlNode {
     parsed.set(text, node);
   }
   return firstLine === 1 ? node : movedDown(node, firstLine - 1);
+}
+
+/** Parses text that begins at `firstLine` of its file. */
+export function parseYamlPart(source: YamlSource, firstLine: number): YamlNode {
+  return parseSimpleYaml(source.text, firstLine) ?? parseWithLibrary(source, firstLine);
 }
 
 /** Throws an `unreadable` `EvidenceError` with the file and line. An empty file is a null scalar. */
