@@ -43,6 +43,11 @@ export interface Check<Options = unknown> {
   /** The policy's `with`. */
   options: z.ZodType<Options>;
   run(context: CheckContext, options: Options): Promise<Outcome>;
+  /**
+   * Asks for evidence that `run` will need whoever has signed, so that it is fetched while the sign-offs are looked
+   * for. Its result and its errors are ignored: `run` gets the same answers when it asks.
+   */
+  readAhead?(context: PullContext, options: Options): Promise<unknown>;
   /** Patterns of the files that `signoff validate --dry-run` presents as added. Without this, it leaves the check out. */
   dryRun?(policy: LoadedPolicy): readonly string[];
 }

@@ -12,7 +12,7 @@ import { awaitOverrides, findOverrides, type OverrideSearch, withoutLateVisitors
 import { reviewPolicyEdits } from "./policy-edits.ts";
 import { exemptionOfPaths, exemptionOfPull, lostExemption } from "./requirement.ts";
 import { weigh } from "./run-check.ts";
-import { runChecks } from "./run-checks.ts";
+import { readAhead, runChecks } from "./run-checks.ts";
 
 type Judged = Decision & Partial<Evaluation>;
 
@@ -81,10 +81,13 @@ export async function judge(context: PullContext, packs: PackSet, only?: readonl
     : ((await exemptionOfPull(context)) ?? (await exemptionOfPaths(context).catch(() => null)));
   if (exemption) return { verdict: "NOT REQUIRED", summary: exemption, checks: policyEdits };
 
-  const search = await findSignoffs(context).catch((error: unknown) => ({
-    ...NO_SIGNOFFS,
-    unknowns: [findingFromError(error)],
-  }));
+  const [search] = await Promise.all([
+    findSignoffs(context).catch((error: unknown) => ({
+      ...NO_SIGNOFFS,
+      unknowns: [findingFromError(error)],
+    })),
+    readAhead(context, only),
+  ]);
   const obstacles = search.unknowns.length > 0 ? [obstacle("sign-off", "Sign-off", search.unknowns)] : [];
   const { results: ran, items } = await runChecks(context, search, only);
   const [recheckAt = null] = ran

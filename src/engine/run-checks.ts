@@ -1,4 +1,4 @@
-import type { ConfiguredCheck, PullContext } from "../core/check.ts";
+import { type ConfiguredCheck, type PullContext, touches } from "../core/check.ts";
 import { isAuthorsChecklist } from "../core/checklist-schema.ts";
 import type { ItemReport, Signoff, SignoffSearch } from "../core/signoff.ts";
 import { readDescription } from "../signoff/reading/description.ts";
@@ -15,6 +15,24 @@ import {
 } from "./empty-boxes.ts";
 import type { CheckResult } from "./evaluation.ts";
 import { type RanCheck, withFindings } from "./run-check.ts";
+
+/** Lets the checks that are sure to run, whatever is signed or ticked, start their reads. */
+export async function readAhead(context: PullContext, only?: readonly string[]): Promise<void> {
+  const isSureToRun = (configured: ConfiguredCheck): boolean =>
+    (only?.includes(configured.id) ?? context.now >= (configured.since ?? "")) &&
+    touches(context, configured.paths) &&
+    !(
+      configured.if ||
+      configured.unless ||
+      configured["only-if-ticked"] ||
+      configured.check.meta.needsSignoff
+    );
+  await Promise.allSettled(
+    context.policy.checks
+      .filter(isSureToRun)
+      .map(async ({ check, options }) => check.readAhead?.(context, options)),
+  );
+}
 
 /** The posts that have boxes: the description, the sign-offs that count, and then the objections. */
 async function filledPosts(

@@ -14,6 +14,7 @@ import {
   linkFindings,
   linkRuleShape,
   oneOrMany,
+  type PullContext,
   type RunSearch,
   runFailure,
   runOn,
@@ -82,8 +83,12 @@ function jobRules(patterns: string[]): JobRules {
   };
 }
 
-async function pullCommits({ evidence }: CheckContext): Promise<string[]> {
+async function pullCommits({ evidence }: PullContext): Promise<string[]> {
   return (await evidence.commits()).map(({ id }) => id);
+}
+
+async function commitsThatCount(context: PullContext, { commit }: Options): Promise<string[]> {
+  return commit === "head" ? [context.pull.head] : pullCommits(context);
 }
 
 /** After a push, GitHub takes a moment to start the workflow on the new head. */
@@ -110,8 +115,12 @@ async function nothingRan(context: CheckContext, options: Options, search: RunSe
 export const workflowRun = defineCheck({
   meta: { id: "workflow-run", title: "Workflow run" },
   options: optionsSchema,
+  async readAhead(context, options) {
+    const runs = await context.evidence.runsOn(options.workflow, await commitsThatCount(context, options));
+    return commitRunsUntilGreen(context.evidence, runs, jobRules(options.jobs));
+  },
   async run(context, options) {
-    const commits = options.commit === "head" ? [context.pull.head] : await pullCommits(context);
+    const commits = await commitsThatCount(context, options);
     const { workflow } = options;
     const listed = await context.evidence.runsOn(workflow, commits);
     const runs = await withLinkedRuns(context, { workflow, runs: listed, commits }, options);

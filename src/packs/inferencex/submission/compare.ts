@@ -31,6 +31,15 @@ async function readBothMasters(sides: Sides, touched: Set<string>): Promise<[Mas
   ]);
 }
 
+/** A changed config, script or recipe leads to this listing, which costs no call if it goes with the first reads. */
+async function listLaunchFilesAhead(head: Sides["head"], touched: Set<string>): Promise<void> {
+  const isMaster = globMatcher(head.layout.masters);
+  const leadsToIt = (path: string): boolean =>
+    !head.isRetired(path) && (isMaster(path) || launchFileKind(path, head.layout) !== null);
+  // A failure reaches whoever needs the listing.
+  if ([...touched].some(leadsToIt)) await Promise.allSettled([head.launchTree()]);
+}
+
 function changedEntries(head: Configs, base: Configs, [now, then]: [Masters, Masters]): ChangedEntry[] {
   return [...new Set([...head.keys, ...base.keys])]
     .filter((key) => now.blocks.get(key)?.block.text !== then.blocks.get(key)?.block.text)
@@ -121,7 +130,11 @@ export async function compare(
 ): Promise<Submission> {
   const { layout } = sides.head;
   const touched = new Set(files.flatMap(({ path, previousPath }) => [path, previousPath ?? path]));
-  const [masters, newNotes] = await Promise.all([readBothMasters(sides, touched), notes]);
+  const [masters, newNotes] = await Promise.all([
+    readBothMasters(sides, touched),
+    notes,
+    listLaunchFilesAhead(sides.head, touched),
+  ]);
   const [head, base] = [openConfigs(sides.head, masters[0]), openConfigs(sides.base, masters[1])];
   const entries = changedEntries(head, base, masters);
   const [inFiles, shared] = await Promise.all([

@@ -52,11 +52,18 @@ async function forkRuns(
   });
 }
 
-async function runsOnPull(context: CheckContext, rules: SweepRules): Promise<Run[]> {
+/** The runs that GitHub lists for the pull request's commits. */
+export async function listedRuns(
+  context: PullContext,
+  rules: SweepRules,
+): Promise<{ runs: Run[]; commits: string[] }> {
   const commits = (await context.evidence.commits()).map(({ id }) => id);
   const found = [context.evidence.runsOn(rules.workflow, commits), forkRuns(context, rules, commits)];
-  const runs = (await Promise.all(found)).flat();
-  return withLinkedRuns(context, { workflow: rules.workflow, runs, commits }, rules);
+  return { runs: (await Promise.all(found)).flat(), commits };
+}
+
+async function runsOnPull(context: CheckContext, rules: SweepRules): Promise<Run[]> {
+  return withLinkedRuns(context, { workflow: rules.workflow, ...(await listedRuns(context, rules)) }, rules);
 }
 
 /** Whether a pull request had a label at a time, going by the label's events, or else by what it has now. */
