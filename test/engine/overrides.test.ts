@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { evaluateScenario, type Scenario } from "../support/scenario.ts";
+import { EvidenceError } from "../../src/text/evidence-error.ts";
+import { BASE, evaluateScenario, type Files, HEAD, type Scenario } from "../support/scenario.ts";
 import { policyWith, SMALL_SIGNOFF, smallGate } from "../support/small-gate.ts";
 
 const RULE = "  manual:\n    uses: changed-together\n    with: { when: src/**, also: MANUAL.md }\n";
@@ -73,4 +74,37 @@ test("`all` needs no sign-off, and one check's override does", async () => {
     summary: expect.stringContaining("urgent revert"),
   });
   expect((await alone("/signoff override manual fine")).verdict).toBe("PENDING");
+});
+
+const failsAtHead = (kind: "awaited" | "unreadable") => ({
+  change: async (commit: string) => {
+    if (commit === HEAD) throw new EvidenceError(kind, "The list of files did not come.");
+    return { mergeBase: BASE, files: [{ path: "src/app.js", status: "modified" as const }] };
+  },
+});
+const brokenPolicy = { base: { ".github/signoff.yaml": "[" } };
+
+function overriddenBeforePush(pushed: Files, more: Scenario) {
+  const earlier = { "src/app.js": "two\n" };
+  const posts = [{ author: "boss", body: "/signoff override all urgent", commit: EARLIER }];
+  return evaluateScenario(
+    smallGate({ roles, posts, commits: { [EARLIER]: earlier }, head: { ...earlier, ...pushed }, ...more }),
+  );
+}
+
+test.each([
+  ["the policy is broken", brokenPolicy, "REJECTED", "`src/new.js` is now added too"],
+  ["the files cannot be listed", { evidence: failsAtHead("unreadable") }, "PENDING", "did not come"],
+  ["the list of files is late", { evidence: failsAtHead("awaited") }, "PENDING", "did not come"],
+])(
+  "an override does not cover a file that is pushed later, where %s",
+  async (_name, more, expected, hint) => {
+    const { verdict, hints } = await overriddenBeforePush({ "src/new.js": "new\n" }, more);
+    expect(verdict).toBe(expected);
+    expect(hints.join()).toContain(hint);
+  },
+);
+
+test("under a broken policy, an override outlasts a push that leaves the change as it was", async () => {
+  expect((await overriddenBeforePush({}, brokenPolicy)).verdict).toBe("APPROVED");
 });

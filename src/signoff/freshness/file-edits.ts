@@ -134,9 +134,10 @@ async function comparePair(
   return isDropped ? [{ what: `${code(path)} is no longer changed` }] : differences;
 }
 
-/** Compares the change as it was at an earlier head with the change now, each against its own merge base. */
+/** Compares the change as it was at an earlier head with `files`, the change now, each against its own merge base. */
 export async function differencesFrom(
   context: PullContext,
+  files: readonly ChangedFile[],
   signedHead: string,
   target?: string,
 ): Promise<Difference[]> {
@@ -152,7 +153,7 @@ export async function differencesFrom(
   const pairs = new Map<string, Pair>(
     earlier.files.map((signed) => [signed.path, { path: signed.path, signed }]),
   );
-  for (const present of context.files)
+  for (const present of files)
     pairs.set(present.path, { ...pairs.get(present.path), path: present.path, present });
 
   const waiting = [...pairs.values()];

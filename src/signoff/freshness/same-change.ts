@@ -10,8 +10,10 @@ export type { Difference };
 const comparisons = oncePerEvaluation((_context: PullContext) => new Map<string, Promise<Difference[]>>());
 
 async function compareWith(context: PullContext, commit: string, base?: string): Promise<Difference[]> {
+  // Not `context.files`: that is empty where the policy is broken or the list could not be read.
+  const { files } = await context.evidence.change(context.pull.head);
   try {
-    return await differencesFrom(context, commit, base);
+    return await differencesFrom(context, files, commit, base);
   } catch (error) {
     if (!(error instanceof EvidenceError) || error.kind === "awaited") throw error;
     return [
