@@ -113,7 +113,15 @@ function build(document: PolicyDocument, packs: PackSet, path: string, parents: 
   });
   if (!parsed.success) throw refusal(describeIssues(schema, parsed.error, []));
 
-  const entries = [...impliedChecks(parsed.data), ...Object.entries(parsed.data.checks)];
+  const implied = impliedChecks(parsed.data);
+  // Only one check runs for each id, so the other would count as passed.
+  const [taken] = implied.find(([id]) => id in parsed.data.checks) ?? [];
+  if (taken) {
+    const message = `The id ${code(taken)} belongs to a built-in check. Give this check another id.`;
+    throw refusal([{ keys: ["checks", taken], message }]);
+  }
+
+  const entries = [...implied, ...Object.entries(parsed.data.checks)];
   const results = entries.map(([id, entry]) => configure(packs, parsed.data, id, entry));
   const problems = results.filter((result) => Array.isArray(result)).flat();
   if (problems.length > 0) throw refusal(problems);
