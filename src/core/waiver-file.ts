@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { globMatcher } from "../text/globs.ts";
+import { replaceComments } from "../text/markdown-lines.ts";
 import { code, listed } from "../text/phrases.ts";
 import { sha256Of } from "../text/sha256.ts";
 import type { SourceFile } from "../text/source-file.ts";
 import type { CheckContext } from "./check.ts";
 import { oneOrMany, pattern } from "./fields.ts";
 import type { Finding } from "./outcome.ts";
-import { missingTopics, withoutComments } from "./waiver-topics.ts";
+import { missingTopics } from "./waiver-topics.ts";
 
 export const MAX_WAIVER_LENGTH = 256 * 1024;
 const NUMBER = "{number}";
@@ -60,12 +61,12 @@ function absent(context: CheckContext, rule: WaiverRule): Waiver {
 function contentFindings({ path, text }: SourceFile, rule: WaiverRule): Finding[] {
   if (text.length > MAX_WAIVER_LENGTH)
     throw new EvidenceError("unreadable", `${code(path)} is over ${MAX_WAIVER_LENGTH / 1024} KB.`, { path });
-  const visible = withoutComments(text);
+  const visible = replaceComments(text, () => "");
   const addresses = visible.match(/https?:\/\/[^\s<>()[\]]{1,500}/gi) ?? [];
   const unlinked = Object.entries(rule.links).filter(
     ([, link]) => !addresses.some((address) => link.test(address)),
   );
-  const missing = [...missingTopics(text, rule.topics), ...unlinked.map(([name]) => name)];
+  const missing = [...missingTopics(visible, rule.topics), ...unlinked.map(([name]) => name)];
   if (missing.length === 0 && visible.trim() !== "") return [];
   const lack =
     missing.length > 0 ? `does not give ${listed(missing, { most: 12, joiner: "or" })}` : "is empty";

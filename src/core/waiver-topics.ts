@@ -89,14 +89,10 @@ function treats(passages: readonly Passage[], topic: RegExp, others: readonly Re
   });
 }
 
-export function withoutComments(markdown: string): string {
-  return markdown.replace(/<!--[\s\S]*?(?:-->|$)/g, "");
-}
-
-/** The names of the topics that a waiver leaves out, or leaves as a placeholder. */
-export function missingTopics(markdown: string, topics: Readonly<Record<string, RegExp>>): string[] {
+/** The names of the topics that a waiver leaves out, or leaves as a placeholder. `visible` has no comments. */
+export function missingTopics(visible: string, topics: Readonly<Record<string, RegExp>>): string[] {
   const all = Object.values(topics);
-  const passages = passagesOf(withoutComments(markdown), all);
+  const passages = passagesOf(visible, all);
   return Object.entries(topics).flatMap(([name, topic]) =>
     treats(
       passages,

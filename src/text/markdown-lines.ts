@@ -50,9 +50,63 @@ export function isFenced({ kind }: MarkdownLine): boolean {
   return kind !== "text" && kind !== "html";
 }
 
+const STARTS_WITH_TAG = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?</;
+const INLINE_MARK = /\\[^\w\s]|`+|<!--/g;
+
+/** Gives a search for a pattern's next place, or Infinity. Positions must not go back, so no part is read twice. */
+function nextPlaceOf(pattern: RegExp, text: string): (from: number) => number {
+  let found = -1;
+  return (from) => {
+    pattern.lastIndex = from;
+    if (found < from) found = pattern.exec(text)?.index ?? Number.POSITIVE_INFINITY;
+    return found;
+  };
+}
+
+/** Where each comment starts and ends. As on GitHub, `<!--` is plain text in code, or if its paragraph never closes it. */
+function* commentsIn(markdown: string): Generator<[start: number, end: number]> {
+  const nextClosing = nextPlaceOf(/-->/g, markdown);
+  const nextBlankLine = nextPlaceOf(/\n[ \t\r]*\n/g, markdown);
+  let fence: Closes | null = null;
+  let isInHtml = false;
+  let hiddenUntil = 0;
+  for (const { 0: line, index: offset } of markdown.matchAll(/[^\n]*\n?/g)) {
+    if (offset >= hiddenUntil) {
+      const wasFenced: boolean = fence !== null;
+      if (fence?.(line)) fence = null;
+      else fence ??= fenceOpenedBy(line.trimEnd());
+      if (fence || wasFenced) continue;
+      isInHtml = STARTS_WITH_TAG.test(line) || (isInHtml && line.trim() !== "");
+    }
+    const marks = [...line.matchAll(INLINE_MARK)];
+    const lastPlaces = new Map(marks.map(({ 0: mark, index }) => [mark, index]));
+    let openSpan: string | null = null;
+    for (const { 0: mark, index } of marks) {
+      const start = offset + index;
+      if (start < hiddenUntil) continue;
+      if (openSpan) openSpan = mark.replace("\\", "") === openSpan ? null : openSpan;
+      else if (mark.startsWith("`")) openSpan = lastPlaces.get(mark) === index ? null : mark;
+      else if (mark === "<!--" && (isInHtml || nextClosing(start + 2) < nextBlankLine(start))) {
+        hiddenUntil = Math.min(nextClosing(start + 2) + 3, markdown.length);
+        yield [start, hiddenUntil];
+      }
+    }
+  }
+}
+
+/** Puts what `replace` gives in the place of each HTML comment. */
+export function replaceComments(markdown: string, replace: (comment: string) => string): string {
+  let [result, copied] = ["", 0];
+  for (const [start, end] of markdown.includes("<!--") ? commentsIn(markdown) : []) {
+    result += markdown.slice(copied, start) + replace(markdown.slice(start, end));
+    copied = end;
+  }
+  return result + markdown.slice(copied);
+}
+
 /** Removes HTML comments, and keeps their line ends so that line numbers hold. */
 export function withoutComments(markdown: string): string {
-  return markdown.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, ""));
+  return replaceComments(markdown, (comment) => comment.replace(/[^\n]+/g, ""));
 }
 
 /** The lines, with comments and fenced code blanked. */

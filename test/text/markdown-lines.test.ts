@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { proseLines, spokenLines } from "../../src/text/markdown-lines.ts";
+import { proseLines, spokenLines, withoutComments } from "../../src/text/markdown-lines.ts";
 
 test.each([
   ["CRLF and a byte-order mark", "\uFEFFone \r\n\r\n two\r\n", ["one", "two"]],
@@ -20,4 +20,27 @@ test.each([
 
 test("a fence with a language does not close another, and line numbers hold", () => {
   expect(proseLines("a\n```\n```sh\nb\n```\nc <!-- d\ne --> f")).toEqual(["a", "", "", "", "", "c ", " f"]);
+});
+
+test.each([
+  ["in a code span", "a `<!--` b\n\nc `-->`"],
+  ["in a code span of two backticks", "a `` ` <!-- `` b\nc -->"],
+  ["in a fence", "```html\n<!--\n```\na -->"],
+  ["after a backslash", "a \\<!-- b -->"],
+  ["that never closes, within a paragraph", "a <!-- b\nc"],
+  ["that closes only in a later paragraph", "a <!-- b\n\nc -->"],
+])("`<!--` %s hides nothing", (_name, text) => {
+  expect(withoutComments(text)).toBe(text);
+});
+
+test.each([
+  ["a block with blank lines", "<!-- a\n\nb -->c", "\n\nc"],
+  ["a block in a list", "- <!-- a\n\n  b -->\nc", "- \n\n\nc"],
+  ["a block that never closes", "a\n<!-- b\n\nc", "a\n\n\n"],
+  ["one after a tag", "<p><!-- a\n\nb --></p>", "<p>\n\n</p>"],
+  ["one that holds a fence", "<!--\n```\n-->\na <!-- b -->", "\n\n\na "],
+  ["one after a lone backtick", "a ` b <!-- c --> d <!-- e -->", "a ` b  d "],
+  ["one after a fence", "```\r\n```\r\n<!-- a -->", "```\r\n```\r\n"],
+])("a comment is removed: %s", (_name, text, rest) => {
+  expect(withoutComments(text)).toBe(rest);
 });
