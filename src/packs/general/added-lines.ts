@@ -11,7 +11,7 @@ import {
   oneOrMany,
   pattern,
 } from "../../engine/pack-api.ts";
-import { additionsTo, IMAGE_OR_ARCHIVE, namesOf } from "./file-changes.ts";
+import { additionsTo, filesWithin, IMAGE_OR_ARCHIVE, namesOf } from "./file-changes.ts";
 
 const MAX_FINDINGS = 50;
 
@@ -30,11 +30,7 @@ export const addedLinesCheck = defineCheck({
   meta: { id: "added-lines", title: "Added lines" },
   options: optionsSchema,
   async run(context, { in: scope, "must-match": required, "must-not-match": forbidden }) {
-    const isRead = globMatcher(scope);
-    const files = context.files
-      .filter(({ path, status }) => status !== "removed" && isRead(path) && !IMAGE_OR_ARCHIVE.test(path))
-      // A file that moves in from outside brings all its lines.
-      .map((file) => (isRead(file.previousPath ?? file.path) ? file : { ...file, status: "added" as const }));
+    const files = filesWithin(context, globMatcher(scope)).filter(({ path }) => !IMAGE_OR_ARCHIVE.test(path));
     if (files.length === 0)
       return notApplicable(`The change adds no line to ${namesOf(scope) || "its files"}.`);
 

@@ -12,6 +12,7 @@ import {
   groupBy,
   type NumberedLine,
   normalizeText,
+  type PathMatcher,
   withoutComments,
 } from "../../engine/pack-api.ts";
 
@@ -31,6 +32,13 @@ export interface Addition {
   path: string;
   /** Null where the file is not text, or is too large. */
   lines: NumberedLine[] | null;
+}
+
+/** The added and edited files within some paths. A file that moves in from outside counts as added. */
+export function filesWithin({ files }: CheckContext, isWithin: PathMatcher): ChangedFile[] {
+  return files
+    .filter(({ path, status }) => status !== "removed" && isWithin(path))
+    .map((file) => (isWithin(file.previousPath ?? file.path) ? file : { ...file, status: "added" }));
 }
 
 /** `prepare` takes out of both versions what should not count. It must keep the line breaks. */

@@ -12,14 +12,13 @@ import {
   normalizeText,
   notApplicable,
   oneOrMany,
-  type PathMatcher,
   type Place,
   pattern,
   readWaiver,
   waiverMatcher,
   waiverRuleShape,
 } from "../../engine/pack-api.ts";
-import { IMAGE_OR_ARCHIVE } from "./file-changes.ts";
+import { filesWithin, IMAGE_OR_ARCHIVE } from "./file-changes.ts";
 
 const MAX_RELATED = 20;
 
@@ -41,13 +40,10 @@ async function matchingLines(
   context: CheckContext,
   file: ChangedFile,
   patterns: RegExp[],
-  isRead: PathMatcher,
 ): Promise<Trigger[]> {
   const { path, previousPath = path, status } = file;
   const [before, after] = await Promise.all([
-    status === "added" || !isRead(previousPath)
-      ? null
-      : context.evidence.file(context.base.commit, previousPath),
+    status === "added" ? null : context.evidence.file(context.base.commit, previousPath),
     IMAGE_OR_ARCHIVE.test(path) ? null : context.head.read(path),
   ]);
   return addedLines(normalizeText(before?.text ?? ""), after?.text ?? "")
@@ -62,10 +58,9 @@ async function findTriggers(context: CheckContext, options: Options): Promise<Tr
     globMatcher(options.in),
   ];
   const paths = context.paths.filter((path) => isGuarded(path) && !isWaiver(path));
-  const files = context.files.filter(
-    ({ path, status }) => options.added.length > 0 && status !== "removed" && isRead(path) && !isWaiver(path),
-  );
-  const lines = await Promise.all(files.map((file) => matchingLines(context, file, options.added, isRead)));
+  const files =
+    options.added.length > 0 ? filesWithin(context, isRead).filter(({ path }) => !isWaiver(path)) : [];
+  const lines = await Promise.all(files.map((file) => matchingLines(context, file, options.added)));
   return [...lines.flat(), ...paths.map((path) => ({ path, what: `The change to ${code(path)}` }))];
 }
 

@@ -18,6 +18,7 @@ import {
   type SourceFile,
   startOfEarliest,
 } from "../../../engine/pack-api.ts";
+import { filesWithin } from "../file-changes.ts";
 import { columnsSchema, type Deprecation, readDeprecations } from "./rows.ts";
 import { addedLineUses, pathUses } from "./uses.ts";
 
@@ -69,10 +70,7 @@ export const deprecationTable = defineCheck({
   meta: { id: "deprecation-table", title: "Deprecations" },
   options,
   async run(context, { file, columns, match, in: scope }) {
-    const inScope = globMatcher(scope);
-    const files = context.files.filter(
-      ({ path, status }) => status !== "removed" && inScope(path) && !file.includes(path),
-    );
+    const files = filesWithin(context, globMatcher(scope)).filter(({ path }) => !file.includes(path));
     if (files.length === 0)
       return notApplicable("The change adds to none of the files that the table covers.");
     const [table, { find, unread, addsNothing }] = await Promise.all([

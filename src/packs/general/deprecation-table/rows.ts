@@ -50,17 +50,31 @@ function readRow(table: Table, { line, cells }: Row, columns: Columns): Deprecat
   return [{ names, from, replacement: cell(columns.replacement), line }];
 }
 
-/** The rows of every table that has the columns. */
-export function readDeprecations(blocks: Block[], columns: Columns): Deprecation[] {
+function missingColumns(titles: string[], nearest: Table | undefined, lead: string): LineError {
+  const found = nearest
+    ? ` The table at line ${nearest.line} has ${codeList(nearest.header, { most: 8 })}.`
+    : "";
+  return new LineError(`${lead} ${codeList(titles, { most: 8 })}.${found}`, nearest?.line);
+}
+
+/** The tables of deprecations. One must have all the columns. A further one needs the name and one more. */
+function findTables(blocks: Block[], columns: Columns): Table[] {
   const titles = Object.values(columns);
   const all = blocks.filter((block) => block.kind === "table");
-  const tables = all.filter((table) => titles.every((each) => columnOf(table, each) >= 0));
-  if (tables.length === 0) {
-    const quoted = (cells: string[]): string => codeList(cells, { most: 8 });
-    const nearest = all.find((table) => columnOf(table, columns.name) >= 0) ?? all[0];
-    const found = nearest ? ` The table at line ${nearest.line} has ${quoted(nearest.header)}.` : "";
-    throw new LineError(`No table has the columns ${quoted(titles)}.${found}`, nearest?.line);
-  }
+  const named = all.filter((table) => columnOf(table, columns.name) >= 0);
+  const countColumns = (table: Table): number => titles.filter((each) => columnOf(table, each) >= 0).length;
+  if (!named.some((table) => countColumns(table) === titles.length))
+    throw missingColumns(titles, named[0] ?? all[0], "No table has the columns");
+  const tables = named.filter((table) => countColumns(table) >= Math.min(2, titles.length));
+  const date = columns["last-day"] ?? columns.since;
+  const undated = date && tables.find((table) => columnOf(table, date) < 0);
+  if (undated) throw missingColumns([date], undated, "Each table of deprecations needs the column");
+  return tables;
+}
+
+/** The rows of every table of deprecations. */
+export function readDeprecations(blocks: Block[], columns: Columns): Deprecation[] {
+  const tables = findTables(blocks, columns);
   const rows = tables.flatMap((table) => table.rows.flatMap((row) => readRow(table, row, columns)));
   if (rows.flatMap(({ names }) => names).length > MAX_DEPRECATED_NAMES) {
     throw new LineError(`It lists over ${MAX_DEPRECATED_NAMES} names.`);
