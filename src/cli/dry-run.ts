@@ -4,7 +4,7 @@ import { join, relative, sep } from "node:path";
 import colors from "picocolors";
 import type { LoadedPolicy } from "../core/check.ts";
 import type { Evidence } from "../core/evidence/evidence.ts";
-import { type FileBlob, MAX_FILE_BYTES, type Pull, type TreeEntry } from "../core/evidence/facts.ts";
+import type { FileBlob, Pull, TreeEntry } from "../core/evidence/facts.ts";
 import { askingOnce, evidenceFrom } from "../core/evidence/questions.ts";
 import type { Level } from "../core/outcome.ts";
 import type { CheckResult } from "../engine/evaluation.ts";
@@ -12,7 +12,7 @@ import { contextWith } from "../engine/open-context.ts";
 import { oneLine } from "../engine/render/escape.ts";
 import { prominentBlock } from "../engine/render/text.ts";
 import { runCheck } from "../engine/run-check.ts";
-import { Clone } from "../git/clone.ts";
+import { type Clone, textOf, withClone } from "../git/clone.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { globMatcher, type PathMatcher } from "../text/globs.ts";
 import { counted } from "../text/phrases.ts";
@@ -59,11 +59,7 @@ async function filesIn(clone: Clone): Promise<string[]> {
 function blobAt(file: string): FileBlob {
   // To git, a link's content is its target.
   const content = lstatSync(file).isSymbolicLink() ? readlinkSync(file, "buffer") : readFileSync(file);
-  const isText = content.length <= MAX_FILE_BYTES && !content.subarray(0, 8000).includes(0);
-  return {
-    id: createHash("sha1").update(content).digest("hex"),
-    text: isText ? content.toString("utf8") : null,
-  };
+  return { id: createHash("sha1").update(content).digest("hex"), text: textOf(content) };
 }
 
 function evidenceOnDisk(clone: Clone, paths: string[], isAdded: PathMatcher): Evidence {
@@ -94,8 +90,7 @@ export async function dryRun(root: string, policy: LoadedPolicy): Promise<CheckR
   const checks = policy.checks.filter(({ check }) => check.dryRun);
   if (checks.length === 0) throw new Error("None of the policy's checks can judge a checkout alone.");
   const patterns = [...new Set(checks.flatMap(({ check }) => check.dryRun?.(policy) ?? []))];
-  const clone = new Clone(root);
-  try {
+  return withClone(root, async (clone) => {
     const paths = await filesIn(clone);
     const isAdded = globMatcher(patterns);
     const added = paths.filter(isAdded);
@@ -113,9 +108,7 @@ export async function dryRun(root: string, policy: LoadedPolicy): Promise<CheckR
       results.push(attempt.result);
     }
     return results;
-  } finally {
-    clone.close();
-  }
+  });
 }
 
 const TALLIED: [levels: Level[], one: string, many: string][] = [

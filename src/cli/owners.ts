@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import colors from "picocolors";
 import { CODEOWNERS_PLACES, type Codeowners, readCodeowners } from "../core/evidence/codeowners.ts";
 import { snapshotAt } from "../core/evidence/snapshot.ts";
-import { Clone } from "../git/clone.ts";
+import { withClone } from "../git/clone.ts";
 import { gitEvidence } from "../git/git-evidence.ts";
 
 interface OwnersOptions {
@@ -13,13 +13,10 @@ interface OwnersOptions {
 }
 
 async function readFromClone({ repo, rules }: OwnersOptions): Promise<Codeowners | null> {
-  const clone = new Clone(repo);
-  try {
+  return withClone(repo, async (clone) => {
     const evidence = await gitEvidence(clone, { base: rules, head: rules, at: new Date().toISOString() });
-    return await readCodeowners(snapshotAt(evidence, (await evidence.pull()).rulesCommit));
-  } finally {
-    clone.close();
-  }
+    return readCodeowners(snapshotAt(evidence, (await evidence.pull()).rulesCommit));
+  });
 }
 
 /** A path as the shell or Windows gives it, written as git does. */

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { LoadedPolicy } from "../core/check.ts";
 import type { Evidence } from "../core/evidence/evidence.ts";
 import { sharedSourceOf } from "../engine/open-context.ts";
-import { Clone } from "../git/clone.ts";
+import { withClone } from "../git/clone.ts";
 import { gitEvidence } from "../git/git-evidence.ts";
 import { numberArgument, policyArgument, readInput, timeArgument } from "./arguments.ts";
 import { type Upstreams, upstreamOption, withUpstreams } from "./upstream.ts";
@@ -99,10 +99,9 @@ async function withLocalEvidence<Result>(
     options.signoff && signer
       ? { signer: signer.replace(/^@/, ""), body: await readInput(options.signoff) }
       : undefined;
-  const clone = new Clone(repo);
-  try {
+  return withClone(repo, async (clone) => {
     const { pr: number = null, title, author = null, label: labels = [], approvedBy } = options;
-    return await withUpstreams(options.upstream, at, async (outside) =>
+    return withUpstreams(options.upstream, async (othersAt) =>
       use(
         await gitEvidence(clone, {
           base,
@@ -112,13 +111,11 @@ async function withLocalEvidence<Result>(
           signoff,
           approvedBy,
           pull: { number, title, body, author, labels },
-          outside,
+          outside: othersAt(at),
         }),
       ),
     );
-  } finally {
-    clone.close();
-  }
+  });
 }
 
 export async function withEvidence<Result>(

@@ -17,15 +17,14 @@ export function upstreamOption(): Option {
   ).argParser(upstreamArgument);
 }
 
-/** Opens the clones that `--upstream` names, as they stood at a time, for as long as `use` runs. */
+/** Opens the clones that `--upstream` names, for as long as `use` runs. It reads them as they stood at a time. */
 export async function withUpstreams<Result>(
   upstreams: Upstreams | undefined,
-  at: string,
-  use: (others: OtherRepositories) => Promise<Result>,
+  use: (othersAt: (at: string) => OtherRepositories) => Promise<Result>,
 ): Promise<Result> {
   const clones = new Map(upstreams?.map(([name, directory]) => [name, new Clone(directory)]));
   try {
-    return await use(upstreamClones(clones, at));
+    return await use((at) => upstreamClones(clones, at));
   } finally {
     for (const clone of clones.values()) clone.close();
   }

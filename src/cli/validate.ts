@@ -136,9 +136,10 @@ async function validate(file: string | undefined, options: ValidateOptions): Pro
   if (options.schema) return console.log(JSON.stringify(policyJsonSchema(await packs.loadAll()), null, 2));
   const tree = await workTreeAt(options.repo);
   const repository = (await new Clone(tree.root).origin().catch(() => null))?.repository ?? null;
-  const report = await withUpstreams(options.upstream, new Date().toISOString(), ({ sharedFile }) =>
-    inspect(tree, { ...options, policy: file ?? options.policy }, { repository, sharedFile }),
-  );
+  const report = await withUpstreams(options.upstream, (othersAt) => {
+    const { sharedFile } = othersAt(new Date().toISOString());
+    return inspect(tree, { ...options, policy: file ?? options.policy }, { repository, sharedFile });
+  });
   console.log(options.format === "json" ? JSON.stringify(report, null, 2) : renderReport(report));
   process.exitCode = report.valid && !report.dryRun?.some(({ blocks }) => blocks) ? 0 : 1;
 }

@@ -15,11 +15,12 @@ import { modesByFolder } from "../core/evidence/snapshot.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { code, shortCommit } from "../text/phrases.ts";
 import { type GitObject, ObjectReader } from "./object-reader.ts";
-import { childId, listsFile, modesIn, TreeReader } from "./tree-reader.ts";
+import { childOf, listsFile, modesIn, TreeReader } from "./tree-reader.ts";
 
 // A partial clone would otherwise fetch what it lacks, and a local run uses no network.
 const ENV = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
 const STATUSES: Record<string, ChangedFile["status"]> = { A: "added", D: "removed", R: "renamed" };
+const MAX_STEPS_TO_KNOWN_HISTORY = 50;
 
 function lines(output: string): string[] {
   return output.split("\n").filter(Boolean);
@@ -27,6 +28,13 @@ function lines(output: string): string[] {
 
 function leavesTheTree(path: string): boolean {
   return path.split("/").some((part) => part === "" || part === "." || part === "..");
+}
+
+/** Null for a file that is too large, or that git would take for binary. */
+export function textOf(content: Buffer): string | null {
+  return content.length <= MAX_FILE_BYTES && !content.subarray(0, 8000).includes(0)
+    ? content.toString()
+    : null;
 }
 
 /** A local git repository, bare or not. Close it when done. */
@@ -41,6 +49,8 @@ export class Clone {
     if (!tree) throw new EvidenceError("unreadable", `The clone lacks the tree ${shortCommit(id)}.`);
     return tree;
   });
+  /** By path, and then by commit. */
+  readonly #histories = new Map<string, Map<string, Promise<Revision[]>>>();
   #reader: ObjectReader | null = null;
   #closed = false;
 
@@ -82,21 +92,21 @@ export class Clone {
   /** Git reads requests line by line, so a name with a line break is looked up in its folder. */
   async #objectAt(commit: string, path: string): Promise<GitObject | null> {
     if (!/[\n\r]/.test(path)) return this.#objects.read(`${commit}:${path}`);
+    const entry = await this.#entryAt(commit, path);
+    return entry ? this.#objects.read(entry.id) : null;
+  }
+
+  async #entryAt(commit: string, path: string): Promise<{ id: string; mode: string } | undefined> {
     const cut = path.lastIndexOf("/");
     const folder = await this.#objectAt(commit, path.slice(0, Math.max(cut, 0)));
-    const id = folder?.type === "tree" && childId(folder, path.slice(cut + 1));
-    return id ? this.#objects.read(id) : null;
+    return folder?.type === "tree" ? childOf(folder, path.slice(cut + 1)) : undefined;
   }
 
   async file(commit: string, path: string): Promise<FileBlob | null> {
     const object = leavesTheTree(path) ? null : await this.#objectAt(commit, path);
     if (!object) await this.#confirmAbsent(commit, path);
     if (object?.type !== "blob") return null;
-    const isText = object.content.length <= MAX_FILE_BYTES && !object.content.subarray(0, 8000).includes(0);
-    const blob = this.#blobs.get(object.id) ?? {
-      id: object.id,
-      text: isText ? object.content.toString("utf8") : null,
-    };
+    const blob = this.#blobs.get(object.id) ?? { id: object.id, text: textOf(object.content) };
     this.#blobs.set(object.id, blob);
     return blob;
   }
@@ -126,13 +136,44 @@ export class Clone {
     });
   }
 
+  /** The commits that changed a path, newest first, following first parents. */
   async history(commit: string, path: string): Promise<Revision[]> {
+    const id = await this.resolve(commit);
+    const known = this.#histories.get(path) ?? new Map<string, Promise<Revision[]>>();
+    const history =
+      known.get(id) ??
+      (known.size > 0 ? this.#ancestorsHistory(id, path, known) : Promise.resolve(null)).then(
+        (revisions) => revisions ?? this.#logOf(id, path),
+      );
+    this.#histories.set(path, known.set(id, history));
+    return [...(await history)];
+  }
+
+  /** An audit asks at one commit after another, and the answer stays the same until the path changes. */
+  async #ancestorsHistory(
+    commit: string,
+    path: string,
+    known: ReadonlyMap<string, Promise<Revision[]>>,
+  ): Promise<Revision[] | null> {
+    const entry = !leavesTheTree(path) && (await this.#entryAt(commit, path));
+    if (!entry) return null;
+    for (let [id, steps] = [commit, 0]; steps < MAX_STEPS_TO_KNOWN_HISTORY; steps++) {
+      const [parent] = await this.#parentsOf(id);
+      const before = parent && (await this.#entryAt(parent, path));
+      if (!parent || !before || before.id !== entry.id || before.mode !== entry.mode) break;
+      if (known.has(parent)) return (await known.get(parent)) ?? null;
+      id = parent;
+    }
+    return null;
+  }
+
+  async #logOf(commit: string, path: string): Promise<Revision[]> {
     const output = await this.git(
       "log",
       "--first-parent",
       `-${MAX_REVISIONS}`,
       "--format=%H %ct",
-      await this.resolve(commit),
+      commit,
       "--",
       path,
     );
@@ -158,6 +199,12 @@ export class Clone {
   }
 
   async changedFiles(from: string, to: string): Promise<ChangedFile[]> {
+    // Starting a process costs more than comparing the trees of most changes. Git reports what cannot be read.
+    const files = await this.#trees.editsAndAdditions(`${from}^{tree}`, `${to}^{tree}`).catch(() => null);
+    return files ?? this.#diffOf(from, to);
+  }
+
+  async #diffOf(from: string, to: string): Promise<ChangedFile[]> {
     const output = await this.git(
       "diff-tree",
       "-r",
@@ -230,5 +277,18 @@ export class Clone {
   close(): void {
     this.#reader?.close();
     this.#closed = true;
+  }
+}
+
+/** Opens a clone for as long as `use` runs. */
+export async function withClone<Result>(
+  directory: string,
+  use: (clone: Clone) => Promise<Result>,
+): Promise<Result> {
+  const clone = new Clone(directory);
+  try {
+    return await use(clone);
+  } finally {
+    clone.close();
   }
 }

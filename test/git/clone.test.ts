@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Clone } from "../../src/git/clone.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 
@@ -75,4 +75,52 @@ test("a path with a line break is read, with its mode", async () => {
   ];
   clone.close();
   expect(read).toMatchObject([{ text: "text" }, null, ["100755", null]]);
+});
+
+test("changed files are git's own, with a process only where it may be a rename", async () => {
+  const { clone, git, commit, first } = opened();
+  const entry = (mode: string, path: string) => () => {
+    const id = mode === "160000" ? first : git("rev-parse", `${first}:top.txt`);
+    git("update-index", "--add", "--cacheinfo", `${mode},${id},${path}`);
+    git("commit", "--message", "Change");
+  };
+  const steps: [change: () => unknown, processes: number][] = [
+    [() => commit({ "a.txt": "5", "a/b/deep é.txt": "6", "a/new/x/y": "7", "a-b": "8", "z\nz": "9" }), 0],
+    [() => commit({ "a/side.txt": null, "moved.txt": "3" }), 1],
+    [() => commit({ "a.txt": null, "a.txt/inner": "a folder now" }), 1],
+    [entry("100755", "top.txt"), 0],
+    [entry("120000", "top.txt"), 0],
+    [entry("160000", "a/module"), 1],
+  ];
+  const started = vi.spyOn(clone, "git");
+  for (const [change, processes] of steps) {
+    change();
+    started.mockClear();
+    const files = await clone.changedFiles("HEAD^", "HEAD");
+    const letters = { added: "A", modified: "M", removed: "D", renamed: "R100" };
+    const fields = files.flatMap(({ status, previousPath = [], path }) =>
+      [letters[status], previousPath, path].flat(),
+    );
+    const expected = git("diff-tree", "-r", "-z", "-M", "--name-status", "HEAD^", "HEAD");
+    expect(`${fields.join("\0")}\0`).toBe(expected.replace(/^T/, "M"));
+    for (const { path, blob } of files.filter(({ status }) => status !== "removed"))
+      expect(blob).toBe(git("rev-parse", `HEAD:${path}`));
+    expect(started).toHaveBeenCalledTimes(processes);
+  }
+});
+
+test("a path's history at one commit after another is read again only when the path changes", async () => {
+  const { clone, git, commit, first } = opened();
+  const [other, edited, undone] = [{ "top.txt": "5" }, { "a/side.txt": "6" }, { "a/side.txt": "3" }].map(
+    commit,
+  );
+  git("update-index", "--chmod=+x", "a/side.txt");
+  git("commit", "--message", "Make it executable");
+  const executable = git("rev-parse", "HEAD");
+  const started = vi.spyOn(clone, "git");
+  const historyAt = async (id: string) => (await clone.history(id, "a/side.txt")).map((each) => each.commit);
+  expect([await historyAt(first), await historyAt(other)]).toEqual([[first], [first]]);
+  expect(started).toHaveBeenCalledTimes(1);
+  expect(await historyAt(undone)).toEqual([undone, edited, first]);
+  expect(await historyAt(executable)).toEqual([executable, undone, edited, first]);
 });

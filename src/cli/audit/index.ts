@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import colors from "picocolors";
-import { Clone } from "../../git/clone.ts";
-import { type OtherRepositories, upstreamClones } from "../../git/upstream-clones.ts";
+import { withClone } from "../../git/clone.ts";
 import type { SharedSource } from "../../policy/extends.ts";
 import { addDays } from "../../text/dates.ts";
 import { listed } from "../../text/phrases.ts";
 import { policyArgument, timeArgument } from "../arguments.ts";
 import { type ProgressBar, progressBar } from "../progress-bar.ts";
-import { type Upstreams, upstreamOption } from "../upstream.ts";
+import { type Upstreams, upstreamOption, withUpstreams } from "../upstream.ts";
 import type { Audit, AuditOptions, NamedPolicy, Span } from "./audit.ts";
 import { csvReport } from "./csv-report.ts";
 import { auditClone } from "./from-clone.ts";
@@ -84,16 +83,12 @@ async function optionsFor(
   };
 }
 
-async function fromClone(repo: string, given: AuditArguments, bar: ProgressBar): Promise<Audit> {
-  const clone = new Clone(repo);
-  const others = new Map(given.upstream?.map(([name, directory]) => [name, new Clone(directory)]));
-  const othersAt = (at: string): OtherRepositories => upstreamClones(others, at);
-  try {
+function fromClone(repo: string, given: AuditArguments, bar: ProgressBar): Promise<Audit> {
+  return withUpstreams(given.upstream, async (othersAt) => {
     const shared = { repository: null, sharedFile: othersAt(new Date().toISOString()).sharedFile };
-    return await auditClone(clone, othersAt, await optionsFor(given, shared, bar));
-  } finally {
-    for (const each of [clone, ...others.values()]) each.close();
-  }
+    const options = await optionsFor(given, shared, bar);
+    return withClone(repo, (clone) => auditClone(clone, othersAt, options));
+  });
 }
 
 async function fromGitHub(url: string, given: AuditArguments, bar: ProgressBar): Promise<Audit> {
