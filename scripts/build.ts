@@ -3,6 +3,8 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { PROGRAM_FILE } from "../src/cli/code-cache.ts";
+import { writeCodeCache } from "./write-code-cache.ts";
 
 const COMMON: BuildOptions = {
   bundle: true,
@@ -27,7 +29,17 @@ const WORKER = { index: "src/pack-basics.ts", pack: LIBRARY.pack, worker: "src/w
 
 // The command is bundled apart from the library, which exports all of zod and would slow its start.
 const NODE_BUNDLES: BuildOptions[] = [
-  { ...FOR_NODE, entryPoints: { main: "src/cli/main.ts" } },
+  { platform: "node", entryPoints: ["src/cli/main.ts"], outdir: "dist" },
+  {
+    platform: "node",
+    entryPoints: ["src/cli/program.ts"],
+    outfile: `dist/${PROGRAM_FILE}`,
+    format: "cjs",
+    splitting: false,
+    supported: { "dynamic-import": false },
+    banner: { js: '(function (require, module) { "use strict";' },
+    footer: { js: "})" },
+  },
   { ...FOR_NODE, entryPoints: LIBRARY, chunkNames: "library/[name]-[hash]" },
 ];
 const WORKER_BUNDLE: BuildOptions = {
@@ -79,6 +91,7 @@ const isWhole = !process.argv.includes("--command");
 if (isWhole) rmSync("dist", { recursive: true, force: true });
 const bundles = isWhole ? [...NODE_BUNDLES, WORKER_BUNDLE] : NODE_BUNDLES;
 const built = await Promise.all(bundles.map((options) => build({ ...COMMON, ...options })));
+await writeCodeCache("dist");
 if (isWhole) {
   writeTypes();
   writeNotices(built.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));

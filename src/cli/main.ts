@@ -1,41 +1,26 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import { version } from "../../package.json";
-import { withPackOption } from "./packs.ts";
+// Starts the command. The rest of it is one bundle, whose compiled form the build has stored.
+import { register } from "node:module";
+import { compileProgram, exportsOf } from "./code-cache.ts";
 
-// Only the command that runs is loaded, which keeps start-up short.
-const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
-  check: () => import("./check.ts"),
-  owners: () => import("./owners.ts"),
-  draft: () => import("./draft.ts"),
-  audit: () => import("./audit/index.ts"),
-  replay: () => import("./replay.ts"),
-  init: () => import("./init/index.ts"),
-  validate: () => import("./validate.ts"),
-  setup: () => import("./setup/index.ts"),
-};
+/** Where the command is installed globally, a pack's `import "signoff-bot"` finds nothing, so it gets this copy. */
+const RESOLVE_OWN_PACKAGE = `export const resolve = (specifier, context, next) =>
+  Promise.resolve(next(specifier, context)).catch((error) => {
+    if (specifier.split("/")[0] !== "signoff-bot") throw error;
+    return next(specifier, { ...context, parentURL: ${JSON.stringify(import.meta.url)} });
+  });`;
+let isResolverRegistered = false;
 
-const program = new Command("signoff")
-  .description("Verifies the claims in a code owner's sign-off checklist.")
-  .version(version)
-  .exitOverride();
+async function importPack(file: string): Promise<{ default?: unknown }> {
+  if (!isResolverRegistered) register(`data:text/javascript,${encodeURIComponent(RESOLVE_OWN_PACKAGE)}`);
+  isResolverRegistered = true;
+  const { pathToFileURL } = await import("node:url");
+  return import(pathToFileURL(file).href);
+}
 
 // A reader that stops early, such as `head`, is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? undefined : 2),
 );
 
-try {
-  const named = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
-  for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS))
-    (await load()).register(program);
-  for (const command of program.commands) withPackOption(command);
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else {
-    console.error(`signoff: ${error instanceof Error ? error.message : error}`);
-    process.exitCode = 2;
-  }
-}
+await exportsOf(compileProgram(import.meta.dirname)).run(process.argv.slice(2), importPack);
