@@ -50,7 +50,7 @@ function commandIn(post: Post, rule: CommandRule): PostedCommand[] {
 }
 
 /** Why a command does not count, if it does not. */
-async function objection(
+async function whyIgnored(
   { evidence, pull }: PullContext,
   rule: CommandRule,
   { post, author }: PostedCommand,
@@ -64,7 +64,7 @@ async function objection(
   return atLeast(role, rule.role) ? null : `their role is ${code(role)}`;
 }
 
-function absence(rule: CommandRule, refusals: string[]): Finding {
+function missingCommand(rule: CommandRule, refusals: string[]): Finding {
   const forms = rule.command.map((usage) => code(usage));
   const who = `${code(rule.role)} access`;
   return {
@@ -79,7 +79,7 @@ export async function findCommand(context: PullContext, rule: CommandRule): Prom
   const newestFirst = (await context.evidence.posts()).flatMap((post) => commandIn(post, rule)).reverse();
   const refusals = new Map<string, string>();
   for (const posted of newestFirst) {
-    const reason = await objection(context, rule, posted);
+    const reason = await whyIgnored(context, rule, posted);
     if (reason === null) return { posted };
     refusals.set(posted.author, `The one by ${code(posted.author)} does not count: ${reason}.`);
     if (refusals.size > MAX_COMMAND_AUTHORS)
@@ -88,7 +88,7 @@ export async function findCommand(context: PullContext, rule: CommandRule): Prom
         `Over ${MAX_COMMAND_AUTHORS} people posted the command with no effect.`,
       );
   }
-  return { missing: absence(rule, [...refusals.values()].slice(0, 3)) };
+  return { missing: missingCommand(rule, [...refusals.values()].slice(0, 3)) };
 }
 
 export function commandOutcome(search: CommandSearch, remarks: Finding[] = []): Outcome {

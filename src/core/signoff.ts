@@ -45,7 +45,7 @@ export interface Signoff {
   answers: Record<string, { ticked: boolean; words: string }>;
   /** What follows `Signed:`, unless that is still the template's placeholder. */
   signedAs: string | null;
-  /** How it differs from its template. Empty boxes are not among these: the engine settles them. */
+  /** How it differs from its template. Empty boxes are not among these: the engine judges those. */
   templateFindings: Finding[];
   /** One for each item of the template that it was judged by. */
   boxes: FilledBox[];
@@ -61,7 +61,7 @@ export interface ItemAnswer {
   /** In a description, whoever ticked the box; null if that cannot be determined. */
   signer: string | null;
   postId: string;
-  /** An `empty` box is not required, or is not settled yet. */
+  /** An `empty` box is not required, or is not decided yet. */
   state: "ticked" | "excused" | "declined" | "empty" | "missing";
   words: string;
   excuse?: Excuse;
@@ -119,3 +119,5 @@ export interface SignoffSearch {
   /** The day on which the template in force was committed. */
   templateDate: string | null;
 }
+
+export const WAITS_FOR_SIGNOFF: Finding = { level: "awaited", message: "It waits for a sign-off." };

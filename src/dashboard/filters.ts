@@ -30,7 +30,7 @@ const number = (what: string): z.ZodOptional<z.ZodType<number, string>> =>
     .optional();
 const item = number("the number in the address of an item's page");
 
-export const listFilterSchema = z.object({
+const listFilterSchema = z.object({
   repository: name,
   kind: oneOf(KINDS).optional(),
   verdict: z.string().toUpperCase().pipe(oneOf(VERDICTS)).optional(),

@@ -3,7 +3,7 @@ import type { ChecklistPolicy } from "../core/checklist-schema.ts";
 import type { Snapshot } from "../core/evidence/snapshot.ts";
 import { type Finding, findingFromError } from "../core/outcome.ts";
 import { templateIn } from "../signoff/read-template.ts";
-import { misfits, outlineTemplate } from "../signoff/template-outline.ts";
+import { mismatchWarnings, outlineTemplate } from "../signoff/template-outline.ts";
 import { code, codeList } from "../text/phrases.ts";
 
 export interface CoveredItem {
@@ -51,7 +51,7 @@ async function cover(
       ids: [...entries.keys()],
       checks: checks.map((check) => check.id),
     })),
-    findings: misfits(outline, path),
+    findings: mismatchWarnings(outline, path),
   };
 }
 

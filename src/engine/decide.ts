@@ -16,34 +16,17 @@ export interface DecisionInput {
   partial: boolean;
 }
 
-export function applyOverrides(checks: CheckResult[], overrides: Override[]): CheckResult[] {
-  return checks.map((result) => {
-    const holdsUp = result.blocks || result.awaited;
-    const override = overrides.findLast(({ check }) => (check === "all" ? holdsUp : check === result.id));
-    if (!override || result.findings.length === 0) return result;
-    return { ...result, status: "overridden", cause: undefined, blocks: false, awaited: false, override };
-  });
-}
-
 function titles(checks: CheckResult[]): string {
   return listed(checks.map(({ title }) => title));
 }
 
-/** Counts the findings that hold nothing up, and that a reader must still know of. */
-export function countReservations(checks: readonly CheckResult[]): {
-  warnings: number;
-  leftToAPerson: number;
-} {
+/** The findings that hold nothing up, such as "2 warnings and 1 point left to a person"; empty if there are none. */
+export function describeOpenPoints(checks: readonly CheckResult[]): string {
   const findings = checks
     .filter(({ status, blocks, awaited }) => status !== "overridden" && !blocks && !awaited)
     .flatMap((check) => check.findings);
   const leftToAPerson = findings.filter(({ level }) => level === "judgement" || level === "exception").length;
-  return { warnings: findings.length - leftToAPerson, leftToAPerson };
-}
-
-/** Such as "2 warnings and 1 point left to a person"; empty if there are none. */
-export function describeReservations(checks: readonly CheckResult[]): string {
-  const { warnings, leftToAPerson } = countReservations(checks);
+  const warnings = findings.length - leftToAPerson;
   return listed([
     ...(warnings > 0 ? [counted(warnings, "warning")] : []),
     ...(leftToAPerson > 0 ? [`${counted(leftToAPerson, "point")} left to a person`] : []),
@@ -92,7 +75,7 @@ export function decide({
   const accepted = checks.filter(({ status }) => status === "overridden");
   const notes = [
     accepted.length > 0 ? `${titles(accepted)} overridden` : "",
-    describeReservations(checks),
+    describeOpenPoints(checks),
   ].filter(Boolean);
   return {
     verdict: "APPROVED",

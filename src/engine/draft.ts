@@ -90,8 +90,8 @@ export async function draftSignoff(source: Evidence, options: DraftOptions): Pro
     Promise.all(verifying.map((configured) => runCheck(context, configured, false))),
   ]);
   if (needed.length === 0) throw new EvidenceError("unreadable", "The change needs none of the checklists.");
-  const forms = needed.filter(({ checklist }) => !isAuthorsChecklist(checklist));
-  if (forms.length === 0)
+  const posted = needed.filter(({ checklist }) => !isAuthorsChecklist(checklist));
+  if (posted.length === 0)
     throw new EvidenceError(
       "unreadable",
       "The author ticks the description, and an ordinary approval signs it.",
@@ -102,7 +102,7 @@ export async function draftSignoff(source: Evidence, options: DraftOptions): Pro
     const line = resultLine(result);
     if (line) results.set(result.id, line);
   }
-  const drafts = forms.map(({ checklist, current }) => {
+  const drafts = posted.map(({ checklist, current }) => {
     if (current instanceof EvidenceError) throw current;
     return renderDraft(checklist, current, { results, signer: options.signer });
   });

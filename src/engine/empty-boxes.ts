@@ -10,7 +10,7 @@ const QUOTED_LENGTH = 400;
 /** Whether a check's rule touches the change. It is unknown while GitHub cannot be reached. */
 export type Applicability = boolean | "unknown";
 
-type Ruling = Excuse | "ticked" | "missing" | "not-required" | "unsettled" | "declined";
+type BoxDecision = Excuse | "ticked" | "missing" | "not-required" | "undecided" | "declined";
 
 /** A post that fills in a checklist: a sign-off, or the description. */
 export interface FilledPost extends Pick<Signoff, "checklist" | "boxes"> {
@@ -20,12 +20,17 @@ export interface FilledPost extends Pick<Signoff, "checklist" | "boxes"> {
   lead: string;
 }
 
-export interface SettledPost extends FilledPost {
-  boxes: (FilledBox & { ruling: Ruling })[];
+type DecidedBox = FilledBox & { decision: BoxDecision };
+
+export interface DecidedPost extends FilledPost {
+  boxes: DecidedBox[];
 }
 
 /** The table "An empty box" of docs/reviewers.md, row by row. */
-async function ruleOn(box: FilledBox, applies: (check: string) => Promise<Applicability>): Promise<Ruling> {
+async function decideBox(
+  box: FilledBox,
+  applies: (check: string) => Promise<Applicability>,
+): Promise<BoxDecision> {
   if (box.state === "ticked" || box.state === "missing") return box.state;
   if (!box.required) return "not-required";
   if (box.state === "reversed" || box.unticked === "fail") return "declined";
@@ -34,33 +39,29 @@ async function ruleOn(box: FilledBox, applies: (check: string) => Promise<Applic
   const answers = await Promise.all(box.checks.map(applies));
   if (answers.length > 0 && answers.every((answer) => answer === false)) return "checks-not-applicable";
   if (box.unticked === "warn") return "any-reason";
-  return answers.length > 0 && !answers.includes(true) ? "unsettled" : "declined";
+  return answers.length > 0 && !answers.includes(true) ? "undecided" : "declined";
 }
 
 /** Decides which empty boxes are excused, and which are declined. */
-export async function settleBoxes(
+export async function decideBoxes(
   filled: FilledPost,
   applies: (check: string) => Promise<Applicability>,
-): Promise<SettledPost> {
-  const boxes = filled.boxes.map(async (box) => ({ ...box, ruling: await ruleOn(box, applies) }));
+): Promise<DecidedPost> {
+  const boxes = filled.boxes.map(async (box) => ({ ...box, decision: await decideBox(box, applies) }));
   return { ...filled, boxes: await Promise.all(boxes) };
 }
 
-function describe({
-  state,
-  words,
-  unticked,
-  ruling,
-}: SettledPost["boxes"][number]): Omit<Finding, "path"> | null {
+function describe({ state, words, unticked, decision }: DecidedBox): Omit<Finding, "path"> | null {
   const fault = state === "struck" ? "struck through" : "not ticked";
   const quoted = code(words, QUOTED_LENGTH);
-  if (ruling === "any-reason") return { level: "warn", message: `${fault}, and so not attested: ${quoted}` };
-  if (ruling === "unsettled")
+  if (decision === "any-reason")
+    return { level: "warn", message: `${fault}, and so not attested: ${quoted}` };
+  if (decision === "undecided")
     return {
       level: "awaited",
       message: `${fault}, and it is not yet known whether its check applies: ${quoted}`,
     };
-  if (ruling !== "declined") return null;
+  if (decision !== "declined") return null;
   if (state === "reversed") {
     const fix = "Restore this wording. If the claim does not hold, leave its box empty.";
     return { level: "fail", message: "reworded to say something else.", fix };
@@ -76,7 +77,7 @@ function describe({
 }
 
 /** What the `template` check says about a post's empty boxes. Items that are alike share a finding. */
-export function emptyBoxFindings({ boxes, lead, post }: SettledPost): Finding[] {
+export function emptyBoxFindings({ boxes, lead, post }: DecidedPost): Finding[] {
   const groups = groupBy(boxes, (box) => JSON.stringify(describe(box)));
   return groups.flatMap((alike) => {
     const [first] = alike;
@@ -92,13 +93,13 @@ export function emptyBoxFindings({ boxes, lead, post }: SettledPost): Finding[] 
   });
 }
 
-function answerOf({ signer, post }: FilledPost, box: SettledPost["boxes"][number]): ItemAnswer {
-  const { ruling, words, tickedBy = signer } = box;
+function answerOf({ signer, post }: FilledPost, box: DecidedBox): ItemAnswer {
+  const { decision, words, tickedBy = signer } = box;
   const answer = { signer: tickedBy, postId: post.id, words };
-  if (ruling === "ticked" || ruling === "missing" || ruling === "declined")
-    return { ...answer, state: ruling };
-  if (ruling === "not-required" || ruling === "unsettled") return { ...answer, state: "empty" };
-  return { ...answer, state: "excused", excuse: ruling };
+  if (decision === "ticked" || decision === "missing" || decision === "declined")
+    return { ...answer, state: decision };
+  if (decision === "not-required" || decision === "undecided") return { ...answer, state: "empty" };
+  return { ...answer, state: "excused", excuse: decision };
 }
 
 /** A sign-off may copy an earlier template, in which an item had another place. */
@@ -108,23 +109,23 @@ function placeOf(box: FilledBox, items: readonly Required<ItemReport>[]): Requir
 }
 
 /** Each item of a checklist, with what each post says about it. */
-export function reportItems(form: RequiredChecklist, posts: readonly SettledPost[]): ItemReport[] {
+export function reportItems(required: RequiredChecklist, posts: readonly DecidedPost[]): ItemReport[] {
   const blank = (text: string, number: number, checks: string[]): Required<ItemReport> => ({
-    checklist: form.id,
+    checklist: required.id,
     number,
     text,
     ticked: null,
     checks,
     answers: [],
   });
-  const items = (currentVersion(form)?.items ?? []).map(({ text, checks }, index) =>
+  const items = (currentVersion(required)?.items ?? []).map(({ text, checks }, index) =>
     blank(
       text,
       index + 1,
       checks.map(({ id }) => id),
     ),
   );
-  for (const filled of posts.filter(({ checklist }) => checklist === form.id))
+  for (const filled of posts.filter(({ checklist }) => checklist === required.id))
     for (const box of filled.boxes) {
       const item = placeOf(box, items) ?? blank(box.text, box.number, box.checks);
       if (!items.includes(item)) items.push(item);
@@ -140,10 +141,14 @@ export function reportItems(form: RequiredChecklist, posts: readonly SettledPost
 }
 
 /** What a check leaves to a person stands only behind a tick. This says which tick is lacking, if one is. */
-export function unvouched(check: string, form: RequiredChecklist, signoffs: readonly Signoff[]): Finding[] {
-  const boxes = signoffs.filter(({ checklist }) => checklist === form.id).flatMap((each) => each.boxes);
+export function missingTickFindings(
+  check: string,
+  required: RequiredChecklist,
+  signoffs: readonly Signoff[],
+): Finding[] {
+  const boxes = signoffs.filter(({ checklist }) => checklist === required.id).flatMap((each) => each.boxes);
   if (boxes.length === 0) return [];
-  const items = (currentVersion(form)?.items ?? []).flatMap(({ text, entries, checks }, index) => {
+  const items = (currentVersion(required)?.items ?? []).flatMap(({ text, entries, checks }, index) => {
     if (!checks.some(({ id }) => id === check)) return [];
     const own = boxes.filter(({ ids }) => ids.some((id) => entries.has(id)));
     const stands = own.some(({ state, unticked }) => state === "ticked" || unticked === "warn");

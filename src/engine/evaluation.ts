@@ -5,8 +5,7 @@ import type { Hint, ItemReport } from "../core/signoff.ts";
 export const VERDICTS = ["APPROVED", "REJECTED", "PENDING", "NOT REQUIRED"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export const STATUSES = ["pass", "fail", "warn", "unverified", "not-applicable", "overridden"] as const;
-export type Status = (typeof STATUSES)[number];
+export type Status = "pass" | "fail" | "warn" | "unverified" | "not-applicable" | "overridden";
 
 export type Cause = "judgement" | "awaited" | "unreadable";
 

@@ -6,9 +6,9 @@ import type { Guide } from "../core/policy-schema.ts";
 import type { PackSet } from "../policy/pack-set.ts";
 import { whoCanSign } from "../signoff/signers/who-can-sign.ts";
 import { code, shortCommit } from "../text/phrases.ts";
+import { exemptionOfPaths, exemptionOfPull } from "./exemptions.ts";
 import { openContext, readPolicy } from "./open-context.ts";
 import { escapeMarkdown, link } from "./render/escape.ts";
-import { exemptionOfPaths, exemptionOfPull } from "./requirement.ts";
 
 /** After a reuse command or an unrelated label a run skips every job, so the newest run may have no results. */
 const MAX_RUNS_INSPECTED = 5;

@@ -103,16 +103,19 @@ export async function findOverrides(context: PullContext, checkIds: string[]): P
   };
 }
 
-/** A check waits, and does not block, while an override of it cannot be checked. */
-export function awaitOverrides(checks: CheckResult[], { awaited }: OverrideSearch): CheckResult[] {
-  return checks.map((check) =>
-    check.blocks && (awaited.includes(check.id) || awaited.includes("all"))
-      ? { ...check, blocks: false, awaited: true }
-      : check,
-  );
+/** Marks the checks that are overridden. A check waits, and does not block, while an override of it cannot be checked. */
+export function applyOverrides(checks: CheckResult[], { overrides, awaited }: OverrideSearch): CheckResult[] {
+  return checks.map((result) => {
+    const holdsUp = result.blocks || result.awaited;
+    const override = overrides.findLast(({ check }) => (check === "all" ? holdsUp : check === result.id));
+    if (override && result.findings.length > 0)
+      return { ...result, status: "overridden", cause: undefined, blocks: false, awaited: false, override };
+    const mayBeOverridden = awaited.includes(result.id) || awaited.includes("all");
+    return result.blocks && mayBeOverridden ? { ...result, blocks: false, awaited: true } : result;
+  });
 }
 
-/** The checks that settle who may sign. */
+/** The checks that decide who may sign. */
 const SIGNER_CHECKS = ["codeowner", "signers"];
 
 async function isInsider(context: PullContext, { signer, checklist }: Signoff): Promise<boolean> {
@@ -122,8 +125,8 @@ async function isInsider(context: PullContext, { signer, checklist }: Signoff): 
   return (await Promise.all(answers)).includes(true);
 }
 
-/** An override of who may sign accepts the sign-offs that the maintainer could see. It lets no later visitor in. */
-export async function withoutLateVisitors(
+/** An override of who may sign accepts the sign-offs that the maintainer could see. It lets no later outsider in. */
+export async function withoutLateOutsiders(
   context: PullContext,
   signoffs: Signoff[],
   checks: CheckResult[],

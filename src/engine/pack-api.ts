@@ -22,7 +22,7 @@ export type {
   Run,
 } from "../core/evidence/facts.ts";
 export { type Snapshot, snapshotAt } from "../core/evidence/snapshot.ts";
-export { day, globs, oneOrMany, pattern, places } from "../core/fields.ts";
+export { day, globs, oneOrMany, pattern, places, workflowFile } from "../core/fields.ts";
 export {
   conclude,
   type Finding,
@@ -47,6 +47,8 @@ export {
   commitRunsUntilGreen,
   type ExpectedJob,
   type JobRules,
+  runFailure,
+  runOn,
 } from "../core/workflow-runs/commit-runs.ts";
 export { runsBehind } from "../core/workflow-runs/job-results.ts";
 export {
@@ -57,15 +59,12 @@ export {
   type RunSearch,
   withLinkedRuns,
 } from "../core/workflow-runs/linked-runs.ts";
-export { runFailure, runOn } from "../core/workflow-runs/run-failure.ts";
-export { workflowFile } from "../core/workflow-runs/workflow-file.ts";
 export { readTemplate } from "../signoff/read-template.ts";
 export { addedLines, type NumberedLine } from "../text/added-lines.ts";
 export { addDays, findDay, hasBegun, requireDay, startOfEarliest } from "../text/dates.ts";
 export { EvidenceError, isUnreadable } from "../text/evidence-error.ts";
 export { globMatcher, type PathMatcher } from "../text/globs.ts";
 export { groupBy } from "../text/group-by.ts";
-export { atLine, LineError } from "../text/line-error.ts";
 export {
   type Block,
   codeSpans,
@@ -75,7 +74,7 @@ export {
   type Row,
   type Table,
 } from "../text/markdown-blocks.ts";
-export { type MarkdownSource, readDocument } from "../text/markdown-document.ts";
+export { atLine, LineError, type MarkdownSource, readDocument } from "../text/markdown-document.ts";
 export { type MarkdownLine, proseLines, scanLines, withoutComments } from "../text/markdown-lines.ts";
 export { suggestName } from "../text/nearest.ts";
 export { code, codeList, counted, listed, sameLogin, shortCommit } from "../text/phrases.ts";

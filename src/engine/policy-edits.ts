@@ -10,8 +10,8 @@ import { EvidenceError } from "../text/evidence-error.ts";
 import { code, codeList, counted } from "../text/phrases.ts";
 import { coverageOf } from "./coverage.ts";
 import type { CheckResult } from "./evaluation.ts";
-import { weigh } from "./run-check.ts";
 import { withSharedTemplates } from "./shared-templates.ts";
+import { weigh } from "./weigh.ts";
 
 /** A pull request must not make the App read a repository of its own choice. */
 function sharedInForce({ pull, policy, evidence }: PullContext): SharedSource {

@@ -4,17 +4,17 @@ import type { ItemReport, Signoff, SignoffSearch } from "../core/signoff.ts";
 import { readDescription } from "../signoff/reading/description.ts";
 import { requiredChecklists } from "../signoff/required-checklists.ts";
 import { code } from "../text/phrases.ts";
-import { runOnClaims } from "./claims.ts";
 import {
   type Applicability,
+  decideBoxes,
   emptyBoxFindings,
   type FilledPost,
+  missingTickFindings,
   reportItems,
-  settleBoxes,
-  unvouched,
 } from "./empty-boxes.ts";
 import type { CheckResult } from "./evaluation.ts";
-import { type RanCheck, withFindings } from "./run-check.ts";
+import { type RanCheck, runOnClaims } from "./run-check.ts";
+import { withFindings } from "./weigh.ts";
 
 /** Lets the checks that are sure to run, whatever is signed or ticked, start their reads. */
 export async function readAhead(context: PullContext, only?: readonly string[]): Promise<void> {
@@ -83,10 +83,10 @@ export async function runChecks(
   }
 
   const chosen = context.policy.checks.filter(({ id }) => !only || only.includes(id));
-  const [ran, settled, forms] = await Promise.all([
+  const [ran, decided, needed] = await Promise.all([
     Promise.all(chosen.map(async (configured) => ({ configured, ...(await runOnce(configured)) }))),
     filledPosts(context, signoffs, objections).then((posts) =>
-      Promise.all(posts.map((filled) => settleBoxes(filled, applies))),
+      Promise.all(posts.map((filled) => decideBoxes(filled, applies))),
     ),
     // The `template` check reports a failure to read these.
     requiredChecklists(context).catch(() => []),
@@ -94,14 +94,16 @@ export async function runChecks(
 
   const results = ran.map(({ configured, result }) => {
     if (configured.check.meta.id === "template" && result.status !== "not-applicable")
-      return withFindings(configured, result, settled.flatMap(emptyBoxFindings));
+      return withFindings(configured, result, decided.flatMap(emptyBoxFindings));
     const leavesToPerson = !configured.advisory && result.findings.some(({ level }) => level === "judgement");
-    const lacking = leavesToPerson ? forms.flatMap((form) => unvouched(configured.id, form, signoffs)) : [];
+    const lacking = leavesToPerson
+      ? needed.flatMap((required) => missingTickFindings(configured.id, required, signoffs))
+      : [];
     return withFindings(configured, result, result.blocks ? [] : lacking);
   });
   // Of an author's several templates, only those that the description copies are listed.
-  const listed = forms.filter(
-    ({ id, checklist }) => !isAuthorsChecklist(checklist) || settled.some((each) => each.checklist === id),
+  const listed = needed.filter(
+    ({ id, checklist }) => !isAuthorsChecklist(checklist) || decided.some((each) => each.checklist === id),
   );
-  return { results, items: listed.flatMap((form) => reportItems(form, settled)) };
+  return { results, items: listed.flatMap((required) => reportItems(required, decided)) };
 }

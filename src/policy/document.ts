@@ -7,7 +7,7 @@ import { PolicyError, type PolicyProblem } from "./policy-error.ts";
 export const MAX_POLICY_LENGTH = 256 * 1024;
 const MAX_ALIASES = 100;
 /** What copying from a web page leaves behind, and YAML's own messages do not name. */
-const PASTING_SLIPS = [
+const PASTING_MISTAKES = [
   [/^```/m, "Not valid YAML: remove the Markdown code fence."],
   [/:\u00A0|^ *\u00A0/m, "Not valid YAML: replace the no-break space on this line with a plain one."],
 ] as const;
@@ -44,7 +44,7 @@ export function parsePolicyDocument(text: string, path: string): PolicyDocument 
   }
   const [error] = document.errors;
   if (error || !isMap(document.contents)) {
-    for (const [pattern, message] of PASTING_SLIPS) {
+    for (const [pattern, message] of PASTING_MISTAKES) {
       const offset = source.search(pattern);
       if (offset >= 0) throw new PolicyError(path, [problemAtOffset(offset, message)]);
     }

@@ -4,7 +4,7 @@ import { clip } from "../text/phrases.ts";
 import { D1Archive } from "./d1-archive.ts";
 import { sha256 } from "./digest.ts";
 import { entrySchema } from "./record.ts";
-import { type CountedSignoff, type Numbered, Summary } from "./summary.ts";
+import { type CountedSignoff, type StoredEntry, Summary } from "./summary.ts";
 
 /** A round takes whole chains, until it has this many records. */
 const RECORDS_PER_ROUND = 500;
@@ -89,14 +89,14 @@ async function summariesOf(db: D1Database, pulls: unknown[][]): Promise<[number,
     .prepare(CHAINS)
     .bind(JSON.stringify(pulls))
     .all<{ id: number; entry: string }>();
-  const records = results.flatMap(({ id, entry: json }): Numbered[] => {
+  const records = results.flatMap(({ id, entry: json }): StoredEntry[] => {
     const entry = entrySchema.safeParse(JSON.parse(json)).data;
     return entry ? [{ id, entry }] : [];
   });
   const chains = groupBy(records, ({ entry }) => `${entry.repositoryId} ${entry.pr}`);
   const summaries = chains.map(([{ entry }]): [number, Summary] => [entry.repositoryId, new Summary()]);
   const queue = chains.flatMap((chain, index) => chain.map((record) => ({ record, index })));
-  const evaluationOf = ({ entry }: Numbered): string => (entry.kind === "verdict" ? entry.evaluation : "");
+  const evaluationOf = ({ entry }: StoredEntry): string => (entry.kind === "verdict" ? entry.evaluation : "");
   while (queue.length > 0) {
     const next = queue.splice(0, EVALUATIONS_PER_READ);
     const texts = await new D1Archive(db).texts(next.map(({ record }) => evaluationOf(record)));

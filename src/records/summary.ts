@@ -6,7 +6,7 @@ import { type Signer, signersOf } from "./post-history.ts";
 import { type Entry, type EntryOf, wasCleared } from "./record.ts";
 
 /** An entry with its id in the database. */
-export interface Numbered<Of extends Entry = Entry> {
+export interface StoredEntry<Of extends Entry = Entry> {
   id: number;
   entry: Of;
 }
@@ -95,19 +95,19 @@ export class Summary {
   readonly signoffs: CountedSignoff[] = [];
   readonly items = new Map<number, Item & { seenAt: string }>();
   readonly checks = new Map<string, { title: string; seenAt: string }>();
-  readonly labels: { name: string; record: Numbered }[] = [];
+  readonly labels: { name: string; record: StoredEntry }[] = [];
   readonly #counted = new Set<string>();
   /** The latest record of each post. */
-  readonly #posts = new Map<string, Numbered<EntryOf<"signoff">>>();
+  readonly #posts = new Map<string, StoredEntry<EntryOf<"signoff">>>();
   /** When each head first got a verdict that asked for a sign-off. */
   readonly #readyAt = new Map<string, string>();
   /** Who signed or withdrew since the last verdict. */
   #recentSigners: string[] = [];
-  #recentOverrides: Numbered<EntryOf<"override">>[] = [];
+  #recentOverrides: StoredEntry<EntryOf<"override">>[] = [];
   #lastVerdict: EntryOf<"verdict"> | undefined;
 
   /** A verdict comes with its evaluation, unless that is damaged. */
-  add({ id, entry }: Numbered, evaluation?: Evaluation): void {
+  add({ id, entry }: StoredEntry, evaluation?: Evaluation): void {
     if (entry.kind === "signoff") this.#addPost({ id, entry });
     if (entry.kind === "override") this.#addOverride({ id, entry });
     if (entry.kind === "merge") this.#addMerge({ id, entry });
@@ -115,7 +115,7 @@ export class Summary {
   }
 
   #label(
-    record: Numbered,
+    record: StoredEntry,
     kind: string,
     fields: Partial<Record<"verdict" | "signer" | "check", string[]>>,
   ): void {
@@ -124,7 +124,7 @@ export class Summary {
         this.labels.push({ name: label.of(kind, field, value), record });
   }
 
-  #addPost(record: Numbered<EntryOf<"signoff">>): void {
+  #addPost(record: StoredEntry<EntryOf<"signoff">>): void {
     const { postId, signer } = record.entry;
     this.#posts.set(postId, record);
     this.#recentSigners.push(signer);
@@ -154,7 +154,7 @@ export class Summary {
     return this.signoffs.at(-1);
   }
 
-  #addOverride(record: Numbered<EntryOf<"override">>): void {
+  #addOverride(record: StoredEntry<EntryOf<"override">>): void {
     const { by, check, postId } = record.entry;
     if (this.#isFirst("override", [`${postId} ${check}`]))
       this.labels.push({ name: label.firstOverride, record });
@@ -162,7 +162,7 @@ export class Summary {
     this.#recentOverrides.push(record);
   }
 
-  #addMerge(record: Numbered<EntryOf<"merge">>): void {
+  #addMerge(record: StoredEntry<EntryOf<"merge">>): void {
     const { by, verdict, blocking } = record.entry;
     const signer = [...(by ? [by] : []), ...(this.#lastVerdict?.signers ?? []), ...this.#recentSigners];
     this.labels.push({ name: "merge", record });
@@ -170,7 +170,7 @@ export class Summary {
       this.#label(record, kind, { signer, verdict: verdict ? [verdict] : [], check: blocking });
   }
 
-  #addVerdict(record: Numbered<EntryOf<"verdict">>, evaluation: Evaluation | undefined): void {
+  #addVerdict(record: StoredEntry<EntryOf<"verdict">>, evaluation: Evaluation | undefined): void {
     const { entry } = record;
     const { verdict, signers, blocking, head, at } = entry;
     const subjects = evaluation?.signoffs.map(({ postId }) => postId) ?? signers;

@@ -125,7 +125,10 @@ export function outlineTemplate(
 }
 
 /** Warnings for a maintainer, where the policy names something that the template does not have, or has twice. */
-export function misfits({ items, sections, unmatched, ambiguous }: Outline, path: string): Finding[] {
+export function mismatchWarnings(
+  { items, sections, unmatched, ambiguous }: Outline,
+  path: string,
+): Finding[] {
   const warning = (message: string, fix: string): Finding => ({
     level: "warn",
     message,

@@ -57,6 +57,11 @@ export function daysBetween(from: string, to: string): number {
   return Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
 }
 
+/** A text that sorts after every ISO time on a day, since "U" follows their "T". */
+export function afterDay(day: string): string {
+  return `${day}U`;
+}
+
 /** The first moment of the earliest of some days, in UTC. */
 export function startOfEarliest(days: readonly string[]): string | undefined {
   const [earliest] = [...days].sort();

@@ -1,8 +1,28 @@
+import { DateError } from "./dates.ts";
 import { EvidenceError } from "./evidence-error.ts";
-import { LineError } from "./line-error.ts";
 import { type Block, readBlocks } from "./markdown-blocks.ts";
 import { code } from "./phrases.ts";
 import { normalizeText } from "./source-file.ts";
+
+/** Why a document cannot be understood, and at which line. */
+export class LineError extends Error {
+  override readonly name = "LineError";
+  readonly line: number | undefined;
+
+  constructor(message: string, line?: number) {
+    super(message);
+    this.line = line;
+  }
+}
+
+/** Gives a line to any date in `read` that cannot be understood. */
+export function atLine<Value>(line: number, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof DateError ? new LineError(error.message, line) : error;
+  }
+}
 
 const MAX_DOCUMENT_CHARACTERS = 1024 * 1024;
 

@@ -49,6 +49,12 @@ function movedPlace(start: number, baseHunks: Hunk[]): [first: number, last: num
   return [start + shift, start + shift];
 }
 
+/** Neither change touches the value, or both make the same of it, or the target branch now has what was signed. */
+export function isPlainlySame({ signedBase, signedHead, base, head }: Versions<unknown>): boolean {
+  const untouched = signedBase === signedHead && base === head;
+  return untouched || (signedHead === head && (signedBase === base || base === head));
+}
+
 /** Whether both changes make the same edits, in order, at places that correspond. */
 export function sameEdits({ signedBase, signedHead, base, head }: Versions<string[]>): boolean {
   const signed = hunksOf(signedBase, signedHead);

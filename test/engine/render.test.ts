@@ -9,7 +9,7 @@ import { renderCheckRun } from "../../src/engine/render/check-run.ts";
 import { renderComment } from "../../src/engine/render/comment.ts";
 import { escapeMarkdown, fenced } from "../../src/engine/render/escape.ts";
 import { renderText } from "../../src/engine/render/text.ts";
-import { weigh } from "../../src/engine/run-check.ts";
+import { weigh } from "../../src/engine/weigh.ts";
 import { propertyRuns } from "../support/property.ts";
 import { evaluateScenario, HEAD, RULES } from "../support/scenario.ts";
 import { smallGate } from "../support/small-gate.ts";

@@ -35,7 +35,7 @@ export const pullSchema = z.object({
 });
 export type Pull = z.infer<typeof pullSchema>;
 
-export const changedFileSchema = z.object({
+const changedFileSchema = z.object({
   path: z.string(),
   status: z.enum(["added", "modified", "removed", "renamed"]),
   previousPath: z.string().optional(),

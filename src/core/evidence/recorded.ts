@@ -54,18 +54,18 @@ export function recording(source: Evidence): { evidence: Evidence; exchanges: Ex
  * Of several reads that fail together, a check reports the first to arrive.
  * So failures wait until all else has run, and then go in the order that was recorded.
  */
-function turnstile(): (rank: number) => Promise<void> {
+function inRecordedOrder(): (rank: number) => Promise<void> {
   const waiting = new Map<number, (() => void)[]>();
-  function admitFirst(): void {
+  function releaseFirst(): void {
     const rank = Math.min(...waiting.keys());
-    for (const admit of waiting.get(rank) ?? []) admit();
+    for (const release of waiting.get(rank) ?? []) release();
     waiting.delete(rank);
-    if (waiting.size > 0) setTimeout(admitFirst, 0);
+    if (waiting.size > 0) setTimeout(releaseFirst, 0);
   }
   return (rank) =>
-    new Promise((admit) => {
-      if (waiting.size === 0) setTimeout(admitFirst, 0);
-      waiting.set(rank, [...(waiting.get(rank) ?? []), admit]);
+    new Promise((release) => {
+      if (waiting.size === 0) setTimeout(releaseFirst, 0);
+      waiting.set(rank, [...(waiting.get(rank) ?? []), release]);
     });
 }
 
@@ -76,13 +76,13 @@ export function recordedEvidence(exchanges: readonly Exchange[]): {
 } {
   const ranks = new Map(exchanges.map(({ question, args }, rank) => [questionKey(question, args), rank]));
   const unanswered: Exchange[] = [];
-  const turn = turnstile();
+  const waitForTurn = inRecordedOrder();
   const evidence = evidenceFrom(async (question, args) => {
     const rank = ranks.get(questionKey(question, args)) ?? exchanges.length;
     const exchange = exchanges[rank];
     if (exchange && !exchange.failure) return exchange.answer;
     if (!exchange) unanswered.push({ question, args });
-    await turn(rank);
+    await waitForTurn(rank);
     const message = `The record does not hold ${code([question, ...args].join(" "))}.`;
     throw errorOf(exchange?.failure ?? { kind: "awaited", message });
   });

@@ -1,7 +1,9 @@
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { groupBy } from "../../text/group-by.ts";
+import { code, counted, listed, shortCommit } from "../../text/phrases.ts";
 import type { Evidence } from "../evidence/evidence.ts";
 import type { Run } from "../evidence/facts.ts";
+import type { Finding } from "../outcome.ts";
 import { decidingResults, type JobIdentity, type JobResult, newestFirst } from "./job-results.ts";
 
 export const MAX_RUNS_READ = 100;
@@ -78,7 +80,7 @@ async function withOlderRuns(
 }
 
 /** Reads a commit's runs from the newest back, until they are green or one is still going or did not start. */
-async function tryCommit(
+async function judgeCommit(
   evidence: Evidence,
   runs: [Run, ...Run[]],
   rules: JobRules,
@@ -107,15 +109,53 @@ export async function commitRunsUntilGreen(
   runs: Run[],
   rules: JobRules,
 ): Promise<CommitRunResult[]> {
-  const outcomes: CommitRunResult[] = [];
+  const results: CommitRunResult[] = [];
   let read = 0;
   for (const onCommit of groupBy(newestFirst(runs), ({ commit }) => commit)) {
     read += onCommit.filter((run) => run.conclusion !== "skipped").length;
     if (read > MAX_RUNS_READ)
       throw new EvidenceError("unreadable", `The search for a green run stopped at ${MAX_RUNS_READ} runs.`);
-    const outcome = await tryCommit(evidence, onCommit, rules);
-    outcomes.push(outcome);
-    if (outcome.state === "green") break;
+    const result = await judgeCommit(evidence, onCommit, rules);
+    results.push(result);
+    if (result.state === "green") break;
   }
-  return outcomes;
+  return results;
+}
+
+export function runOn({ run, commit }: CommitRunResult): string {
+  return `Run ${run.id} on ${shortCommit(commit)}`;
+}
+
+function describeFailure(result: CommitRunResult): Finding {
+  const { run, failed, missing } = result;
+  if (result.state === "running")
+    return { level: "awaited", message: `${runOn(result)} is still going.`, url: run.url };
+  if (result.state === "incomplete") {
+    const labels = missing.map(({ label }) => label);
+    return {
+      level: "fail",
+      message: `${runOn(result)} did not execute ${listed(labels)}.`,
+      fix: "Start a run that executes every expected job.",
+      url: run.url,
+    };
+  }
+  if (failed.length === 0) {
+    const message = `${runOn(result)} failed to start its jobs (${run.conclusion}).`;
+    return { level: "fail", message, fix: "Fix the cause, and run the workflow again.", url: run.url };
+  }
+  const jobs = failed.map(({ job }) => `${code(job.name)} (${job.conclusion ?? "unfinished"})`);
+  return {
+    level: "fail",
+    message: `${runOn(result)} has ${counted(jobs.length, "job")} that did not succeed: ${listed(jobs, { most: 3 })}.`,
+    fix: "Fix the cause, or re-run the failed jobs.",
+    url: failed[0]?.job.url ?? run.url,
+  };
+}
+
+/** Why none of the commits is green; null if none of them executed anything. */
+export function runFailure(results: CommitRunResult[]): Finding | null {
+  const shown =
+    results.find(({ state }) => state === "running") ??
+    results.find(({ state }) => state === "failed" || state === "incomplete");
+  return shown ? describeFailure(shown) : null;
 }

@@ -1,6 +1,6 @@
 import type { ItemAnswer, ItemReport } from "../../core/signoff.ts";
 import type { Evaluation } from "../../engine/evaluation.ts";
-import { groupResults } from "../../engine/render/status-label.ts";
+import { groupResults } from "../../engine/render/results.ts";
 import { Badge, CheckBadge } from "../view/badges.tsx";
 import { CheckResultView } from "../view/check-result.tsx";
 import type { Html } from "../view/html.ts";

@@ -9,16 +9,16 @@ import { type Frame, Tabs } from "./layout.tsx";
 interface ChoicesProps {
   name: string;
   /** The first option, which filters nothing. */
-  any: string;
+  blank: string;
   values: readonly string[];
   chosen: string | undefined;
   labelOf?: (value: string) => string;
 }
 
-export function Choices({ name, any, values, chosen, labelOf = String }: ChoicesProps): Html {
+export function Choices({ name, blank, values, chosen, labelOf = String }: ChoicesProps): Html {
   return (
     <select id={name} name={name} aria-label={name}>
-      <option value="">{any}</option>
+      <option value="">{blank}</option>
       {values.map((value) => (
         <option value={value} selected={value.toLowerCase() === chosen?.toLowerCase()}>
           {labelOf(value)}
@@ -97,7 +97,7 @@ export function PeriodHeading({ frame, path, title, period, kept }: HeadingProps
         <div class="inline screen-only">
           {names.length > 1 && (
             <form class="inline" action={path} autocomplete="off">
-              <Choices name="repository" any="All repositories" values={names} chosen={repository} />
+              <Choices name="repository" blank="All repositories" values={names} chosen={repository} />
               <Hidden fields={{ days, ...kept }} />
               <button type="submit">Show</button>
             </form>

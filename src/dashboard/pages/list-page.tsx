@@ -52,14 +52,20 @@ function Filters({ frame: { scope, checks, filter } }: Props): Html {
         Repository
         <Choices
           name="repository"
-          any="All"
+          blank="All"
           values={scope.readable.map(({ name }) => name)}
           chosen={filter.repository}
         />
       </label>
       <label for="verdict">
         Verdict
-        <Choices name="verdict" any="Any" values={VERDICTS} chosen={filter.verdict} labelOf={sentenceCase} />
+        <Choices
+          name="verdict"
+          blank="Any"
+          values={VERDICTS}
+          chosen={filter.verdict}
+          labelOf={sentenceCase}
+        />
       </label>
       <label>
         Signer
@@ -83,7 +89,7 @@ function Filters({ frame: { scope, checks, filter } }: Props): Html {
           With
           <Choices
             name="with"
-            any="Anything"
+            blank="Anything"
             values={TRAITS}
             chosen={filter.with}
             labelOf={(trait) => TRAIT_NAMES[trait as Trait]}

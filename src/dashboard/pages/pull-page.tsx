@@ -1,6 +1,6 @@
-import { describeReservations } from "../../engine/decide.ts";
+import { describeOpenPoints } from "../../engine/decide.ts";
 import type { Evaluation } from "../../engine/evaluation.ts";
-import { emptyBoxesOf } from "../../engine/render/status-label.ts";
+import { emptyBoxesOf } from "../../engine/render/results.ts";
 import { type EntryOf, isVerdict, type VerdictRecord, wasCleared } from "../../records/record.ts";
 import { counted, listed, shortCommit } from "../../text/phrases.ts";
 import { pullPath } from "../paths.ts";
@@ -91,20 +91,18 @@ function VerdictCard({ history, shown }: { history: PullHistory; shown: VerdictR
   const { evaluation, records, repository, pr } = history;
   const { verdict, summary, signers, head, at } = shown.entry;
   const caveat = caveatOf(history, shown.entry);
-  const reservations = describeReservations(evaluation?.checks ?? []);
-  const hasReservations = reservations && verdict === "APPROVED";
+  const openPoints = describeOpenPoints(evaluation?.checks ?? []);
+  const hasOpenPoints = openPoints && verdict === "APPROVED";
   const facts = [
     signers.length > 0 ? `Signed by ${listed(signers, { most: signers.length })}` : "No sign-off",
     `commit ${shortCommit(head)}`,
     evaluation?.templateDate && `template of ${evaluation.templateDate.slice(0, 10)}`,
   ];
   return (
-    <section
-      class={`card verdict ${caveat ? "quiet" : hasReservations ? "caution" : VERDICT_TONES[verdict]}`}
-    >
+    <section class={`card verdict ${caveat ? "quiet" : hasOpenPoints ? "caution" : VERDICT_TONES[verdict]}`}>
       <header>
         <h2>
-          {[sentenceCase(verdict), reservations && `with ${reservations}`, caveat].filter(Boolean).join(", ")}
+          {[sentenceCase(verdict), openPoints && `with ${openPoints}`, caveat].filter(Boolean).join(", ")}
         </h2>
         <p class="muted">
           <Time at={at} /> UTC

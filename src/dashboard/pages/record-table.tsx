@@ -24,7 +24,7 @@ const LAST_COLUMNS: Record<Kind, string[]> = {
 };
 
 /** Each value is a link that narrows the list to it. */
-function Narrowing({
+function FilterLinks({
   field,
   values,
   record,
@@ -76,9 +76,9 @@ function Answers({
 function detailsOf(props: RowProps): (Html | null)[] {
   const { entry, signoff, withdrawnAt } = props.record;
   const people = (values: string[]): Html | null =>
-    values.length > 0 ? <Narrowing {...props} field="signer" values={values} /> : null;
+    values.length > 0 ? <FilterLinks {...props} field="signer" values={values} /> : null;
   const checks = (values: string[]): Html | null =>
-    values.length > 0 ? <Narrowing {...props} field="check" values={values} /> : null;
+    values.length > 0 ? <FilterLinks {...props} field="check" values={values} /> : null;
   if (signoff)
     return [<a href={signerPath(signoff.signer)}>{signoff.signer}</a>, <Answers signoff={signoff} />];
   if (entry.kind === "verdict") return [people(entry.signers), checks(entry.blocking)];

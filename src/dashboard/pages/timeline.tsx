@@ -85,7 +85,7 @@ function Signoff({ entry, history }: Props<"signoff">): Html {
   );
 }
 
-function Happening({ entry, history, checks }: Props & { checks: CheckNames }): Html {
+function EventText({ entry, history, checks }: Props & { checks: CheckNames }): Html {
   switch (entry.kind) {
     case "verdict":
       return (
@@ -163,7 +163,7 @@ export function Timeline({ history, checks }: { history: PullHistory; checks: Ch
               <p class="muted">
                 <Time at={entry.at} /> · record {entry.seq}
               </p>
-              <Happening entry={entry} history={history} checks={checks} />
+              <EventText entry={entry} history={history} checks={checks} />
             </li>
           ))}
       </ol>

@@ -1,5 +1,5 @@
 import { suggestName } from "../../text/nearest.ts";
-import { idList, type Repository } from "./repositories.ts";
+import { IN_LIST, idList, type Repository } from "./repositories.ts";
 
 export interface NamedCheck {
   repositoryId: number;
@@ -44,6 +44,6 @@ export async function readCheckNames(
   repositories: readonly Repository[],
 ): Promise<CheckNames> {
   const query = db.prepare(`SELECT repository_id AS repositoryId, id, title FROM checks
-    WHERE repository_id IN (SELECT value FROM json_each(?))`);
+    WHERE repository_id ${IN_LIST}`);
   return new CheckNames((await query.bind(idList(repositories)).all<NamedCheck>()).results);
 }

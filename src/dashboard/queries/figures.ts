@@ -1,5 +1,6 @@
 import type { Period } from "../../records/periods.ts";
 import type { Item } from "../../records/summary.ts";
+import { afterDay } from "../../text/dates.ts";
 import { idList, type Repository } from "./repositories.ts";
 
 /** The sign-offs to count: those of a period, perhaps of one signer, or only their answers to one item. */
@@ -62,7 +63,7 @@ export async function readSigners(db: D1Database, counting: Counting): Promise<S
       AND ${signer ? "s.signer = ?4" : "?4 IS NULL"} AND ${item ? "true" : "?5 IS NULL"}
     GROUP BY s.signer ORDER BY falseTicks DESC, signoffs DESC, s.signer`);
   const { results } = await query
-    .bind(from, `${to}U`, idList(repositories), signer, item)
+    .bind(from, afterDay(to), idList(repositories), signer, item)
     .all<Omit<SignerFigures, "medianSecondsToSign"> & { seconds: string }>();
   return results.map(({ seconds, ...row }) => ({ ...row, medianSecondsToSign: median(JSON.parse(seconds)) }));
 }
@@ -81,7 +82,7 @@ export async function readItems(db: D1Database, counting: Counting): Promise<Ite
     GROUP BY i.repository_id, i.id HAVING signoffs > 0 OR i.seen_at >= ?1 OR i.id = ?5
     ORDER BY repository, i.checklist, i.number, i.seen_at DESC`);
   const { results } = await query
-    .bind(from, `${to}U`, idList(repositories), signer, item)
+    .bind(from, afterDay(to), idList(repositories), signer, item)
     .all<Omit<ItemFigures, "checks"> & { checks: string }>();
   return results.map(withChecks);
 }

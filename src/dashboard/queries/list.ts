@@ -1,8 +1,9 @@
 import { VERDICTS, type Verdict } from "../../engine/evaluation.ts";
 import type { AuditRecord } from "../../records/record.ts";
 import { type Answer, label } from "../../records/summary.ts";
+import { afterDay } from "../../text/dates.ts";
 import type { ListFilter, Trait } from "../filters.ts";
-import { idList, type Repository } from "./repositories.ts";
+import { IN_LIST, idList, type Repository } from "./repositories.ts";
 
 export interface ListedSignoff {
   signer: string;
@@ -50,8 +51,6 @@ interface Row extends Pick<ListedRecord, "repository" | "title" | "digest"> {
 
 /** A condition, with the values of its parameters. */
 type Condition = [sql: string, ...values: unknown[]];
-
-const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
 /** A record needs one label of each list. The rarest is first, since the query walks it and looks up the others. */
 function labelsOf({ kind = "verdict", verdict, signer, checks, repeats }: Selection): string[][] {
@@ -108,8 +107,7 @@ function matching(selection: Selection): { sql: string; id: string; values: unkn
     kind === "signoff"
       ? ["signoffs", "l.id", signoffConditions(selection)]
       : ["labels", "l.record_id", labelConditions(selection)];
-  // "U" sorts after the "T" of every time on that day.
-  const end = `${to ?? "9999"}U`;
+  const end = afterDay(to ?? "9999");
   const [cursorAt = end, cursorId = 0] = before?.split("_") ?? [];
   const conditions: Condition[] = [
     ["l.at >= ?", from ?? ""],

@@ -4,7 +4,7 @@ import { label } from "../../records/summary.ts";
 import { addDays } from "../../text/dates.ts";
 import type { CheckNames } from "./checks.ts";
 import { type ListedRecord, listRecords } from "./list.ts";
-import { idList, type Repository } from "./repositories.ts";
+import { IN_LIST, idList, type Repository } from "./repositories.ts";
 
 export const LONG_WAIT_HOURS = 48;
 const MAX_LISTED_WAITS = 50;
@@ -28,7 +28,7 @@ export interface Overview extends Period {
   verdicts: CountedPeriod[];
 }
 
-const IN_REPOSITORIES = "repository_id IN (SELECT value FROM json_each(?))";
+const IN_REPOSITORIES = `repository_id ${IN_LIST}`;
 // The tallies of verdicts, checks and overrides count each evaluation and edit, so those come from labels.
 const TALLIES = `SELECT name, sum(count) AS count FROM tallies WHERE ${IN_REPOSITORIES} AND day BETWEEN ? AND ?
   AND (name LIKE 'within:%' OR name LIKE '%merge') GROUP BY name`;
@@ -38,7 +38,7 @@ const LABELS = `SELECT key AS name, count(*) AS count ${LABELLED} GROUP BY key`;
 const LABELS_BY_DAY = `SELECT substr(at, 1, 10) AS day, key AS name, count(*) AS count ${LABELLED} GROUP BY key, day`;
 const WAITS = `SELECT n.name AS repository, p.pr, p.title, p.waiting_since AS since, count(*) OVER () AS total
   FROM pulls p INDEXED BY pulls_waiting CROSS JOIN repositories n ON n.id = p.repository_id
-  WHERE p.waiting_since < ? AND p.repository_id IN (SELECT value FROM json_each(?))
+  WHERE p.waiting_since < ? AND p.repository_id ${IN_LIST}
   ORDER BY p.waiting_since LIMIT ${MAX_LISTED_WAITS}`;
 
 export function lastDays(now: string, days: number): Period {

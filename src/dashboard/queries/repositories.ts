@@ -15,7 +15,10 @@ export async function repositoriesNamed(db: D1Database, name: string): Promise<R
   return (await query.bind(name).all<Repository>()).results;
 }
 
-/** For `IN (SELECT value FROM json_each(?))`, since a statement may have only 100 parameters. */
+/** A list goes in as one JSON parameter, since a statement may have only 100. */
+export const IN_LIST = "IN (SELECT value FROM json_each(?))";
+
+/** The parameter of an `IN_LIST` of repositories. */
 export function idList(repositories: readonly Repository[]): string {
   return JSON.stringify(repositories.map(({ id }) => id));
 }

@@ -1,5 +1,5 @@
 import type { CheckResult, Verdict } from "../../engine/evaluation.ts";
-import { standingOf } from "../../engine/render/status-label.ts";
+import { statusLabelOf } from "../../engine/render/results.ts";
 import type { Html, Tone } from "./html.ts";
 
 const MARKS: Record<Tone, string> = {
@@ -43,5 +43,5 @@ function toneOf({ status, blocks }: CheckResult): Tone {
 }
 
 export function CheckBadge({ check }: { check: CheckResult }): Html {
-  return <Badge tone={toneOf(check)} label={sentenceCase(standingOf(check).label)} />;
+  return <Badge tone={toneOf(check)} label={sentenceCase(statusLabelOf(check).label)} />;
 }

@@ -1,7 +1,7 @@
 import type { Finding } from "../../core/outcome.ts";
 import type { CheckResult, Evaluation } from "../../engine/evaluation.ts";
 import { placeLabel, placesOf, placeUrl } from "../../engine/render/links.ts";
-import { checkName } from "../../engine/render/status-label.ts";
+import { checkName } from "../../engine/render/results.ts";
 import { CheckBadge } from "./badges.tsx";
 import type { Html } from "./html.ts";
 import { Prose, WebLink } from "./text.tsx";

@@ -3,7 +3,7 @@ import { clip } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 import { escapeMarkdown, oneLine } from "./escape.ts";
 import { type RecordLink, renderReport } from "./report.ts";
-import { checkName, groupResults } from "./status-label.ts";
+import { checkName, groupResults } from "./results.ts";
 
 export interface Annotation {
   path: string;

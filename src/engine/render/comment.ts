@@ -1,5 +1,5 @@
 import { clip } from "../../text/phrases.ts";
-import { describeReservations } from "../decide.ts";
+import { describeOpenPoints } from "../decide.ts";
 import type { Evaluation, Verdict } from "../evaluation.ts";
 import { escapeMarkdown, mention } from "./escape.ts";
 import { type RecordLink, renderReport } from "./report.ts";
@@ -34,11 +34,11 @@ export function deservesComment(evaluation: Evaluation): boolean {
 export function renderComment(evaluation: Evaluation, record: RecordLink = {}): string {
   const { verdict, checkName, head, signoffs, summary } = evaluation;
   const signers = [...new Set(signoffs.map(({ signer }) => mention(signer)))].slice(0, 10).join(" ");
-  const reservations = verdict === "APPROVED" && describeReservations(evaluation.checks);
+  const openPoints = verdict === "APPROVED" && describeOpenPoints(evaluation.checks);
   const sentence = escapeMarkdown(clip(summary, 600));
   return [
     `${markerPrefix(checkName)}verdict=${verdict.replace(" ", "_")} head=${head} -->`,
-    reservations ? `## ⚠️ **APPROVED** with ${reservations}` : HEADINGS[verdict],
+    openPoints ? `## ⚠️ **APPROVED** with ${openPoints}` : HEADINGS[verdict],
     signers
       ? `${signers} — ${sentence.replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase())}`
       : sentence,

@@ -3,7 +3,7 @@ import { clip, code, counted, shortCommit } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 import { escapeMarkdown, fenced, link } from "./escape.ts";
 import { placeLabel, placesOf, placeUrl } from "./links.ts";
-import { checkName, emptyBoxesOf, groupResults, standingOf } from "./status-label.ts";
+import { checkName, emptyBoxesOf, groupResults, statusLabelOf } from "./results.ts";
 
 export interface RecordLink {
   /** The pull request's page on the dashboard. */
@@ -56,7 +56,7 @@ function remarkOn({ override, cause, blocks, id }: CheckResult): string | null {
 }
 
 function renderRow(evaluation: Evaluation, result: CheckResult, detail: Detail, record: RecordLink): string {
-  const { emoji, label } = standingOf(result);
+  const { emoji, label } = statusLabelOf(result);
   const lead = `${emoji} ${escapeMarkdown(checkName(result))}: ${label} —`;
   const shown = result.findings
     .slice(0, detail.findings)
@@ -87,7 +87,7 @@ function renderRow(evaluation: Evaluation, result: CheckResult, detail: Detail, 
 }
 
 function renderQuietRow(result: CheckResult, detail: Detail): string {
-  const { emoji, label } = standingOf(result);
+  const { emoji, label } = statusLabelOf(result);
   const evidence = result.url ? ` (${link("link", result.url)})` : "";
   return `- ${emoji} ${escapeMarkdown(checkName(result))}: ${label} — ${escapeMarkdown(clip(result.summary, detail.messageLength))}${evidence}`;
 }

@@ -4,7 +4,7 @@ import { shortCommit } from "../../text/phrases.ts";
 import type { CheckResult, Evaluation } from "../evaluation.ts";
 import { oneLine } from "./escape.ts";
 import { placeLabel, placesOf } from "./links.ts";
-import { emptyBoxesOf, groupResults, standingOf } from "./status-label.ts";
+import { emptyBoxesOf, groupResults, statusLabelOf } from "./results.ts";
 
 const INDENT = "    ";
 
@@ -27,7 +27,7 @@ function findingLines(finding: Finding, colors: Colors): string[] {
 
 export function prominentBlock(result: CheckResult, colors: Colors): string {
   const { override, findings } = result;
-  const label = paintFor(result, colors)(standingOf(result).label);
+  const label = paintFor(result, colors)(statusLabelOf(result).label);
   return [
     `${colors.bold(label)} ${colors.bold(result.id)}`,
     ...(result.claims ?? []).map(({ text }) => `  Ticked: “${oneLine(text)}”`),
@@ -47,7 +47,7 @@ export function renderText(evaluation: Evaluation, colors: Colors): string {
   }[verdict];
   const idWidth = Math.max(...quiet.map(({ id }) => id.length));
   const quietLines = quiet.map((result) => {
-    const label = paintFor(result, colors)(standingOf(result).label.padEnd(7));
+    const label = paintFor(result, colors)(statusLabelOf(result).label.padEnd(7));
     return `${label} ${result.id.padEnd(idWidth)}  ${colors.dim(oneLine(result.summary))}`;
   });
   const footer = [

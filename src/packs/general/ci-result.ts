@@ -9,11 +9,11 @@ import {
   defineCheck,
   EvidenceError,
   type Finding,
-  fitsWildcard,
   isUnreadable,
   oneOrMany,
   shortCommit,
 } from "../../engine/pack-api.ts";
+import { coversJob } from "./job-names.ts";
 
 const MAX_FINDINGS = 20;
 /** These say nothing about the code. */
@@ -27,13 +27,6 @@ const optionsSchema = z.strictObject({
     .default([])
     .describe("The App's slug or the login that must have reported them; by default, anyone"),
 });
-
-/** GitHub adds matrix values in brackets to a job's name, and the jobs of a called workflow after a slash. */
-function isNamed(wanted: string, { name }: CiResult): boolean {
-  return ["", " (*", " / *"].some((suffix) =>
-    fitsWildcard(wanted.toLowerCase() + suffix, name.toLowerCase()),
-  );
-}
 
 /** An App has its slug on a check run, and `slug[bot]` on a status. */
 function accountOf(source: string): string {
@@ -84,13 +77,13 @@ export const ciResult = defineCheck({
         (result) =>
           result.name !== context.policy["check-name"] &&
           isTrusted(result) &&
-          names.some((name) => isNamed(name, result)),
+          names.some((name) => coversJob(name, result.name)),
       ),
     );
     const head = shortCommit(context.pull.head);
     const from = sources.length > 0 ? ` from ${codeList(sources, { joiner: "or" })}` : "";
     const absent = names
-      .filter((name) => !results.some((result) => isNamed(name, result)))
+      .filter((name) => !results.some((result) => coversJob(name, result.name)))
       .map(
         (name): Finding => ({
           level: refusal ? "unreadable" : "awaited",

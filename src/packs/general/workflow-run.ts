@@ -8,7 +8,6 @@ import {
   defineCheck,
   type ExpectedJob,
   type Finding,
-  fitsWildcard,
   type JobRules,
   linkedRunFaults,
   linkFindings,
@@ -22,6 +21,7 @@ import {
   withLinkedRuns,
   workflowFile,
 } from "../../engine/pack-api.ts";
+import { coversJob, namesJob } from "./job-names.ts";
 
 const optionsSchema = z.strictObject({
   workflow: workflowFile.describe("The workflow's file, such as test.yml"),
@@ -33,23 +33,15 @@ const optionsSchema = z.strictObject({
 });
 type Options = z.infer<typeof optionsSchema>;
 
-/** GitHub adds matrix values in brackets to a job's name, and the jobs of a called workflow after a slash. */
-const OWN_SUFFIXES = ["", " (*"];
-const SUFFIXES = [...OWN_SUFFIXES, " / *"];
-
-function fits(pattern: string, name: string, suffixes: string[]): boolean {
-  return suffixes.some((suffix) => fitsWildcard(pattern.toLowerCase() + suffix, name.toLowerCase()));
-}
-
 function expectedJob(pattern: string): ExpectedJob {
-  return { label: code(pattern), matches: ({ job }) => fits(pattern, job.name, SUFFIXES) };
+  return { label: code(pattern), matches: ({ job }) => coversJob(pattern, job.name) };
 }
 
 /** Jobs that a pattern names and that never executed. A called workflow may skip jobs of its own. */
 function onlySkipped(patterns: string[], jobs: string[], executed: string[]): string[] {
   return [...new Set(jobs)].filter(
     (name) =>
-      patterns.some((pattern) => fits(pattern, name, OWN_SUFFIXES)) &&
+      patterns.some((pattern) => namesJob(pattern, name)) &&
       // A matrix that is skipped as a whole is listed once, without its values.
       !name.includes("${{") &&
       !executed.some(

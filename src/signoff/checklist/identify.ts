@@ -1,6 +1,6 @@
 import { type Alignment, align } from "./align.ts";
 import type { Span } from "./checklist.ts";
-import { isInRequest, isReversed, wovenIn } from "./reversal.ts";
+import { addedInSentence, isInRequest, isReversed } from "./reversal.ts";
 import { textOf } from "./visible-lines.ts";
 import { NEGATIONS } from "./vocabulary.ts";
 import { type ItemWording, MAX_ITEM_WORDS, respeller, type Wording, weightOf } from "./wording.ts";
@@ -63,7 +63,7 @@ function fit(wording: Wording, index: number, item: ItemWording, typed: Word[]):
   const isReworded = alignment.gaps.some(
     (gap) =>
       gap.removed.some((word) => claim.includes(word) && isContent(word)) &&
-      wovenIn(gap, item.words, alignment).some(isContent),
+      addedInSentence(gap, item.words, alignment).some(isContent),
   );
   // A reversed copy never counts, so recognizing it only makes the finding more exact.
   const isCopy = isReworded
@@ -125,7 +125,7 @@ function identityOf(
   }));
   const rewording = alignment.gaps
     .filter(({ removed, next }) => next > removed.length && next < item.words.length)
-    .flatMap((gap) => wovenIn(gap, item.words, alignment));
+    .flatMap((gap) => addedInSentence(gap, item.words, alignment));
   const copied = [...alignment.kept.values(), ...rewording].sort((one, other) => one.start - other.start);
   return {
     items: wording.items.flatMap(({ key }, index) => (key === item.key ? [index] : [])),

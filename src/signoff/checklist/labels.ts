@@ -2,12 +2,10 @@ import type { Nodes, Root } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
 import { leadingBox } from "./box.ts";
 import type { Checklist, Item, Label } from "./checklist.ts";
+import { firstLine, lastLine } from "./markdown.ts";
 
 const DETAILS_MARKUP =
   /<!--[\s\S]*?(?:-->|$)|<(?<closing>\/)?details\b|<summary\b[^<>]*>(?<summary>[\s\S]{0,500}?)<\/summary>/gi;
-
-const firstLine = ({ position }: Nodes): number => position?.start.line ?? 1;
-const lastLine = ({ position }: Nodes): number => position?.end.line ?? 1;
 
 /** Each `<summary>`, which reaches to the end of its `<details>`. Markdown does not see these as blocks. */
 export function summariesIn(source: string): Label[] {

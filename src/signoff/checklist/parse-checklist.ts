@@ -117,7 +117,7 @@ class ChecklistReader {
     const hidden = this.#html.comment ? "comment" : place.quoted || this.#html.quoted ? "quote" : null;
     for (const [index, visible] of visibleLines(node, this.#definitions, this.#html.struck).entries()) {
       const text = textOf(visible.spans);
-      // A symbol before a heading, as in "✅ Checklist", only adorns it.
+      // A symbol before a heading, as in "✅ Checklist", is only decoration.
       const box = kind === "heading" && !/^\s*\[/.test(text) ? null : leadingBox(text);
       const name = hidden ? undefined : SIGNATURE.exec(text)?.groups?.name;
       if (TRAILER.test(text)) open = null;

@@ -25,7 +25,7 @@ function formsOf(words: readonly Word[]): string {
 }
 
 /** The added words that belong to the copied sentence itself, and not to a remark that is set off from it. */
-export function wovenIn(
+export function addedInSentence(
   { added, removed, next }: Gap,
   original: readonly Word[],
   { kept }: Alignment,
@@ -39,19 +39,19 @@ export function wovenIn(
 }
 
 function addedNegations(gap: Gap, original: readonly Word[], alignment: Alignment): Word[] {
-  const woven = wovenIn(gap, original, alignment);
+  const inSentence = addedInSentence(gap, original, alignment);
   if (gap.next === original.length && BARE_DENIAL.test(formsOf(gap.added))) return gap.added;
   if (gap.next > gap.removed.length) {
     const isBareAside =
       gap.added.length === 1 && original[gap.next]?.sentence === original[gap.next - 1]?.sentence;
-    return (isBareAside ? gap.added : woven).filter(isNegative);
+    return (isBareAside ? gap.added : inSentence).filter(isNegative);
   }
   // Before the item, "Could not", "Will" and "Not verified:" take it back, while "Does not apply:" is a remark.
   const lead = gap.added.slice(-REACH);
   if (DOES_NOT_APPLY.test(phraseKey(lead))) return [];
-  if (WEAKENS.test(formsOf(woven)) || NOT_DONE.test(formsOf(lead))) return lead.slice(-1);
+  if (WEAKENS.test(formsOf(inSentence)) || NOT_DONE.test(formsOf(lead))) return lead.slice(-1);
   const deniesVerb = lead.at(-1)?.stem === original[0]?.stem || lead.length === 1;
-  return (deniesVerb ? lead : woven.slice(-REACH)).filter(isNegative);
+  return (deniesVerb ? lead : inSentence.slice(-REACH)).filter(isNegative);
 }
 
 /** A negation that went with all that it governs only shortens the item. */
@@ -88,7 +88,7 @@ function hedges(gap: Gap, original: readonly Word[], alignment: Alignment): bool
     isInsideClaim &&
     added.length <= REACH &&
     !removed.some(isReplaced) &&
-    wovenIn(gap, original, alignment).some(({ form }) => HEDGES.has(form))
+    addedInSentence(gap, original, alignment).some(({ form }) => HEDGES.has(form))
   );
 }
 
@@ -115,6 +115,8 @@ export function isReversed(original: readonly Word[], alignment: Alignment): boo
     // One negation may stand for another: "never" for "not".
     if (added > gap.removed.filter(isNegative).length || removed > added) return true;
     if (hedges(gap, original, alignment)) return true;
-    return gap.removed.length <= REACH && swapsMeaning(gap.removed, wovenIn(gap, original, alignment));
+    return (
+      gap.removed.length <= REACH && swapsMeaning(gap.removed, addedInSentence(gap, original, alignment))
+    );
   });
 }

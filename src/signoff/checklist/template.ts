@@ -3,7 +3,7 @@ import { toString as plainText } from "mdast-util-to-string";
 import { boxInSource } from "./box.ts";
 import type { Checklist } from "./checklist.ts";
 import { summariesIn } from "./labels.ts";
-import { parseMarkdown } from "./markdown.ts";
+import { firstLine, parseMarkdown } from "./markdown.ts";
 import { lettersOf } from "./opener.ts";
 import { parseChecklist } from "./parse-checklist.ts";
 import type { Placeholders } from "./placeholders.ts";
@@ -16,10 +16,6 @@ export interface Template extends Checklist, Placeholders {
 }
 
 type Extract = Pick<Template, "source" | "lineOffset">;
-
-function firstLine(node: RootContent): number {
-  return node.position?.start.line ?? 1;
-}
 
 /** The blocks and the lines under a heading, up to the next one of its rank; or under a `<summary>`. */
 function section(text: string, heading: string | undefined): (Extract & { blocks: RootContent[] }) | null {

@@ -71,7 +71,7 @@ function isMisspelling(typed: string, stem: string): boolean {
   return edits === 2 && (longer >= 9 || (longer >= 4 && isSwap()));
 }
 
-/** Gives a function that reads slips of the finger as the template's words, and "unchanged" as "not changed". */
+/** Gives a function that reads typing mistakes as the template's words, and "unchanged" as "not changed". */
 export function respeller({ weights }: Wording): (words: Word[]) => Word[] {
   const stems = [...weights.keys()];
   const tried = new Map<string, string>();

@@ -6,9 +6,9 @@ import { code } from "../../text/phrases.ts";
 import { changeSinceSigned, describeDifferences } from "../freshness/same-change.ts";
 import { readApproval } from "../reading/read-signoff.ts";
 import type { RequiredChecklist } from "../required-checklists.ts";
-import { anyOf, authorizationOf, isBarredAuthor, wayOut } from "../signers/authorization.ts";
+import { adviceIfOnlyAuthor, anyOf, authorizationOf, isExcludedAuthor } from "../signers/authorization.ts";
 import type { Requirement } from "../signers/requirements.ts";
-import { type Contender, chooseSignoffs } from "./choose-signoffs.ts";
+import { type Candidate, chooseSignoffs } from "./choose-signoffs.ts";
 
 type Review = Post & { author: string };
 
@@ -27,7 +27,7 @@ function requestFinding({ author, url }: Review): Finding {
 }
 
 /**
- * The ordinary approvals that sign an author's checklist. One that is stale or a stranger's is no mistake, as a
+ * The ordinary approvals that sign an author's checklist. One that is stale or an outsider's is no mistake, as a
  * faulty sign-off is. So it is passed over, and the verdict waits.
  */
 export async function findApprovals(
@@ -38,10 +38,10 @@ export async function findApprovals(
 ): Promise<Omit<SignoffSearch, "templateDate">> {
   const { checklist } = required;
   const reviews = newestReviews(posts).filter(
-    ({ author, reviewState }) => reviewState !== "dismissed" && !isBarredAuthor(context, checklist, author),
+    ({ author, reviewState }) => reviewState !== "dismissed" && !isExcludedAuthor(context, checklist, author),
   );
-  const heard = await Promise.all(
-    reviews.map(async (review): Promise<{ contender?: Contender; hint?: Hint; request?: Finding }> => {
+  const judged = await Promise.all(
+    reviews.map(async (review): Promise<{ candidate?: Candidate; hint?: Hint; request?: Finding }> => {
       const { id, url, author: login, createdAt: at, commit } = review;
       const authorizations = await Promise.all(
         requirements.map((each) => authorizationOf(context, each, login)),
@@ -59,7 +59,7 @@ export async function findApprovals(
       }
       const signoff = await readApproval(context, required, review, login);
       return {
-        contender: {
+        candidate: {
           signoff,
           authorizations,
           isEligible: true,
@@ -70,18 +70,20 @@ export async function findApprovals(
     }),
   );
   const chosen = chooseSignoffs(
-    heard.flatMap(({ contender }) => contender ?? []),
+    judged.flatMap(({ candidate }) => candidate ?? []),
     requirements,
   );
-  const deadEnds =
-    chosen.length > 0 ? [] : requirements.flatMap((each) => wayOut(context, checklist, each) ?? []);
+  const advice =
+    chosen.length > 0
+      ? []
+      : requirements.flatMap((each) => adviceIfOnlyAuthor(context, checklist, each) ?? []);
   return {
     signoffs: chosen.map(({ signoff }) => signoff),
     objections: [],
-    unknowns: heard.flatMap(({ request }) => request ?? []),
+    unknowns: judged.flatMap(({ request }) => request ?? []),
     hints: [
-      ...heard.flatMap(({ hint }) => hint ?? []),
-      ...deadEnds.map((message): Hint => ({ kind: "no-signer", message })),
+      ...judged.flatMap(({ hint }) => hint ?? []),
+      ...advice.map((message): Hint => ({ kind: "no-signer", message })),
     ],
   };
 }

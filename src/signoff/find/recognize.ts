@@ -15,42 +15,42 @@ import { currentVersion, type RequiredChecklist } from "../required-checklists.t
 export type Recognition = "signoff" | "unrelated" | "blank" | { nearMiss: string; isCopy: boolean };
 
 /** How many of a template's items mark a post as a copy of it. */
-function itemsToRecognize(form: RequiredChecklist): number {
-  return Math.min(2, Math.ceil((currentVersion(form)?.items.length ?? 1) / 2));
+function itemsToRecognize(required: RequiredChecklist): number {
+  return Math.min(2, Math.ceil((currentVersion(required)?.items.length ?? 1) / 2));
 }
 
 /** A quick test, with no parsing, that every sign-off and near miss passes. */
-export function mayBeSignoff({ body, declaredSignoff }: Post, form: RequiredChecklist): boolean {
-  const { opener } = form.checklist;
+export function mayBeSignoff({ body, declaredSignoff }: Post, required: RequiredChecklist): boolean {
+  const { opener } = required.checklist;
   if (declaredSignoff || (opener !== undefined && mentions(body, opener))) return true;
-  return body.split(/[\r\n]+/).filter(boxInSource).length >= itemsToRecognize(form);
+  return body.split(/[\r\n]+/).filter(boxInSource).length >= itemsToRecognize(required);
 }
 
-/** The items of a form that a post has in any shape. */
-function found(filled: Checklist, form: RequiredChecklist): Answer[] {
-  const template = currentVersion(form)?.template;
+/** The items of a checklist that a post has in any shape. */
+function found(filled: Checklist, required: RequiredChecklist): Answer[] {
+  const template = currentVersion(required)?.template;
   return template ? matchPost(template, filled).answers.filter(({ state }) => state !== "missing") : [];
 }
 
 /** Checklists may share items. A post is not for this one if another that it fills better has all that it shares. */
 function belongsToAnother(
   filled: Checklist,
-  form: RequiredChecklist,
-  forms: readonly RequiredChecklist[],
+  required: RequiredChecklist,
+  all: readonly RequiredChecklist[],
 ): boolean {
   const share = (each: RequiredChecklist): number =>
     found(filled, each).length / (currentVersion(each)?.items.length ?? 1);
-  return forms.some((other) => {
+  return all.some((other) => {
     const lines = new Set(found(filled, other).map(({ line }) => line));
-    return share(other) > share(form) && found(filled, form).every(({ line }) => lines.has(line));
+    return share(other) > share(required) && found(filled, required).every(({ line }) => lines.has(line));
   });
 }
 
-function recognizeParsed(post: Post, filled: Checklist, form: RequiredChecklist): Recognition {
-  const { opener } = form.checklist;
-  const answers = found(filled, form);
+function recognizeParsed(post: Post, filled: Checklist, required: RequiredChecklist): Recognition {
+  const { opener } = required.checklist;
+  const answers = found(filled, required);
   const unquoted = answers.filter(({ state }) => state !== "quote");
-  const isCopy = unquoted.length >= itemsToRecognize(form);
+  const isCopy = unquoted.length >= itemsToRecognize(required);
   const hasTick = [...filled.items, ...filled.ignored].some(({ ticked }) => ticked);
   // A description starts out as the blank template, and people paste that to show what is wanted.
   if (!hasTick && post.kind === "description") return "unrelated";
@@ -59,7 +59,7 @@ function recognizeParsed(post: Post, filled: Checklist, form: RequiredChecklist)
     if (isCopy || (filled.items.length > 0 && startsALine(post.body, opener))) return "signoff";
   }
   if (!hasTick) return isCopy && filled.items.length > 0 ? "blank" : "unrelated";
-  if (answers.length < itemsToRecognize(form)) return "unrelated";
+  if (answers.length < itemsToRecognize(required)) return "unrelated";
   if (!isCopy)
     return { nearMiss: "its boxes are inside a quote. To sign, post them without the `>` marks", isCopy };
   // One that is wholly in a fence is judged, so that its signer learns why it counts for nothing.
@@ -67,17 +67,17 @@ function recognizeParsed(post: Post, filled: Checklist, form: RequiredChecklist)
   return { nearMiss: `it lacks the opening phrase ${code(opener)}. Add that as its first line`, isCopy };
 }
 
-/** Whether a post that passed `mayBeSignoff` fills in `form`, one of the `forms` that the change needs. */
+/** Whether a post that passed `mayBeSignoff` fills in `required`, one of `all` the checklists that the change needs. */
 export function recognize(
   post: Post,
-  form: RequiredChecklist,
-  forms: readonly RequiredChecklist[],
+  required: RequiredChecklist,
+  all: readonly RequiredChecklist[],
 ): Recognition {
   const filled = parsePost(post.body);
   if (filled instanceof MarkdownLimitError) {
-    const { opener = "" } = form.checklist;
+    const { opener = "" } = required.checklist;
     return post.declaredSignoff || mentions(post.body, opener) ? "signoff" : "unrelated";
   }
-  if (belongsToAnother(filled, form, forms)) return "unrelated";
-  return post.declaredSignoff ? "signoff" : recognizeParsed(post, filled, form);
+  if (belongsToAnother(filled, required, all)) return "unrelated";
+  return post.declaredSignoff ? "signoff" : recognizeParsed(post, filled, required);
 }

@@ -61,9 +61,9 @@ function placeTest(
 ): (post: Post) => boolean {
   if (!checklist["in-description"]) return ({ kind }) => kind !== "description";
   // Others cannot write in the description, and its author needs another place once someone else has edited it.
-  const spoilt = posts.find((post) => post.kind === "description" && otherEditors(post).length > 0);
+  const edited = posts.find((post) => post.kind === "description" && otherEditors(post).length > 0);
   return ({ kind, author }) =>
-    kind === "description" || needsOthers || sameLogin(author, spoilt?.author ?? null);
+    kind === "description" || needsOthers || sameLogin(author, edited?.author ?? null);
 }
 
 /** Sorts out who posted what, with no parsing, so that the work spent on a post can depend on its author. */

@@ -1,12 +1,8 @@
 import type { PullContext } from "../../core/check.ts";
 import type { ChangedFile, FileBlob } from "../../core/evidence/facts.ts";
-import { EvidenceError } from "../../text/evidence-error.ts";
-import { globMatcher } from "../../text/globs.ts";
 import { code } from "../../text/phrases.ts";
-import { normalizeText } from "../../text/source-file.ts";
-import { mapVersions, sameEdits, type Versions } from "../../text/text-edits.ts";
-import { sameEntryBytes, sameKeyBytes } from "./yaml-bytes.ts";
-import { differingListEntries, differingYamlKeys, isSettled, type KeyDifference } from "./yaml-edits.ts";
+import { isPlainlySame, mapVersions, sameEdits, type Versions } from "../../text/text-edits.ts";
+import { compareYaml } from "./yaml-edits.ts";
 
 export interface Difference {
   /** A clause, such as "`run.sh` is edited differently". */
@@ -14,41 +10,17 @@ export interface Difference {
   path?: string;
   line?: number;
   /** Nothing is known to differ, but the post cannot be tied to a commit. */
-  unbound?: boolean;
+  isCommitUnknown?: boolean;
 }
 
 /** Files are compared this many at a time, which bounds memory, until enough differences are known to name. */
 const FILES_AT_ONCE = 25;
 const DIFFERENCES_WORTH_NAMING = 5;
-/** Parsed, the versions of a longer file would not fit in a Worker's memory. Its lines are compared instead. */
-const MAX_KEYED_YAML_LENGTH = 1_500_000;
 
 interface Pair {
   path: string;
   signed?: ChangedFile;
   present?: ChangedFile;
-}
-
-/** Null where the file is not YAML of the expected shape. */
-function compareYaml(
-  context: PullContext,
-  path: string,
-  texts: Versions<string | null>,
-): KeyDifference[] | null {
-  const files = mapVersions(texts, (text) => (text === null ? null : { path, text: normalizeText(text) }));
-  const raw = mapVersions(texts, (text) => text ?? "");
-  const { "append-only-lists": lists, "filled-in": filledIn } = context.policy.freshness;
-  try {
-    const isList = globMatcher(lists)(path);
-    if (!isList && Object.values(raw).some(({ length }) => length > MAX_KEYED_YAML_LENGTH)) return null;
-    const keys = isList ? differingListEntries(files, filledIn) : differingYamlKeys(files);
-    if (keys?.length !== 0) return keys;
-    // Equal values are not enough: another reader may tell `3.10` from `3.1`, or know a tag.
-    return (isList ? sameEntryBytes(raw, filledIn) : sameKeyBytes(raw)) ? [] : [{ keys: [] }];
-  } catch (error) {
-    if (error instanceof EvidenceError) return null;
-    throw error;
-  }
 }
 
 /** Bytes that are not UTF-8 all decode to U+FFFD, so such a text does not show whether they changed. */
@@ -58,7 +30,7 @@ function isExactText(blob: FileBlob | null): boolean {
 
 function compareBlobs(context: PullContext, path: string, blobs: Versions<FileBlob | null>): Difference[] {
   const ids = mapVersions(blobs, (blob) => blob?.id);
-  if (isSettled(ids)) return [];
+  if (isPlainlySame(ids)) return [];
   const edited = { what: `${code(path)} is edited differently`, path };
   if (!ids.head || !ids.signedHead || !Object.values(blobs).every(isExactText)) return [edited];
   const texts = mapVersions(blobs, (blob) => blob?.text ?? null);
@@ -100,7 +72,7 @@ async function compareModes(
   return paths.flatMap((path, index) => {
     const modes = mapVersions({ signedBase, signedHead, base, head }, (all) => all[index]);
     const now = MODE_NAMES[modes.head ?? ""] ?? "of another kind";
-    return isSettled(modes) ? [] : [{ what: `${code(path)} is now ${now}`, path }];
+    return isPlainlySame(modes) ? [] : [{ what: `${code(path)} is now ${now}`, path }];
   });
 }
 
@@ -113,8 +85,8 @@ async function comparePair(
     signed?.status === present?.status &&
     signed?.previousPath === present?.previousPath &&
     signed?.blob === present?.blob;
-  const baseIsMoot = commits.signedBase === commits.base || present?.status === "added";
-  if (isKnownSame && baseIsMoot && (present?.blob || present?.status === "removed")) return [];
+  const baseDoesNotMatter = commits.signedBase === commits.base || present?.status === "added";
+  if (isKnownSame && baseDoesNotMatter && (present?.blob || present?.status === "removed")) return [];
   if (signed && present && signed.previousPath !== present.previousPath) {
     return [{ what: `${code(path)} is renamed differently`, path }];
   }

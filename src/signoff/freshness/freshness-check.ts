@@ -10,10 +10,10 @@ async function judge(context: CheckContext, { post, signer }: Signoff): Promise<
   const differences = await changeSinceSigned(context, post);
   const [first] = differences;
   if (!first) return [];
-  const state = first.unbound ? "needs confirming" : "is stale";
+  const state = first.isCommitUnknown ? "needs confirming" : "is stale";
   return [
     {
-      level: first.unbound ? "awaited" : "fail",
+      level: first.isCommitUnknown ? "awaited" : "fail",
       message: `The sign-off by ${code(signer)} ${state}: ${describeDifferences(differences)}.`,
       fix: "Review the change as it is now, then comment `/signoff confirm` or sign again.",
       path: first.path,

@@ -5,8 +5,6 @@ import { listed, sameLogin, shortCommit } from "../../text/phrases.ts";
 import { isOwnWords, parseCommands } from "../commands.ts";
 import { type Difference, differencesFrom } from "./file-edits.ts";
 
-export type { Difference };
-
 const comparisons = oncePerEvaluation((_context: PullContext) => new Map<string, Promise<Difference[]>>());
 
 async function compareWith(context: PullContext, commit: string, base?: string): Promise<Difference[]> {
@@ -34,7 +32,7 @@ export async function changeSince(
     return [{ what: "the pull request now targets another branch" }];
   }
   if (commit === null)
-    return [{ what: "the commit that it was written against is not known", unbound: true }];
+    return [{ what: "the commit that it was written against is not known", isCommitUnknown: true }];
   if (base === null) return [{ what: "the target branch was rewritten" }];
   if (commit === head && base === undefined) return [];
   const key = `${base}...${commit}`;

@@ -3,7 +3,7 @@ import type { Finding } from "../../core/outcome.ts";
 import type { FilledBox } from "../../core/signoff.ts";
 import { code, codeList, listed } from "../../text/phrases.ts";
 import type { Answer } from "../checklist/match-checklist.ts";
-import { choiceOf, demandsOf, type Filling, outermost, tickerOf } from "./read-boxes.ts";
+import { boxRulesOf, choiceOf, outermost, type TemplateCopy, tickerOf } from "./read-boxes.ts";
 
 const QUOTED_LENGTH = 110;
 
@@ -38,9 +38,9 @@ export function nameItems(boxes: readonly Pick<FilledBox, "number" | "text">[], 
 }
 
 /** The boxes that must be there, and are left out or stand where a box counts for nothing. */
-export function absentBoxes(filling: Filling, boxes: readonly FilledBox[]): FilledBox[] {
-  const demands = demandsOf(filling);
-  return boxes.filter(({ state }, index) => state === "missing" && demands[index]?.expected);
+export function absentBoxes(copy: TemplateCopy, boxes: readonly FilledBox[]): FilledBox[] {
+  const rules = boxRulesOf(copy);
+  return boxes.filter(({ state }, index) => state === "missing" && rules[index]?.expected);
 }
 
 export function pasteOf(boxes: readonly FilledBox[]): string {
@@ -48,10 +48,10 @@ export function pasteOf(boxes: readonly FilledBox[]): string {
 }
 
 /** One finding for each way in which boxes are absent. `why` is a sentence that says why some are missing. */
-export function absenceFindings(filling: Filling, boxes: readonly FilledBox[], why = ""): Finding[] {
-  const absent = absentBoxes(filling, boxes);
+export function absenceFindings(copy: TemplateCopy, boxes: readonly FilledBox[], why = ""): Finding[] {
+  const absent = absentBoxes(copy, boxes);
   return Object.entries(ABSENCES).flatMap(([state, { fault, fix }]): Finding[] => {
-    const alike = absent.filter(({ number }) => filling.match.answers[number - 1]?.state === state);
+    const alike = absent.filter(({ number }) => copy.match.answers[number - 1]?.state === state);
     if (alike.length === 0) return [];
     const message = `${nameItems(alike, boxes.length)} ${fault}.`;
     const details = state === "missing" && { message: `${message} ${why}`.trim(), paste: pasteOf(alike) };
@@ -59,28 +59,28 @@ export function absenceFindings(filling: Filling, boxes: readonly FilledBox[], w
   });
 }
 
-function choiceFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[] {
-  const demands = demandsOf(filling);
-  return filling.version.sections.flatMap((section): Finding[] => {
+function choiceFindings(copy: TemplateCopy, boxes: readonly FilledBox[]): Finding[] {
+  const rules = boxRulesOf(copy);
+  return copy.version.sections.flatMap((section): Finding[] => {
     const choice = choiceOf(section);
-    const options = outermost(filling.version, section).flatMap(
-      (index) => (demands[index]?.applies && boxes[index]) || [],
+    const options = outermost(copy.version, section).flatMap(
+      (index) => (rules[index]?.applies && boxes[index]) || [],
     );
     // A description may hold a blank copy of the template beside the filled one.
     const isClaimed = (index: number): boolean =>
-      isAuthorsChecklist(filling.checklist) &&
-      !filling.discounted?.includes(index) &&
-      !!filling.match.answers[index]?.hasTick;
+      isAuthorsChecklist(copy.checklist) &&
+      !copy.discounted?.includes(index) &&
+      !!copy.match.answers[index]?.hasTick;
     const ticked = options.filter(({ state, number }) => state === "ticked" || isClaimed(number - 1));
     if (!choice || options.length === 0 || (ticked.length >= choice.least && ticked.length <= choice.most))
       return [];
     const texts = (some: FilledBox[], joiner: string): string =>
       listed(
-        some.map(({ number }) => code(filling.version.template.items[number - 1]?.text ?? "", 60)),
+        some.map(({ number }) => code(copy.version.template.items[number - 1]?.text ?? "", 60)),
         { joiner },
       );
     const found = ticked.length === 0 ? "none is" : `${ticked.length} are: ${texts(ticked, "and")}`;
-    const isReviewers = options.every(({ number }) => tickerOf(filling.version, number - 1) === "reviewer");
+    const isReviewers = options.every(({ number }) => tickerOf(copy.version, number - 1) === "reviewer");
     return [
       {
         level: isReviewers && ticked.length === 0 ? "awaited" : "fail",
@@ -94,17 +94,17 @@ function choiceFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[
 }
 
 /** What is wrong with the ticks themselves: in a choice, beside a placeholder, or on a shortened item. */
-export function tickFindings(filling: Filling, boxes: readonly FilledBox[]): Finding[] {
+export function tickFindings(copy: TemplateCopy, boxes: readonly FilledBox[]): Finding[] {
   const ofItems = boxes.flatMap((box, index): Finding[] => {
-    const { unfilled, dropped = [] } = filling.match.answers[index] ?? {};
+    const { unfilled, dropped = [] } = copy.match.answers[index] ?? {};
     if (box.state !== "ticked") return [];
     if (unfilled !== undefined) {
       const message = `${nameItems([box])} ticked, but its placeholder ${code(unfilled)} is not filled in.`;
       return [{ level: "fail", message, fix: "Fill it in, or untick the box.", ...box.place }];
     }
-    if (dropped.length === 0 || (isAuthorsChecklist(filling.checklist) && !box.required)) return [];
+    if (dropped.length === 0 || (isAuthorsChecklist(copy.checklist) && !box.required)) return [];
     const message = `${nameItems([box])} ticked without a part of its claim: ${codeList(dropped)}.`;
     return [{ level: "warn", message, fix: "Restore these words if they hold too.", ...box.place }];
   });
-  return [...choiceFindings(filling, boxes), ...ofItems];
+  return [...choiceFindings(copy, boxes), ...ofItems];
 }

@@ -12,11 +12,11 @@ import { phraseKey } from "../checklist/words.ts";
 import { currentVersion, requiredChecklists } from "../required-checklists.ts";
 import { absenceFindings, nameItems, tickFindings } from "./box-findings.ts";
 import { matchPost, parsePost } from "./parse-post.ts";
-import { type Filling, readBoxes, tickerOf } from "./read-boxes.ts";
+import { readBoxes, type TemplateCopy, tickerOf } from "./read-boxes.ts";
 import { type Tick, ticksIn } from "./who-ticked.ts";
 
 /** The description, read as one of the author's checklists. */
-export interface FilledDescription extends Filling {
+export interface FilledDescription extends TemplateCopy {
   /** The policy's id of the checklist. */
   id: string;
   /** Every ticked box, whether or not the tick is from the right person. */
@@ -25,7 +25,7 @@ export interface FilledDescription extends Filling {
   findings: Finding[];
 }
 
-type Candidate = Filling & { id: string };
+type Candidate = TemplateCopy & { id: string };
 
 function tickedLines({ match }: Candidate): (number | null)[] {
   return match.answers.filter(({ state }) => state === "ticked").map(({ line }) => line);
@@ -53,7 +53,11 @@ function thoseThatApply(candidates: readonly Candidate[], filled: Checklist): Ca
   return chosen;
 }
 
-function wrongTickFinding({ number, text, by, doubt }: Tick, { version }: Filling, box: FilledBox): Finding {
+function wrongTickFinding(
+  { number, text, by, doubt }: Tick,
+  { version }: TemplateCopy,
+  box: FilledBox,
+): Finding {
   const whose = tickerOf(version, number - 1) === "author" ? "the author" : "a reviewer who may sign";
   const found = by === null ? "it is not known who ticked it" : `${code(by)} ticked it`;
   return {
@@ -66,7 +70,7 @@ function wrongTickFinding({ number, text, by, doubt }: Tick, { version }: Fillin
 }
 
 /** A claim in other words escapes its check, so a person is told. */
-function rewordingFindings({ version, match }: Filling): Finding[] {
+function rewordingFindings({ version, match }: TemplateCopy): Finding[] {
   const unverified = version.items.flatMap(({ text, checks }, index) => {
     const state = match.answers[index]?.state;
     return checks.length > 0 ? [{ number: index + 1, text, state }] : [];
@@ -86,7 +90,7 @@ function rewordingFindings({ version, match }: Filling): Finding[] {
 }
 
 /** "Fixes #xxx" in place of "Closes #xxx" is no copy of the item, but its placeholder is unfilled all the same. */
-function strayPlaceholderFindings({ version: { template }, match }: Filling): Finding[] {
+function strayPlaceholderFindings({ version: { template }, match }: TemplateCopy): Finding[] {
   const missing = template.items.filter((_, index) => match.answers[index]?.state === "missing");
   const lacking = (template.placeholders ?? []).filter((each) =>
     missing.some((item) => hasPlaceholder(item, each)),
@@ -99,25 +103,25 @@ function strayPlaceholderFindings({ version: { template }, match }: Filling): Fi
   });
 }
 
-async function judgeFilling(candidate: Candidate, isOnlyOne: boolean): Promise<FilledDescription> {
+async function judgeCopy(candidate: Candidate, isOnlyOne: boolean): Promise<FilledDescription> {
   const { version } = candidate;
   const ticks = await ticksIn(candidate);
   const wrong = ticks.filter(({ counts }) => !counts);
-  const filling = { ...candidate, discounted: wrong.map(({ number }) => number - 1) };
-  const read = readBoxes(filling);
+  const copy = { ...candidate, discounted: wrong.map(({ number }) => number - 1) };
+  const read = readBoxes(copy);
   // What the author writes can neither excuse nor decline a reviewer's box.
   const awaited = read.filter(
     ({ required, state }, index) =>
       required && state !== "ticked" && state !== "missing" && tickerOf(version, index) === "reviewer",
   );
   const findings = [
-    ...absenceFindings(filling, read),
-    ...tickFindings(filling, read),
-    ...strayPlaceholderFindings(filling),
+    ...absenceFindings(copy, read),
+    ...tickFindings(copy, read),
+    ...strayPlaceholderFindings(copy),
     ...wrong.flatMap((tick) =>
-      read.slice(tick.number - 1, tick.number).map((box) => wrongTickFinding(tick, filling, box)),
+      read.slice(tick.number - 1, tick.number).map((box) => wrongTickFinding(tick, copy, box)),
     ),
-    ...(isOnlyOne ? rewordingFindings(filling) : []),
+    ...(isOnlyOne ? rewordingFindings(copy) : []),
   ];
   if (awaited.length > 0)
     findings.push({
@@ -130,16 +134,16 @@ async function judgeFilling(candidate: Candidate, isOnlyOne: boolean): Promise<F
       return { ...box, tickedBy: ticks.find(({ number }) => number === box.number)?.by ?? null };
     return box.required && !awaited.includes(box) ? box : { ...box, required: false, words: "" };
   });
-  return { ...filling, ticks, boxes, findings };
+  return { ...copy, ticks, boxes, findings };
 }
 
 /** The author's checklists that apply, as the description fills them in. None if the policy has no such checklist. */
 export const readDescription = oncePerEvaluation(
   async (context: PullContext): Promise<FilledDescription[]> => {
-    const forms = (await requiredChecklists(context)).filter(({ checklist }) =>
+    const needed = (await requiredChecklists(context)).filter(({ checklist }) =>
       isAuthorsChecklist(checklist),
     );
-    if (forms.length === 0) return [];
+    if (needed.length === 0) return [];
     if (context.pull.notGiven?.includes("body"))
       throw new EvidenceError("awaited", "A clone holds no description. Give it with `--description FILE`.");
     const filled = parsePost(context.pull.body);
@@ -148,11 +152,11 @@ export const readDescription = oncePerEvaluation(
         "unreadable",
         `The description cannot be read: by its line ${filled.line}, ${filled.message}.`,
       );
-    const candidates = forms.flatMap((form) => {
-      const version = currentVersion(form);
-      return version ? { ...form, context, version, match: matchPost(version.template, filled) } : [];
+    const candidates = needed.flatMap((required) => {
+      const version = currentVersion(required);
+      return version ? { ...required, context, version, match: matchPost(version.template, filled) } : [];
     });
     const chosen = thoseThatApply(candidates, filled);
-    return Promise.all(chosen.map((candidate) => judgeFilling(candidate, chosen.length === 1)));
+    return Promise.all(chosen.map((candidate) => judgeCopy(candidate, chosen.length === 1)));
   },
 );

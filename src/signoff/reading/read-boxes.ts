@@ -14,7 +14,7 @@ const CHOICES = {
 };
 
 /** A filled-in copy of a template, under one checklist of the policy. */
-export interface Filling {
+export interface TemplateCopy {
   context: PullContext;
   checklist: ChecklistPolicy;
   version: TemplateVersion;
@@ -32,7 +32,7 @@ export function tickerOf({ sections }: TemplateVersion, index: number): Outlined
 }
 
 /** What the policy asks of one item, for this change and with these other boxes ticked. */
-interface Demand {
+interface BoxRule {
   applies: boolean;
   /** It must be ticked or excused. */
   required: boolean;
@@ -50,25 +50,25 @@ export function outermost({ template }: TemplateVersion, { indexes }: OutlinedSe
   return indexes.filter((index) => !indexes.includes(template.items[index]?.parent ?? -1));
 }
 
-function isActive({ context, version, match }: Filling, section: OutlinedSection): boolean {
+function isActive({ context, version, match }: TemplateCopy, section: OutlinedSection): boolean {
   const { paths, "if-ticked": id } = section;
   const box = id === undefined ? -1 : version.items.findIndex(({ entries }) => entries.has(id));
   // If the template has lost that box, the section applies: rewording switches nothing off.
   return touches(context, paths) && (box < 0 || match.answers[box]?.state === "ticked");
 }
 
-export function demandsOf(filling: Filling): Demand[] {
-  const { context, checklist, version, match } = filling;
+export function boxRulesOf(copy: TemplateCopy): BoxRule[] {
+  const { context, checklist, version, match } = copy;
   const isAuthors = isAuthorsChecklist(checklist);
-  const demands: Demand[] = [];
+  const rules: BoxRule[] = [];
   for (const [index, item] of version.items.entries()) {
     const entries = [...item.entries.values()];
     const sections = version.sections.filter(({ indexes }) => indexes.includes(index));
     const parent = version.template.items[index]?.parent ?? -1;
-    const outer = demands[parent];
+    const outer = rules[parent];
     const applies =
       entries.every(({ paths }) => touches(context, paths)) &&
-      sections.every((section) => isActive(filling, section)) &&
+      sections.every((section) => isActive(copy, section)) &&
       (!outer || (outer.applies && (!outer.isFree || match.answers[parent]?.state === "ticked")));
     const isChoice = sections.some(
       (section) => choiceOf(section) && outermost(version, section).includes(index),
@@ -78,28 +78,28 @@ export function demandsOf(filling: Filling): Demand[] {
       : sections.every(({ tick }) => tick !== "any");
     const isFree = !entries.some(({ required }) => required) && (isChoice || !isAsked);
     const required = applies && !isFree && !entries.some(({ optional }) => optional);
-    demands.push({ applies, required, expected: isAuthors ? required : applies && !isFree, isFree });
+    rules.push({ applies, required, expected: isAuthors ? required : applies && !isFree, isFree });
   }
-  return demands;
+  return rules;
 }
 
 /** How each item of the template was answered. */
-export function readBoxes(filling: Filling): FilledBox[] {
-  const { checklist, version, match } = filling;
-  const demands = demandsOf(filling);
+export function readBoxes(copy: TemplateCopy): FilledBox[] {
+  const { checklist, version, match } = copy;
+  const rules = boxRulesOf(copy);
   const hasEmptyBox = match.answers.some(({ state }) => state === "unticked" || state === "struck");
   const said = hasEmptyBox
     ? explanations(version.template, match, {
         topics: version.items.map(({ entries }) => [...entries.values()].flatMap(({ topics }) => topics)),
-        required: demands.map(({ required }) => required),
+        required: rules.map(({ required }) => required),
         phrases: checklist["not-applicable"],
       })
     : [];
   return version.items.map(({ text, line, entries, checks }, index) => {
     const answer = match.answers[index];
     const found = answer && hasBox(answer) ? answer.state : "missing";
-    const state = filling.discounted?.includes(index) ? "unticked" : found;
-    const { required = false, expected = false } = demands[index] ?? {};
+    const state = copy.discounted?.includes(index) ? "unticked" : found;
+    const { required = false, expected = false } = rules[index] ?? {};
     const explanation = required && (state === "unticked" || state === "struck") ? said[index] : undefined;
     return {
       number: index + 1,

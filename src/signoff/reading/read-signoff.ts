@@ -123,14 +123,14 @@ function blankSignoff({ id }: RequiredChecklist, post: Post, signer: string): Si
 /** An approval of an author's checklist. It stands behind the description, so that is where checks find links. */
 export async function readApproval(
   context: PullContext,
-  form: RequiredChecklist,
+  required: RequiredChecklist,
   review: Post,
   signer: string,
 ): Promise<Signoff> {
   // The `template` check reports a description that cannot be read.
-  const description = (await readDescription(context).catch(() => [])).find(({ id }) => id === form.id);
+  const description = (await readDescription(context).catch(() => [])).find(({ id }) => id === required.id);
   return {
-    ...blankSignoff(form, review, signer),
+    ...blankSignoff(required, review, signer),
     ...(description && contentsOf(description.version, description.match)),
   };
 }
@@ -138,18 +138,18 @@ export async function readApproval(
 /** Reads a post that is known to be a sign-off, and compares it with its template. */
 export async function readSignoff(
   context: PullContext,
-  form: RequiredChecklist,
+  required: RequiredChecklist,
   post: Post,
   signer: string,
 ): Promise<Signoff> {
-  const blank = blankSignoff(form, post, signer);
+  const blank = blankSignoff(required, post, signer);
   const filled = parsePost(post.body);
   if (filled instanceof MarkdownLimitError) return { ...blank, templateFindings: [refusal(filled)] };
   const name = filled.signature?.name || null;
-  const current = currentVersion(form);
-  if (!current) return { ...blank, ...rawContents(form, filled), signedAs: name };
+  const current = currentVersion(required);
+  if (!current) return { ...blank, ...rawContents(required, filled), signedAs: name };
 
-  const comparison = { context, checklist: form.checklist, filled };
+  const comparison = { context, checklist: required.checklist, filled };
   const { findings, version, match, boxes } = await compareWithTemplate(comparison, current, post.createdAt);
   const ticksNothing = !hasTick(version, boxes);
   // Where every box is missing, that says it all.
@@ -158,7 +158,7 @@ export async function readSignoff(
     ...blank,
     ...contentsOf(version, match),
     signedAs: name === version.template.signature?.name ? null : name,
-    templateFindings: [...findings, ...noTick, ...openerFindings(form, version, filled)],
+    templateFindings: [...findings, ...noTick, ...openerFindings(required, version, filled)],
     boxes,
     ticksNothing,
   };

@@ -10,7 +10,7 @@ import { dayOf, readRevision, templateHistory } from "../read-template.ts";
 import { type TemplateVersion, templateVersionOf } from "../required-checklists.ts";
 import { absenceFindings, absentBoxes, nameItems, pasteOf, tickFindings } from "./box-findings.ts";
 import { matchPost } from "./parse-post.ts";
-import { type Filling, readBoxes } from "./read-boxes.ts";
+import { readBoxes, type TemplateCopy } from "./read-boxes.ts";
 
 /** How many earlier versions are read to name the one that a stale copy was made from. */
 const MAX_VERSIONS_TRIED = 12;
@@ -24,18 +24,18 @@ interface Comparison {
 }
 
 /** A sign-off as one version of the template sees it. */
-export interface Compared extends Filling {
+export interface Compared extends TemplateCopy {
   boxes: FilledBox[];
   /** The boxes that the copy lacks or has reworded, as it would if it copied another version. */
   differing: FilledBox[];
 }
 
 function readAgainst({ context, checklist, filled }: Comparison, version: TemplateVersion): Compared {
-  const filling = { context, checklist, version, match: matchPost(version.template, filled) };
-  const boxes = readBoxes(filling);
-  const absent = absentBoxes(filling, boxes);
+  const copy = { context, checklist, version, match: matchPost(version.template, filled) };
+  const boxes = readBoxes(copy);
+  const absent = absentBoxes(copy, boxes);
   const differing = boxes.filter((box) => absent.includes(box) || (box.state === "reversed" && box.required));
-  return { ...filling, boxes, differing };
+  return { ...copy, boxes, differing };
 }
 
 function versionName(revision: Revision): string {

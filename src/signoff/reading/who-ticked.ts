@@ -5,7 +5,7 @@ import { MarkdownLimitError } from "../checklist/markdown.ts";
 import { type Authorization, anyOf, authorizationOf } from "../signers/authorization.ts";
 import { requirementsOf } from "../signers/requirements.ts";
 import { matchPost, parsePost } from "./parse-post.ts";
-import { type Filling, tickerOf } from "./read-boxes.ts";
+import { type TemplateCopy, tickerOf } from "./read-boxes.ts";
 
 /** How much of the description's history is parsed, in characters. Older ticks belong to nobody. */
 const MAX_HISTORY_LENGTH = 300_000;
@@ -24,7 +24,7 @@ export interface Tick {
 
 /** For each of the ticked boxes, who ticked it last. A box is left out where that cannot be determined. */
 async function findTickers(
-  { context, version }: Filling,
+  { context, version }: TemplateCopy,
   ticked: number[],
 ): Promise<Map<number, string | null>> {
   const { evidence, pull } = context;
@@ -53,7 +53,7 @@ async function findTickers(
 }
 
 async function mayTick(
-  { context, checklist, version }: Filling,
+  { context, checklist, version }: TemplateCopy,
   index: number,
   by: string | null,
 ): Promise<Authorization> {
@@ -65,19 +65,17 @@ async function mayTick(
 }
 
 /** The ticks of a description, each with the person whose edit made it. */
-export async function ticksIn(filling: Filling): Promise<Tick[]> {
-  const { version, match } = filling;
+export async function ticksIn(copy: TemplateCopy): Promise<Tick[]> {
+  const { version, match } = copy;
   const ticked = [...match.answers.keys()].filter((index) => match.answers[index]?.hasTick);
-  const tickers = await findTickers(filling, ticked).catch(keepEvidenceError);
+  const tickers = await findTickers(copy, ticked).catch(keepEvidenceError);
   return Promise.all(
     ticked.map(async (index) => {
       const by = tickers instanceof EvidenceError ? null : (tickers.get(index) ?? null);
       const tick = { number: index + 1, text: version.items[index]?.text ?? "", by };
       if (tickerOf(version, index) === "anyone") return { ...tick, counts: true };
       const answer =
-        tickers instanceof EvidenceError
-          ? tickers
-          : await mayTick(filling, index, by).catch(keepEvidenceError);
+        tickers instanceof EvidenceError ? tickers : await mayTick(copy, index, by).catch(keepEvidenceError);
       return typeof answer === "boolean"
         ? { ...tick, counts: answer }
         : { ...tick, counts: false, doubt: answer };

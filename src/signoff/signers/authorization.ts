@@ -46,7 +46,7 @@ export async function authorizationOf(
 }
 
 /** Whether this is the pull request's author, where the author may not sign. */
-export function isBarredAuthor(
+export function isExcludedAuthor(
   { pull }: PullContext,
   checklist: ChecklistPolicy,
   login: string | null,
@@ -62,12 +62,12 @@ export function withoutAuthor(
   checklist: ChecklistPolicy,
   requirement: Requirement,
 ): Requirement {
-  const names = requirement.names.filter((name) => !isBarredAuthor(context, checklist, name.slice(1)));
+  const names = requirement.names.filter((name) => !isExcludedAuthor(context, checklist, name.slice(1)));
   return { ...requirement, names };
 }
 
 /** What to do where only the author could meet a requirement; null if someone else can. */
-export function wayOut(
+export function adviceIfOnlyAuthor(
   context: PullContext,
   checklist: ChecklistPolicy,
   requirement: Requirement,
@@ -93,7 +93,7 @@ export function askToSign(
   requirement: Requirement,
 ): string {
   return (
-    wayOut(context, checklist, requirement) ??
+    adviceIfOnlyAuthor(context, checklist, requirement) ??
     `Ask ${describeSigners(withoutAuthor(context, checklist, requirement))} to sign.`
   );
 }
@@ -104,7 +104,7 @@ export function ineligibility(
   checklist: ChecklistPolicy,
   post: Post,
 ): { reason: string; fix: string } | null {
-  if (isBarredAuthor(context, checklist, post.author))
+  if (isExcludedAuthor(context, checklist, post.author))
     return { reason: "the author of a pull request may not sign it", fix: "Ask someone else to sign." };
   if (checklist["approving-review"] && post.reviewState !== "approved")
     return {

@@ -6,7 +6,7 @@ import { conclude, type Finding, notApplicable } from "../../core/outcome.ts";
 import type { Signoff } from "../../core/signoff.ts";
 import { groupBy } from "../../text/group-by.ts";
 import { code, listed } from "../../text/phrases.ts";
-import { askToSign, wayOut } from "./authorization.ts";
+import { adviceIfOnlyAuthor, askToSign } from "./authorization.ts";
 import { isForOwners, ownerRequirements, ownershipSchema, type Requirement } from "./requirements.ts";
 import { type SignedChecklist, signedChecklists, unmetRequirement } from "./signed-checklists.ts";
 
@@ -72,7 +72,7 @@ export const codeowner = defineCheck({
           return [{ level: "awaited", message: "It waits for a code owner's sign-off." }];
         const requirements = await ownerRequirements(context, checklist, options);
         if (signoffs.length === 0) {
-          const [fix] = requirements.flatMap((each) => wayOut(context, checklist, each) ?? []);
+          const [fix] = requirements.flatMap((each) => adviceIfOnlyAuthor(context, checklist, each) ?? []);
           return broken.map((finding) => (fix && finding.level === "fail" ? { ...finding, fix } : finding));
         }
         return [

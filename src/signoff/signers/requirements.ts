@@ -47,8 +47,8 @@ export function isForOwners({ policy }: PullContext, checklist: ChecklistPolicy)
   return !namesSigners(checklist) || Object.values(policy.checklists).every(namesSigners);
 }
 
-/** The options of the `codeowner` check, if the policy has one that binds this change. */
-function bindingOwnership(context: PullContext): Ownership | null {
+/** The options of the `codeowner` check, if the policy has one that is in effect for this change. */
+function ownershipInEffect(context: PullContext): Ownership | null {
   const configured = context.policy.checks.find(
     ({ check, advisory, since = "", paths }) =>
       check.meta.id === "codeowner" && !advisory && since <= context.now && touches(context, paths),
@@ -102,14 +102,14 @@ export function signerRequirements(context: PullContext, checklist: ChecklistPol
       names: members,
       count,
     }));
-  return checklist["in-description"] || bindingOwnership(context) ? [] : [ANY_WRITER];
+  return checklist["in-description"] || ownershipInEffect(context) ? [] : [ANY_WRITER];
 }
 
 export async function requirementsOf(
   context: PullContext,
   checklist: ChecklistPolicy,
 ): Promise<Requirement[]> {
-  const ownership = isForOwners(context, checklist) ? bindingOwnership(context) : null;
+  const ownership = isForOwners(context, checklist) ? ownershipInEffect(context) : null;
   const owners = ownership ? await ownerRequirements(context, checklist, ownership) : [];
   return [...owners, ...signerRequirements(context, checklist)];
 }

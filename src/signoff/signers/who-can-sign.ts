@@ -1,7 +1,7 @@
 import type { PullContext } from "../../core/check.ts";
 import { code, codeList } from "../../text/phrases.ts";
 import { neededChecklists } from "../required-checklists.ts";
-import { wayOut, withoutAuthor } from "./authorization.ts";
+import { adviceIfOnlyAuthor, withoutAuthor } from "./authorization.ts";
 import { describeSigners, type Requirement, requirementsOf } from "./requirements.ts";
 
 function describe(requirement: Requirement): string {
@@ -17,7 +17,8 @@ export async function whoCanSign(context: PullContext): Promise<string[]> {
   const lines = await Promise.all(
     checklists.map(async ([id, checklist]) => {
       const needed = (await requirementsOf(context, checklist)).map(
-        (each) => wayOut(context, checklist, each) ?? describe(withoutAuthor(context, checklist, each)),
+        (each) =>
+          adviceIfOnlyAuthor(context, checklist, each) ?? describe(withoutAuthor(context, checklist, each)),
       );
       const all = needed.length > 0 ? needed : ["the author, in the description"];
       return all.map((line) => (checklists.length > 1 ? `${code(id)}, ${line}` : line));

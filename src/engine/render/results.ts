@@ -7,7 +7,7 @@ export interface StatusLabel {
   label: string;
 }
 
-export function standingOf({ status, cause, blocks, awaited }: CheckResult): StatusLabel {
+export function statusLabelOf({ status, cause, blocks, awaited }: CheckResult): StatusLabel {
   if (status === "fail") return { emoji: "❌", label: "FAIL" };
   if (status === "pass") return { emoji: "✅", label: "PASS" };
   if (status === "warn") return { emoji: "⚠️", label: "WARN" };
@@ -21,7 +21,7 @@ export function checkName({ number, title }: CheckResult): string {
   return number === undefined ? title : `Check ${number} (${title})`;
 }
 
-export interface Grouped {
+export interface GroupedResults {
   /** What a reader must see, with what blocks first. */
   prominent: CheckResult[];
   quiet: CheckResult[];
@@ -34,7 +34,7 @@ function urgency({ blocks, awaited, status }: CheckResult): number {
   return [blocks, awaited, status === "overridden", true].indexOf(true);
 }
 
-export function groupResults({ checks, items }: Evaluation): Grouped {
+export function groupResults({ checks, items }: Evaluation): GroupedResults {
   const passed = checks.filter(({ status }) => status === "pass");
   const inapplicable = checks.filter(({ status }) => status === "not-applicable");
   const unsigned = checks.filter(({ needsSignoff }) => needsSignoff);

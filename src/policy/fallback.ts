@@ -12,7 +12,7 @@ function topLevelValue(text: string, field: string): string | undefined {
  * branch protection requires, and a team in shadow mode must stay undisturbed.
  * `texts` are the policy and those that it extends, nearest first.
  */
-export function salvagePolicy(texts: readonly string[], packs: PackSet): LoadedPolicy {
+export function fallbackPolicy(texts: readonly string[], packs: PackSet): LoadedPolicy {
   const valuesOf = (field: string): string[] => texts.flatMap((text) => topLevelValue(text, field) ?? []);
   const defaults = {
     ...policySchema.omit({ checklists: true }).parse({}),
