@@ -1,4 +1,4 @@
-# SemiAnalysisAI/InferenceX as it stood in August 2026.
+# SemiAnalysisAI/InferenceX up to August 2026. See docs/inferencex.md.
 repository: SemiAnalysisAI/InferenceX
 check-name: codeowner-signoff-verify
 
@@ -137,7 +137,7 @@ checks:
         multi-node 1k1k: { scenarios: 1k1k, multinode: true }
         agentic: { scenarios: agentic }
         multi-node agentic: { scenarios: agentic, multinode: true }
-        # The sweep of a fork does not split by length.
+        # A fork's sweep has one group for all sequence lengths.
         single-node: { scenarios: [8k1k, 1k1k] }
         multi-node: { scenarios: [8k1k, 1k1k], multinode: true }
       eval-groups:
@@ -196,7 +196,7 @@ checks:
         - "*_OFFLINE"
         - PYTHON*
         - "*_VISIBLE_DEVICES"
-        # Sizes that are fitted to each point.
+        # Sizes that are tuned for each point.
         - tensor-parallel-size
         - tp-size
         - tp
@@ -212,7 +212,7 @@ checks:
         - "*cudagraph-capture-size*"
         - scheduler-recv-interval
         - tokenizer-worker-num
-        # What the benchmark's own rules decide.
+        # Settings that the benchmark's own rules prescribe.
         - stream-interval
         - "*prefix-caching"
         - disable-radix-cache

@@ -1,4 +1,5 @@
-# SemiAnalysisAI/InferenceX today. Only what differs from August stands here.
+# SemiAnalysisAI/InferenceX in its present layout. It lists only what differs from the policy that it extends.
+# It was written from sample files, not from the full history. See docs/inferencex.md.
 extends: inferencex-2026-08
 
 required:
@@ -143,7 +144,7 @@ checks:
       stack:
         engines:
           names: [vllm, sglang, tensorrt-llm, trtllm, atom, tilert]
-        # Its recipes install its maker's nightly wheels over a base image.
+        # TokenSpeed's recipes install its own nightly wheels over a base image.
         nightly-engines: { names: tokenspeed, released: judgement, rebuilt: judgement }
       hook: ^(srtctl.)?setup.script$
       trusted-installers: ^https://(astral\.sh|sh\.rustup\.rs)(/|$)

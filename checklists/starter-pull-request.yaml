@@ -1,6 +1,6 @@
 # A policy for a pull request template that the author ticks. A code owner then approves as usual.
 # Copy it, or write `extends: starter-pull-request` and change what differs.
-# The template beside it, starter-pull-request.md, goes to the path named below.
+# Copy starter-pull-request.md to the `template` path below.
 checklists:
   pull-request:
     template: .github/pull_request_template.md
@@ -50,6 +50,7 @@ checks:
     title: Tests pass
     verifies: tests-pass
     only-if-ticked: true
+    # Replace `test` with the name of your CI job.
     with: { name: test, source: github-actions }
 
   docs:

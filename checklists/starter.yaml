@@ -1,5 +1,6 @@
 # A policy for a checklist that a reviewer fills in. Copy it, or write `extends: starter` and change what differs.
-# The templates beside it go to the two paths named below. For one that the author ticks, see starter-pull-request.yaml.
+# Copy starter-review.md and starter-release.md to the two `template` paths below.
+# For a checklist that the author ticks, see starter-pull-request.yaml.
 required:
   exempt-authors: dependabot[bot]
 
@@ -21,6 +22,7 @@ checklists:
     paths: VERSION
     approving-review: true
     unticked: fail
+    # Replace these with your own teams.
     signers:
       qa: { members: "@example/qa" }
       security: { members: "@example/security" }

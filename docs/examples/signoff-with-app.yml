@@ -3,7 +3,7 @@
 # SIGNOFF_APP_ID to its numeric id, and SIGNOFF_PACKAGE to a git URL pinned to a commit:
 #   git+https://github.com/OWNER/signoff-bot.git#COMMIT
 # The pull request is read through the API. Never add a checkout: this job holds a token that can write.
-# In a public repository, the Actions event policy must allow pull_request_target. See docs/deploying.md.
+# In a public repository, the Actions event policy must allow pull_request_target. See docs/github-actions.md.
 name: Sign-off
 
 on:
@@ -27,7 +27,7 @@ permissions: {}
 jobs:
   publish-verdict:
     # A review on a fork's pull request gets no secrets, and a fork's run names no pull request.
-    # There, a comment such as `/signoff recheck` sets off the evaluation.
+    # There, a comment such as `/signoff recheck` starts the evaluation.
     # An App's comments start workflows, so the job skips what a bot does to a bot's comment.
     if: >-
       !(github.event.comment.user.type == 'Bot' && github.event.sender.type == 'Bot') && (

@@ -2,7 +2,7 @@
 # repository variable SIGNOFF_PACKAGE to a git URL pinned to a commit:
 #   git+https://github.com/OWNER/signoff-bot.git#COMMIT
 # The pull request is read through the API. Never add a checkout: this job holds a token that can write.
-# In a public repository, the Actions event policy must allow pull_request_target. See docs/deploying.md.
+# In a public repository, the Actions event policy must allow pull_request_target. See docs/github-actions.md.
 name: Sign-off
 
 on:
@@ -26,7 +26,7 @@ permissions: {}
 jobs:
   publish-verdict:
     # A review on a fork's pull request gets a read-only token, and a fork's run names no pull request.
-    # There, a comment such as `/signoff recheck` sets off the evaluation.
+    # There, a comment such as `/signoff recheck` starts the evaluation.
     if: >-
       github.event_name == 'pull_request_target' || inputs.number ||
       github.event.issue.pull_request || github.event.workflow_run.pull_requests[0] ||

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { checklistSchema } from "../../src/core/checklist-schema.ts";
@@ -17,6 +17,32 @@ test("each check has a section", () => {
 test("each field of a policy is explained", () => {
   const fields = [policySchema, checklistSchema, checkEntrySchema].flatMap(({ shape }) => Object.keys(shape));
   expect(fields.filter((field) => !pageAt("docs/policy.md").text.includes(`\`${field}\``))).toEqual([]);
+});
+
+function namesIn(folder: string, pattern: RegExp) {
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /\.tsx?$/.test(name),
+  );
+  const texts = files.map((name) => readFileSync(join(folder, name), "utf8"));
+  return [...new Set(texts.flatMap((text) => [...text.matchAll(pattern)].map(([, name]) => name)))];
+}
+
+test.each([
+  ["flag of the command", "src/cli", /(?:[oO]ption\(|OPTION = \[)\s*"(--[a-z-]+)/g],
+  ["log event", "src", /(?:[lL]og\(\s*|event: )"([a-z]+\.[a-z]+)"/g],
+  ["variable of the Worker", "src", /^\s+((?:GITHUB|PUBLIC)_[A-Z_]+)\?: string/gm],
+])("each %s is explained", (_, folder, pattern) => {
+  const names = namesIn(folder, pattern);
+  expect(names.length).toBeGreaterThan(5);
+  const isExplained = (name: string) => PAGES.some(({ text }) => new RegExp(`[\` ]${name}[\` ]`).test(text));
+  expect(names.filter((name) => !isExplained(name))).toEqual([]);
+});
+
+test("the README leads to every page", () => {
+  const reached = new Set(["README.md"]);
+  for (const path of reached)
+    for (const { url } of pageAt(path)?.links ?? []) reached.add(join(dirname(path), url.split("#")[0]));
+  expect(PAGES.map(({ path }) => path).filter((path) => !reached.has(path))).toEqual([]);
 });
 
 test("each link within the project leads somewhere", () => {

@@ -35,7 +35,7 @@ const policies = blocksIn("yaml").filter(({ code }) => !/^(on|jobs):/m.test(code
 
 test.each(policies)("the policy at $place loads", ({ path, code }) => {
   const fields = parse(code);
-  const parent = /submission|patches|benchmark/.test(path) ? "inferencex" : "starter";
+  const parent = /submission|patches|benchmark|launch/.test(path) ? "inferencex" : "starter";
   const policy = loadPolicy(fields.checklists ? code : stringify({ extends: parent, ...fields }));
   const wanted = Object.keys(fields.checks ?? {}).filter((id) => fields.checks[id] !== "off");
   expect(policy.checks.map(({ id }) => id)).toEqual(expect.arrayContaining(wanted));
