@@ -67,7 +67,7 @@ export class Model {
     this.#rule = rule;
   }
 
-  // docs/reviewers.md, "Reading a verdict", and docs/approvals.md, "Several sign-offs".
+  // docs/verdicts.md, and docs/approvals.md, "Several sign-offs".
 
   verdict(): Verdict {
     const rule = this.#rule;
@@ -535,7 +535,7 @@ export class Model {
     return recent.some((_, index) => suffices(recent.slice(index)));
   }
 
-  // docs/reviewers.md, the rows of a verdict, and docs/policy.md, "Checks".
+  // docs/verdicts.md, "The rows of a verdict", and docs/policy.md, "Checks".
 
   #probe(signoffs: Post[]): Result {
     const rule = this.#rule;

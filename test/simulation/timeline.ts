@@ -6,7 +6,7 @@ import type { Delivery } from "../stand-in/world/delivery-log.ts";
 import type { Pull } from "../stand-in/world/pull.ts";
 import type { Notice } from "./acts.ts";
 
-/** How long the Worker may take once GitHub has told it and shows it, as docs/operating.md promises. */
+/** How long the Worker may take once GitHub has told it and shows it, as docs/model.md states. */
 const TARGETS: Record<Notice, number> = { delivery: MINUTE, push: 5 * MINUTE, none: 6 * HOUR + 15 * MINUTE };
 const LOST_DELIVERY_TARGET = 15 * MINUTE;
 const LONGEST_BACKOFF = 30 * MINUTE;
