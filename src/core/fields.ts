@@ -10,7 +10,13 @@ export function oneOrMany<T>(value: z.ZodType<T>): z.ZodType<T[]> {
   return z.union([z.array(value).max(MAX_PATTERNS), value.transform((one) => [one])]);
 }
 
-export const globs = oneOrMany(z.string().min(1).max(MAX_PATTERN_LENGTH));
+/** No path starts or ends with a slash, so `/docs/` as it stands would match nothing, and switch its rule off. */
+function withoutOuterSlashes(glob: string): string {
+  return glob.replace(/\/$/, "/**").replace(/^(!?)\//, "$1");
+}
+
+/** Globs from the repository's root. One that starts with `!` excludes, and `docs/` is all that is in that folder. */
+export const globs = oneOrMany(z.string().min(1).max(MAX_PATTERN_LENGTH).overwrite(withoutOuterSlashes));
 
 /** The places where a file may be, tried in order. */
 export const places = oneOrMany(z.string().min(1));

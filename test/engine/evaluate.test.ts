@@ -160,3 +160,15 @@ describe("evidence that cannot be had", () => {
     expect(await verdictOf({ ...overrideAll, evidence })).toBe("APPROVED");
   });
 });
+
+test.each([
+  ["src/", "PENDING"],
+  ["/src/**", "PENDING"],
+  ["/src/app.js", "PENDING"],
+  ["/", "PENDING"],
+  ["**/src/", "PENDING"],
+  ["/app.js", "NOT REQUIRED"],
+  ["!/src/", "NOT REQUIRED"],
+])("the path %s, written as in CODEOWNERS, gives %s", async (path, verdict) => {
+  expect(await verdictOf({ base: policyWith(`required:\n  paths: "${path}"\n`), posts: [] })).toBe(verdict);
+});

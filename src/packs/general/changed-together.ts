@@ -17,6 +17,7 @@ import {
   type Part,
   perFolderSchema,
   splitByFolder,
+  wantedFiles,
   withNumber,
 } from "./file-changes.ts";
 
@@ -26,7 +27,7 @@ const CHANGELOG =
 
 const optionsSchema = z.strictObject({
   when: globs.describe("A change to one of these"),
-  also: globs.describe("needs a change to each of these; {number} is the pull request's number"),
+  also: wantedFiles.describe("needs a change to each of these; {number} is the pull request's number"),
   "per-folder": perFolderSchema,
   counts: z
     .enum(["new-text", "any-change"])

@@ -1,4 +1,5 @@
 // What the checks on changed files share: the lines that a file gains, and which files must change with which.
+import * as z from "zod";
 import {
   addedLines,
   type ChangedFile,
@@ -12,6 +13,7 @@ import {
   groupBy,
   type NumberedLine,
   normalizeText,
+  oneOrMany,
   type PathMatcher,
   withoutComments,
 } from "../../engine/pack-api.ts";
@@ -19,14 +21,28 @@ import {
 export const NUMBER = "{number}";
 /** Files are read so many at a time, which bounds the memory and lets a search stop early. */
 const FILES_AT_ONCE = 25;
+const MAX_FOLDER_LENGTH = 1000;
 
 /** Any other file that is not text may hide a line, so it is reported. */
 export const IMAGE_OR_ARCHIVE =
   /\.(?:png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|mp[34]|webm|zip|gz|tgz|xz|zst|jar|whl)$/i;
 
-export const perFolderSchema = globs
+/** Not `globs`, since here `packages/app/` is that folder and not what is in it. */
+export const perFolderSchema = oneOrMany(
+  z
+    .string()
+    .min(1)
+    .max(MAX_FOLDER_LENGTH)
+    .overwrite((glob) => glob.replace(/^(!?)\/|\/+$/g, "$1")),
+)
   .default([])
   .describe("Folders, such as packages/*, in each of which a change needs an update of its own");
+
+/** Globs of which some file must change. Exclusions alone would ask for nothing. */
+export const wantedFiles = globs.refine(
+  (all) => all.some((glob) => !glob.startsWith("!")),
+  "expected at least one path",
+);
 
 export interface Addition {
   path: string;
@@ -118,7 +134,7 @@ export interface Part {
 
 /** Splits paths by the innermost folder that matches. An update for a path outside those may be anywhere. */
 export function splitByFolder({ files }: CheckContext, triggers: string[], folders: string[]): Part[] {
-  const isFolder = globMatcher(folders.map((glob) => glob.replace(/\/+$/, "")));
+  const isFolder = globMatcher(folders);
   function folderOf(path: string): string {
     const names = path.split("/");
     const above = names.map((_, depth) => names.slice(0, depth).join("/"));

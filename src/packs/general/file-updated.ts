@@ -22,6 +22,7 @@ import {
   type Part,
   perFolderSchema,
   splitByFolder,
+  wantedFiles,
   withNumber,
 } from "./file-changes.ts";
 
@@ -29,8 +30,7 @@ import {
 const hasUnknownPlaceholder = (glob: string): boolean => /(?<!\{)\{\w+\}/.test(glob.replaceAll(NUMBER, ""));
 
 const optionsSchema = z.strictObject({
-  files: globs
-    .refine((all) => all.some((glob) => !glob.startsWith("!")), "expected at least one path")
+  files: wantedFiles
     .refine((all) => !all.some(hasUnknownPlaceholder), `expected no other placeholder than ${NUMBER}`)
     .describe(`One of these must gain text; ${NUMBER} is the pull request's number`),
   when: globs.default(["**"]).describe("It applies only to a change to one of these"),
