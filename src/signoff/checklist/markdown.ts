@@ -1,8 +1,6 @@
 import type { Nodes, Root } from "mdast";
 import { gfmStrikethroughFromMarkdown } from "mdast-util-gfm-strikethrough";
-import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
 import { gfmStrikethrough } from "micromark-extension-gfm-strikethrough";
-import { gfmTable } from "micromark-extension-gfm-table";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { scanLines } from "../../text/markdown-lines.ts";
@@ -20,7 +18,6 @@ const COST = {
   linePair: 0.15,
   container: 200,
   openContainer: 4,
-  cell: 25,
   mark: 6,
   markPair: 0.25,
   markedCharacter: 0.004,
@@ -82,7 +79,7 @@ function paragraphMeter(): (line: string) => number {
 }
 
 /** Estimates in linear time what remark would spend, and gives the error for a text that is past a limit. */
-function exceededLimit(text: string, { tables = false } = {}): MarkdownLimitError | null {
+function exceededLimit(text: string): MarkdownLimitError | null {
   if (text.length > MAX_DOCUMENT_LENGTH)
     return new MarkdownLimitError(`it is longer than ${MAX_DOCUMENT_LENGTH} characters`, 1);
   let spent = 0;
@@ -95,26 +92,19 @@ function exceededLimit(text: string, { tables = false } = {}): MarkdownLimitErro
       return new MarkdownLimitError(`its quotes and lists nest more than ${MAX_NESTING} deep`, index + 1);
     if (ENDS_PARAGRAPH.test(line)) inlineCost = paragraphMeter();
     spent += COST.line + index * COST.linePair + opened * COST.container + deepest * COST.openContainer;
-    spent += inlineCost(line) + (tables ? count(line, /\|/g) * COST.cell : 0);
+    spent += inlineCost(line);
     if (spent > MAX_PARSING_COST)
       return new MarkdownLimitError("it has too many lines, list items or formatting marks", index + 1);
   }
   return null;
 }
 
-// The rest of GFM is left out: its autolinks are slow, and its task lists miss boxes such as `[x ]`.
-const withoutTables = unified()
+// The rest of GFM is left out: its tables and autolinks are slow, and its task lists miss boxes such as `[x ]`.
+const parser = unified()
   .use(remarkParse)
   .data({
     micromarkExtensions: [gfmStrikethrough()],
     fromMarkdownExtensions: [gfmStrikethroughFromMarkdown()],
-  });
-
-const withTables = unified()
-  .use(remarkParse)
-  .data({
-    micromarkExtensions: [gfmStrikethrough(), gfmTable()],
-    fromMarkdownExtensions: [gfmStrikethroughFromMarkdown(), gfmTableFromMarkdown()],
   });
 
 /** A fence that never closes keeps its text, since the list item that holds it may end it. */
@@ -128,13 +118,12 @@ function withEmptyFences(text: string): string {
  * Parses text with LF line ends, or throws a `MarkdownLimitError` if that would take too long.
  * A pasted log can look costly, so a text that is past a limit is tried again with its fenced blocks emptied.
  */
-export function parseMarkdown(text: string, { tables = false } = {}): Root {
-  const processor = tables ? withTables : withoutTables;
-  if (!exceededLimit(text, { tables })) return processor.parse(text);
+export function parseMarkdown(text: string): Root {
+  if (!exceededLimit(text)) return parser.parse(text);
   const lighter = withEmptyFences(text);
-  const refusal = exceededLimit(lighter, { tables });
+  const refusal = exceededLimit(lighter);
   if (refusal) throw refusal;
-  return processor.parse(lighter);
+  return parser.parse(lighter);
 }
 
 export function firstLine({ position }: Nodes): number {

@@ -152,7 +152,7 @@ async function searchChecklist(
 
   const candidates = statements.flatMap(({ candidate }) => candidate ?? []);
   const chosen = chooseSignoffs(candidates, requirements);
-  const judged = statements.map(({ candidate, objections, ...statement }) => {
+  const withObjections = statements.map(({ candidate, objections, ...statement }) => {
     const unused = candidate && !chosen.includes(candidate) ? [candidate.signoff] : [];
     const others = [...unused, ...objections];
     const isUnread = others.some(({ templateFindings }) =>
@@ -165,8 +165,8 @@ async function searchChecklist(
   const advice = requirements.flatMap((each) => adviceIfOnlyAuthor(context, required.checklist, each) ?? []);
   return {
     signoffs: chosen.map(({ signoff }) => signoff),
-    objections: judged.flatMap(({ maySign, objections }) => (maySign === true ? objections : [])),
-    unknowns: judged.flatMap(unknownsOf),
+    objections: withObjections.flatMap(({ maySign, objections }) => (maySign === true ? objections : [])),
+    unknowns: withObjections.flatMap(unknownsOf),
     hints: [
       ...statements.flatMap(({ hints }) => hints),
       ...candidates

@@ -76,19 +76,11 @@ describe("extractTemplate", () => {
 });
 
 describe("parseMarkdown", () => {
-  test.each(["- ", ">", "[", "*a ", "~a ", "[a](", "\\`` ", "<!-- a", "a\n=\n", "- a\n", "|a"])(
+  test.each(["- ", ">", "[", "*a ", "~a ", "[a](", "\\`` ", "<!-- a", "a\n=\n", "- a\n"])(
     "refuses a comment full of %j",
     (unit) => {
       const text = unit.repeat(65_536 / unit.length);
-      expect(() => parseMarkdown(text, { tables: true })).toThrow(MarkdownLimitError);
+      expect(() => parseMarkdown(text)).toThrow(MarkdownLimitError);
     },
   );
-
-  test("reads tables only when asked", () => {
-    const text = "|a|b|\n|-|-|\n|1|2|";
-    expect([false, true].map((tables) => parseMarkdown(text, { tables }).children[0].type)).toEqual([
-      "paragraph",
-      "table",
-    ]);
-  });
 });
