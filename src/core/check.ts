@@ -25,6 +25,7 @@ export interface PullContext {
   dryRun?: boolean;
 }
 
+/** All that a check's `run` is given. */
 export interface CheckContext extends PullContext {
   /** The sign-offs that count. When there are none, what needs one is not held against the change. */
   signoffs: Signoff[];
@@ -38,6 +39,7 @@ export interface CheckMeta {
   needsSignoff?: boolean;
 }
 
+/** One kind of verification, which a policy names in `uses`. Make one with `defineCheck`. */
 export interface Check<Options = unknown> {
   meta: CheckMeta;
   /** The policy's `with`. */
@@ -76,6 +78,7 @@ export interface ConfiguredCheck extends Omit<CheckEntry, "uses" | "with" | "tit
   options: unknown;
 }
 
+/** A valid policy, with its defaults and all that it extends filled in. */
 export interface LoadedPolicy extends Omit<Policy, "checks" | "extends"> {
   checks: ConfiguredCheck[];
   /** The top-level fields that packs add. Read one through its `PolicyField`. */

@@ -21,6 +21,7 @@ export const globs = oneOrMany(z.string().min(1).max(MAX_PATTERN_LENGTH).overwri
 /** The places where a file may be, tried in order. */
 export const places = oneOrMany(z.string().min(1));
 
+/** A date in the policy, such as `2026-08-03`. */
 export const day = z.iso.date({ error: "expected a date such as 2026-08-03" });
 
 /** A regular expression, which ignores letter case. No text can keep it busy for long. */

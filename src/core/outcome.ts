@@ -6,8 +6,10 @@ import { EvidenceError } from "../text/evidence-error.ts";
  * it is left to a person, like `judgement`, but always blocks.
  */
 export const LEVELS = ["fail", "unreadable", "exception", "awaited", "judgement", "warn"] as const;
+/** How much a finding weighs. `fail`, `unreadable` and `exception` block, `awaited` waits, and the rest are shown. */
 export type Level = (typeof LEVELS)[number];
 
+/** A file, and perhaps a line in it. */
 export interface Place {
   path: string;
   line?: number;
@@ -33,6 +35,7 @@ export interface Notice extends Place {
   message: string;
 }
 
+/** What a check returns. Make one with `conclude` or `notApplicable`. */
 export interface Outcome {
   applicable: boolean;
   /** Said when there are no findings. */

@@ -9,6 +9,7 @@ import { conclude, type Finding, type Outcome } from "./outcome.ts";
 
 export const MAX_COMMAND_AUTHORS = 50;
 
+/** The options of a check that needs a command in a post, for `findCommand`. */
 export const commandRuleSchema = z.strictObject({
   command: oneOrMany(z.string().trim().min(1))
     .refine((usages) => usages.length > 0, "expected at least one command")
@@ -23,6 +24,7 @@ export const commandRuleSchema = z.strictObject({
 });
 export type CommandRule = z.infer<typeof commandRuleSchema>;
 
+/** A command, with the post and the line that hold it. */
 export interface PostedCommand {
   post: Post;
   author: string;
@@ -91,6 +93,7 @@ export async function findCommand(context: PullContext, rule: CommandRule): Prom
   return { missing: missingCommand(rule, [...refusals.values()].slice(0, 3)) };
 }
 
+/** The outcome of a check that needs a command, with any further findings. */
 export function commandOutcome(search: CommandSearch, remarks: Finding[] = []): Outcome {
   if ("missing" in search) return conclude([search.missing, ...remarks], "");
   return conclude(remarks, `${code(search.posted.author)} posted ${code(search.posted.line)}.`);

@@ -13,6 +13,7 @@ import { missingTopics } from "./waiver-topics.ts";
 export const MAX_WAIVER_LENGTH = 256 * 1024;
 const NUMBER = "{number}";
 
+/** The options that describe a waiver file, to spread into a check's own. */
 export const waiverRuleShape = {
   file: oneOrMany(z.string().includes(NUMBER, { error: `expected a path with ${NUMBER} in it` }))
     .refine((paths) => paths.length > 0, "expected a path")
@@ -27,6 +28,7 @@ export const waiverRuleShape = {
     .describe("What it must link: each link's name, and a pattern for its address"),
   linked: z.boolean().default(false).describe("A sign-off must link the waiver"),
 };
+/** The parsed options of `waiverRuleShape`. */
 export type WaiverRule = z.infer<z.ZodObject<typeof waiverRuleShape>>;
 
 export type Waiver =
@@ -35,6 +37,7 @@ export type Waiver =
   /** `findings` say what it still lacks. */
   | { file: SourceFile; findings: Finding[] };
 
+/** Tells whether a path is the waiver of any pull request. */
 export function waiverMatcher(rule: WaiverRule): (path: string) => boolean {
   return globMatcher(rule.file.map((path) => path.replaceAll(NUMBER, "+([0-9])")));
 }

@@ -1,3 +1,4 @@
+/** A line of a file. Lines count from 1. */
 export interface NumberedLine {
   line: number;
   text: string;

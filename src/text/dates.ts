@@ -49,6 +49,7 @@ export function requireDay(text: string): string {
   return day;
 }
 
+/** The day that is `count` days later, or earlier if that is negative. Days are written as `2026-08-03`. */
 export function addDays(day: string, count: number): string {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
 }

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import picomatch from "picomatch/posix";
 import { BoundedRegExp } from "./regex/index.ts";
 
+/** Tells whether a path, from the repository's root, is one of some set. */
 export type PathMatcher = (path: string) => boolean;
 
 const compiled = new LRUCache<string, PathMatcher>({ max: 2000 });

@@ -4,11 +4,13 @@
  */
 import { proseLines } from "./markdown-lines.ts";
 
+/** A row of a table. Its cells are plain text with their code spans. */
 export interface Row {
   line: number;
   cells: string[];
 }
 
+/** A Markdown table. `line` is that of its header. */
 export interface Table {
   kind: "table";
   line: number;
@@ -16,6 +18,7 @@ export interface Table {
   rows: Row[];
 }
 
+/** A heading or a paragraph, as plain text with its code spans. */
 export interface Prose {
   /** A list item counts as a paragraph. */
   kind: "heading" | "paragraph";
@@ -23,6 +26,7 @@ export interface Prose {
   text: string;
 }
 
+/** A part of a document, as `readDocument` gives it. */
 export type Block = Table | Prose;
 
 const HEADING = /^#{1,6}\s+/;
@@ -100,6 +104,7 @@ export function columnOf(table: Table, title: string | RegExp): number {
   );
 }
 
+/** What stands between backticks in a text. */
 export function codeSpans(text: string): string[] {
   return [...text.matchAll(/`(?<inner>[^`]+)`/g)].map((span) => span.groups?.inner?.trim() ?? "");
 }

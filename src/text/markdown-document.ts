@@ -26,11 +26,10 @@ export function atLine<Value>(line: number, read: () => Value): Value {
 
 const MAX_DOCUMENT_CHARACTERS = 1024 * 1024;
 
-/** A `SourceFile` is one. */
+/** A Markdown file. A `SourceFile` will do. */
 export interface MarkdownSource {
   path: string;
   text: string;
-  blob?: string;
   commit?: string;
 }
 

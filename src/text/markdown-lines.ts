@@ -20,6 +20,7 @@ function htmlLeftOpenBy(line: string): Closes | null {
   return closes(line.slice(last.index)) ? null : closes;
 }
 
+/** A line of Markdown, with what it is part of. */
 export interface MarkdownLine {
   text: string;
   /** `code` stands between an opening and a closing fence. `html` is a comment, `pre`, `code` or `blockquote` of several lines. */

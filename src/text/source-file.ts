@@ -1,3 +1,4 @@
+/** A text file at one commit. */
 export interface SourceFile {
   commit: string;
   path: string;
@@ -7,6 +8,7 @@ export interface SourceFile {
   text: string;
 }
 
+/** Removes a byte-order mark, and makes every line end LF. */
 export function normalizeText(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }

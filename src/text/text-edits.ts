@@ -69,6 +69,7 @@ export function sameEdits({ signedBase, signedHead, base, head }: Versions<strin
   });
 }
 
+/** Converts each of the four versions. */
 export function mapVersions<From, To>(versions: Versions<From>, convert: (value: From) => To): Versions<To> {
   const { signedBase, signedHead, base, head } = versions;
   return {

@@ -26,11 +26,13 @@ export interface YamlScalar {
   text: string;
 }
 
+/** A key that one map has twice, with the line of the repeat. */
 export interface RepeatedKey {
   key: string;
   line: number;
 }
 
+/** The value below some keys of nested maps; undefined if one of them is missing. */
 export function nodeAt(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined {
   return keys.reduce((at, key) => (at?.kind === "map" ? at.entries.get(key) : undefined), node);
 }
@@ -41,11 +43,13 @@ export function textAt(node: YamlNode | undefined, ...keys: string[]): string | 
   return found?.kind === "scalar" && found.value !== null ? found.text : undefined;
 }
 
+/** The items of the list below some keys; none if no list is there. */
 export function itemsAt(node: YamlNode | undefined, ...keys: string[]): YamlNode[] {
   const found = nodeAt(node, ...keys);
   return found?.kind === "list" ? found.items : [];
 }
 
+/** The keys and values of the map below some keys; none if no map is there. */
 export function entriesAt(node: YamlNode | undefined, ...keys: string[]): [string, YamlNode][] {
   const found = nodeAt(node, ...keys);
   return found?.kind === "map" ? [...found.entries] : [];

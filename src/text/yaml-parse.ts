@@ -13,7 +13,7 @@ const MAX_ALIASED_VALUES = 200_000;
 /** A tree takes some twenty bytes for each character. */
 const CACHED_CHARACTERS = 768 * 1024;
 
-/** A `SourceFile` is one. */
+/** A YAML file. A `SourceFile` will do. */
 export interface YamlSource {
   path: string;
   text: string;

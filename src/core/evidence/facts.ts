@@ -42,9 +42,11 @@ const changedFileSchema = z.object({
   /** The blob at the head, where the source knows it without another read. */
   blob: z.string().optional(),
 });
+/** One file of a change. A renamed file has its old name in `previousPath`. */
 export type ChangedFile = z.infer<typeof changedFileSchema>;
 
 export const changeSchema = z.object({ mergeBase: commit, files: z.array(changedFileSchema) });
+/** The files that a commit changes against its merge base. */
 export type Change = z.infer<typeof changeSchema>;
 
 export const blobSchema = z.object({
@@ -69,6 +71,7 @@ export const commitMessageSchema = pullCommitSchema.extend({
   /** As the commit states it, which nothing verifies. */
   author: z.object({ name: z.string(), email: z.string() }),
 });
+/** A commit of the pull request, with its message and its author. */
 export type CommitMessage = z.infer<typeof commitMessageSchema>;
 
 export const postSchema = z.object({
@@ -136,6 +139,7 @@ export const runSchema = z.object({
   createdAt: time,
   url: z.string(),
 });
+/** A run of a GitHub Actions workflow, as of its latest attempt. */
 export type Run = z.infer<typeof runSchema>;
 
 export const jobSchema = z.object({
@@ -149,7 +153,6 @@ export const jobSchema = z.object({
 });
 export type Job = z.infer<typeof jobSchema>;
 
-/** A check run or a commit status. */
 export const ciResultSchema = z.object({
   name: z.string(),
   /** The slug of the App that made a check run, or the login that set a status. */
@@ -159,6 +162,7 @@ export const ciResultSchema = z.object({
   endedAt: time.optional(),
   url: z.string().nullable(),
 });
+/** A check run or a commit status. */
 export type CiResult = z.infer<typeof ciResultSchema>;
 
 /** What a number such as `#7` names. `unknown`: this source has no issues to look in, as a clone has none. */
@@ -166,6 +170,7 @@ export const issueKindSchema = z.enum(["issue", "pull-request", "nothing", "unkn
 export type IssueKind = z.infer<typeof issueKindSchema>;
 
 export const artifactSchema = z.object({ id: z.string(), name: z.string(), expired: z.boolean() });
+/** What a workflow run uploaded. */
 export type Artifact = z.infer<typeof artifactSchema>;
 
 export const labelEventSchema = z.object({
@@ -177,6 +182,7 @@ export const labelEventSchema = z.object({
   /** Handed in with `--label`, so whoever runs the command answers for who added it. */
   declared: z.boolean().optional(),
 });
+/** A label was added to the pull request, or removed from it. */
 export type LabelEvent = z.infer<typeof labelEventSchema>;
 
 export const linkedPullSchema = z.object({
@@ -186,6 +192,7 @@ export const linkedPullSchema = z.object({
   commit,
   paths: z.array(z.string()),
 });
+/** Another pull request, which may be in another repository. */
 export type LinkedPull = z.infer<typeof linkedPullSchema>;
 
 /** Which part of a published JSON list is wanted. Nested keys are joined by dots. */

@@ -12,6 +12,7 @@ export interface Snapshot {
   list(folder: string): Promise<TreeEntry[]>;
 }
 
+/** The repository at any commit. A file that is not text, or is too large, is `unreadable`. */
 export function snapshotAt(evidence: Pick<Evidence, "file" | "tree">, commit: string): Snapshot {
   async function read(path: string): Promise<SourceFile | null> {
     const blob = await evidence.file(commit, path);

@@ -8,12 +8,14 @@ import { decidingResults, type JobIdentity, type JobResult, newestFirst } from "
 
 export const MAX_RUNS_READ = 100;
 
+/** A job that a green commit must have executed. */
 export interface ExpectedJob {
   /** Names it in a message. */
   label: string;
   matches(result: JobResult): boolean;
 }
 
+/** Which jobs decide whether a commit is green. */
 export interface JobRules {
   /** Each must have executed. */
   expected: ExpectedJob[];
@@ -122,6 +124,7 @@ export async function commitRunsUntilGreen(
   return results;
 }
 
+/** Such as "Run 123 on 1a2b3c4", to start a sentence. */
 export function runOn({ run, commit }: CommitRunResult): string {
   return `Run ${run.id} on ${shortCommit(commit)}`;
 }

@@ -38,6 +38,7 @@ function runLinks(signoffs: Signoff[], serverUrl: string, parameters: readonly s
   return [...new Map(links.map((link) => [`${link.repository?.toLowerCase()} ${link.id}`, link])).values()];
 }
 
+/** The options on linking a run in the sign-off, to spread into a check's own. */
 export const linkRuleShape = {
   link: z
     .enum(["optional", "expected", "required"])

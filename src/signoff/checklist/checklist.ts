@@ -70,6 +70,7 @@ export interface IgnoredBox {
   within: HidingPlace;
 }
 
+/** A template or a filled-in copy of one, as `parseChecklist` reads it. */
 export interface Checklist {
   /** The line that leads into the first item. */
   opener: Note | null;
