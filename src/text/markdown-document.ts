@@ -30,6 +30,8 @@ const MAX_DOCUMENT_CHARACTERS = 1024 * 1024;
 export interface MarkdownSource {
   path: string;
   text: string;
+  /** The key for caching what is read from `text`. */
+  blob?: string;
   commit?: string;
 }
 
