@@ -1,4 +1,4 @@
-import { type PullContext, touches } from "../core/check.ts";
+import { oncePerEvaluation, type PullContext, touches } from "../core/check.ts";
 import type { ChecklistPolicy } from "../core/checklist-schema.ts";
 import { EvidenceError, isUnreadable } from "../text/evidence-error.ts";
 import { readTemplate, type TemplateFile } from "./read-template.ts";
@@ -27,22 +27,28 @@ export function templateVersionOf(
   return { ...file, ...outlineTemplate(file.template, checklist, policy.checks) };
 }
 
-export function requiredChecklists(context: PullContext): Promise<RequiredChecklist[]> {
-  return Promise.all(
-    neededChecklists(context).map(async ([id, checklist]) => {
-      try {
-        return {
-          id,
-          checklist,
-          current: templateVersionOf(context, checklist, await readTemplate(context, checklist)),
-        };
-      } catch (error) {
-        if (isUnreadable(error)) return { id, checklist, current: error };
-        throw error;
-      }
-    }),
-  );
+async function withTemplate(
+  context: PullContext,
+  id: string,
+  checklist: ChecklistPolicy,
+): Promise<RequiredChecklist> {
+  try {
+    return {
+      id,
+      checklist,
+      current: templateVersionOf(context, checklist, await readTemplate(context, checklist)),
+    };
+  } catch (error) {
+    if (isUnreadable(error)) return { id, checklist, current: error };
+    throw error;
+  }
 }
+
+/** The checklists that the change needs, each with its template at the target branch's tip. */
+export const requiredChecklists = oncePerEvaluation(
+  (context: PullContext): Promise<readonly RequiredChecklist[]> =>
+    Promise.all(neededChecklists(context).map(([id, checklist]) => withTemplate(context, id, checklist))),
+);
 
 export function currentVersion({ current }: RequiredChecklist): TemplateVersion | null {
   return current instanceof EvidenceError ? null : current;
