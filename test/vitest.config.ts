@@ -1,4 +1,5 @@
 import "./support/offline.ts";
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -7,13 +8,34 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const textModules = {
   name: "text-modules",
   transform: (text: string, id: string) =>
-    /\.(yaml|md)$/.test(id) ? `export default ${JSON.stringify(text)}` : null,
+    /\.(yaml|md)$/.test(id)
+      ? `// Node reads these certificates at every start, which triples its cost. Tests reach only loopback.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
+/** Tests run most code only a few times, and make much short-lived garbage. V8's defaults suit neither. */
+const V8_FLAGS = ["--min-semi-space-size=32", "--max-semi-space-size=32", "--single-threaded-gc", "--interrupt-budget=1000000"];
+
+export default ${JSON.stringify(text)}`
+      : null,
 };
+
+// Node reads these certificates at every start, which triples its cost. Tests reach only loopback.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
+/** Tests run most code only a few times, and make much short-lived garbage. V8's defaults suit neither. */
+const V8_FLAGS = [
+  "--min-semi-space-size=32",
+  "--max-semi-space-size=32",
+  "--single-threaded-gc",
+  "--interrupt-budget=1000000",
+];
 
 export default defineConfig({
   root,
   test: {
     silent: "passed-only",
+    // Vitest would leave one core to itself, and it needs little.
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       {
         plugins: [textModules],
@@ -24,6 +46,10 @@ export default defineConfig({
           exclude: ["test/**/*.workerd.test.ts"],
           // Loading the source again for each file took longer than the tests.
           isolate: false,
+          execArgv: V8_FLAGS,
+          // This would put a slow proxy before each use of a library.
+          deps: { interopDefault: false },
+          env: { NO_COLOR: "1" },
           restoreMocks: true,
           testTimeout: 120_000,
           hookTimeout: 120_000,

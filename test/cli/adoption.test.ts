@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { signoff } from "../support/run-cli.ts";
+import { callSignoff, signoff } from "../support/run-cli.ts";
 import { SMALL_FILES, SMALL_POLICY } from "../support/small-gate.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 
@@ -84,9 +84,9 @@ describe("validate", () => {
       0,
       "warning: The policy's item `tests` matches no item",
     ],
-  ])("problem %#", (files, status, message) => {
+  ])("problem %#", async (files, status, message) => {
     const { directory } = temporaryRepository({ ...SMALL_FILES, ...files });
-    expect(signoff(["validate", "--repo", directory])).toMatchObject({
+    expect(await callSignoff(["validate", "--repo", directory])).toMatchObject({
       status,
       stdout: expect.stringContaining(message),
     });

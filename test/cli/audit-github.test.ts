@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { StandIn } from "../stand-in/stand-in.ts";
+import { callSignoff, startSignoff } from "../support/run-cli.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 import {
   addServiceRepository,
@@ -13,7 +14,6 @@ import {
   runTests,
   SIGNOFF,
 } from "../worker/service-repository.ts";
-import { startSignoff } from "./started-cli.ts";
 
 async function givenRepository() {
   // Well in the past, since the command reads the real clock.
@@ -30,7 +30,9 @@ async function givenRepository() {
     GITHUB_API_URL: github.apiUrl,
     XDG_CACHE_HOME: cache,
   };
-  const audit = (...args: string[]) => startSignoff(["audit", repository.url, ...args], { env }).finished;
+  const audit = (...args: string[]) => callSignoff(["audit", repository.url, ...args], { env });
+  const auditInAProcess = (...args: string[]) =>
+    startSignoff(["audit", repository.url, ...args], { env }).finished;
   const json = async (...args: string[]) => JSON.parse((await audit("--format", "json", ...args)).stdout);
   const results = async (...args: string[]) =>
     Object.fromEntries(
@@ -48,7 +50,7 @@ async function givenRepository() {
     await pull.merge("maintainer", options.method);
     return { pull, done };
   }
-  return { github, repository, audit, json, results, land, cache };
+  return { github, repository, audit, auditInAProcess, json, results, land, cache };
 }
 
 async function givenRelease() {
@@ -97,17 +99,15 @@ test("each kind of merge gets its result, in at most five calls besides runs", a
 });
 
 test("a release gate accounts for every commit between two tags", async () => {
-  const { audit, json, repository } = await givenRelease();
+  const { audit, auditInAProcess, json, repository } = await givenRelease();
   const between = ["--from", "v1", "--to", "v2"];
-  const [text, html, csv, parsed, toTip, direct, empty] = await Promise.all([
-    audit(...between, "--fail-on", "flagged"),
-    audit(...between, "--format", "html"),
-    audit(...between, "--format", "csv"),
-    json(...between),
-    audit("--from", "v2", "--fail-on", "flagged"),
-    audit(...between, "--fail-on", "flagged,direct"),
-    audit("--from", "v2", "--to", "v2", "--fail-on", "flagged"),
-  ]);
+  const text = await audit(...between, "--fail-on", "flagged");
+  const html = await audit(...between, "--format", "html");
+  const csv = await audit(...between, "--format", "csv");
+  const parsed = await json(...between);
+  const toTip = await auditInAProcess("--from", "v2", "--fail-on", "flagged");
+  const direct = await audit(...between, "--fail-on", "flagged,direct");
+  const empty = await audit("--from", "v2", "--to", "v2", "--fail-on", "flagged");
   const commits = [];
   for (let id = repository.tags.get("v2"); id !== repository.tags.get("v1"); id = repository.git.parentOf(id))
     commits.push(id);
@@ -218,7 +218,7 @@ test("past teams and lost access cannot be known, unless the result is the same 
 });
 
 test("it waits out a rate limit, and after a failure goes on where it stopped", async () => {
-  const { github, audit, land, cache } = await givenRepository();
+  const { github, audit, auditInAProcess, land, cache } = await givenRepository();
   const { pull: first } = await land("first");
   const { pull: second } = await land("second");
   const compares = (pull) => github.calls.filter(({ path }) => path.endsWith(`...${pull.head}`));
@@ -232,7 +232,7 @@ test("it waits out a rate limit, and after a failure goes on where it stopped", 
   github.calls.length = 0;
   github.fault = ({ path }) =>
     path.includes("/compare/") && compares(second).length === 1 ? "brief-limit" : undefined;
-  const { status, stdout, stderr } = await audit("--since", "2024-03-01");
+  const { status, stdout, stderr } = await auditInAProcess("--since", "2024-03-01");
   expect([status, compares(first), compares(second).map((call) => call.status)]).toEqual([0, [], [429, 200]]);
   expect(stderr).toMatch(/Going on after 1 merge.*\n.*rate limit is used up. Waiting until/);
   expect(stdout).toContain("Approved: 2.");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { evaluate, parseChecklist } from "../../src/index.ts";
-import { signoff } from "../support/run-cli.ts";
+import { callSignoff, signoff } from "../support/run-cli.ts";
 import { SMALL_FILES, SMALL_SIGNOFF } from "../support/small-gate.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 
@@ -11,8 +11,9 @@ function topicBranch(files = SMALL_FILES as Record<string, string>) {
   return repository;
 }
 
+const CHECK = ["check", "--base", "main", "--head", "topic", "--repo"];
 const check = (directory: string, more: string[], input?: string) =>
-  signoff(["check", "--repo", directory, "--base", "main", "--head", "topic", ...more], { input });
+  signoff([...CHECK, directory, ...more], { input });
 
 test("the command and the library give the same JSON", async () => {
   const { directory } = topicBranch();
@@ -56,8 +57,8 @@ test.each([
   [["--signoff", "", "--signer", "owner"], "--signoff needs a file"],
   [["--signoff", ".", "--signer", "owner"], "it is a folder"],
   [["--publish"], "--publish needs a pull request's URL."],
-])("%j exits 2, and one line says why", (more, reason) => {
-  const { status, stdout, stderr } = check(topicBranch().directory, more);
+])("%j exits 2, and one line says why", async (more, reason) => {
+  const { status, stdout, stderr } = await callSignoff([...CHECK, topicBranch().directory, ...more]);
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr.trimEnd().split("\n")).toEqual([expect.stringContaining(reason)]);
 });

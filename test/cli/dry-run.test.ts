@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { catalogue } from "../packs/inferencex/catalogue/sample.ts";
 import { agentic, master, recipe, TODAY, todayEntry, todayRow } from "../packs/inferencex/fixtures.ts";
-import { signoff } from "../support/run-cli.ts";
+import { callSignoff, signoff } from "../support/run-cli.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 
 const tuned = (args = {}) => ({ [TODAY.recipe]: recipe({ args: { "tensor-parallel-size": 8, ...args } }) });
@@ -15,28 +15,30 @@ const FILES = {
   [TODAY.master]: master({ lynx: todayEntry({ scenarios: agentic([todayRow()]) }) }),
   ...tuned(),
 };
-const dryRun = (cwd: string, ...flags: string[]) => signoff(["validate", "--dry-run", ...flags], { cwd });
+const dryRun = (cwd: string, ...flags: string[]) => callSignoff(["validate", "--dry-run", ...flags], { cwd });
 
 test("a sound checkout passes, and each row says what it covered", () => {
-  const { status, stdout } = dryRun(temporaryRepository(FILES).directory);
+  const { status, stdout } = signoff(["validate", "--dry-run"], {
+    cwd: temporaryRepository(FILES).directory,
+  });
   expect(stdout).toMatch(/^stream-interval .* in the launch of `lynx`/m);
   expect(stdout).not.toMatch(/^(?:runs|recipes) /m);
   expect(status).toBe(0);
 });
 
-test("what would fail is reported by check, from the files as they are on disk", () => {
+test("what would fail is reported by check, from the files as they are on disk", async () => {
   const { directory, write } = temporaryRepository(FILES);
   write(tuned({ "stream-interval": 100 }));
-  const { status, stdout } = dryRun(directory);
+  const { status, stdout } = await dryRun(directory);
   expect(stdout).toContain(`${TODAY.recipe}:6`);
   expect(stdout).toMatch(/^stream-interval +1 would fail$/m);
   expect(status).toBe(1);
 });
 
-test("a deleted recipe and a catalogue in an unknown form are reported as JSON too", () => {
+test("a deleted recipe and a catalogue in an unknown form are reported as JSON too", async () => {
   const { directory, write } = temporaryRepository(FILES);
   write({ [TODAY.recipe]: null, "inferencex-e2e/docs/MODELS.md": "Ask us.\n" });
-  expect(JSON.parse(dryRun(directory, "--format", "json").stdout).dryRun).toEqual(
+  expect(JSON.parse((await dryRun(directory, "--format", "json")).stdout).dryRun).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ id: "consistency", status: "fail" }),
       expect.objectContaining({ id: "deprecations", cause: "unreadable" }),
@@ -44,10 +46,10 @@ test("a deleted recipe and a catalogue in an unknown form are reported as JSON t
   );
 });
 
-test("a folder outside git will do", () => {
+test("a folder outside git will do", async () => {
   const { directory } = temporaryRepository(FILES);
   rmSync(join(directory, ".git"), { recursive: true });
-  expect(dryRun(directory).status).toBe(0);
+  expect((await dryRun(directory)).status).toBe(0);
 });
 
 test.each([
@@ -57,8 +59,8 @@ test.each([
     { ".github/signoff.yaml": "extends: starter\n" },
     "None of the policy's checks",
   ],
-])("with %s it does not pass", (_name, changes, message) => {
+])("with %s it does not pass", async (_name, changes, message) => {
   const { directory, write } = temporaryRepository(FILES);
   write(changes);
-  expect(dryRun(directory)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(await dryRun(directory)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { StandIn } from "../stand-in/stand-in.ts";
+import { callSignoff, startSignoff } from "../support/run-cli.ts";
 import { APPROVED, REJECTED, shown } from "../worker/published.ts";
 import {
   addServiceRepository,
@@ -11,7 +12,6 @@ import {
   POLICY_PATH,
   SIGNOFF,
 } from "../worker/service-repository.ts";
-import { startSignoff } from "./started-cli.ts";
 
 async function givenPull(signed = SIGNOFF) {
   // Well in the past, since the command reads the real clock.
@@ -23,12 +23,13 @@ async function givenPull(signed = SIGNOFF) {
   });
   const pull = await openTested(await addServiceRepository(github));
   const review = pull.review("owner", signed);
+  const usual = { GITHUB_TOKEN: github.actionsToken(), GITHUB_API_URL: github.apiUrl };
   const check = (args: string[], env = {}) =>
-    startSignoff(["check", pull.url, ...args], {
-      env: { GITHUB_TOKEN: github.actionsToken(), GITHUB_API_URL: github.apiUrl, ...env },
-    }).finished;
+    callSignoff(["check", pull.url, ...args], { env: { ...usual, ...env } });
+  const checkInAProcess = (args: string[], env = {}) =>
+    startSignoff(["check", pull.url, ...args], { env: { ...usual, ...env } }).finished;
   const writes = () => github.calls.filter((call) => call.writes);
-  return { github, pull, review, check, writes };
+  return { github, pull, review, check, checkInAProcess, writes };
 }
 
 test("--api-url comes before GITHUB_API_URL, and without --publish nothing is written", async () => {
@@ -39,8 +40,8 @@ test("--api-url comes before GITHUB_API_URL, and without --publish nothing is wr
 });
 
 test("--publish posts the verdict, does not post it again, and follows it when it flips", async () => {
-  const { pull, review, check, writes } = await givenPull(HALF_TICKED);
-  expect((await check(["--publish"])).status).toBe(1);
+  const { pull, review, check, checkInAProcess, writes } = await givenPull(HALF_TICKED);
+  expect((await checkInAProcess(["--publish"])).status).toBe(1);
   expect(shown(pull)).toEqual(REJECTED);
 
   const before = writes();
@@ -108,8 +109,8 @@ test.each([
 });
 
 test("a token that GitHub refuses exits 2, and is not printed", async () => {
-  const { check, writes } = await givenPull();
-  const { status, stderr } = await check(["--publish"], { GITHUB_TOKEN: "ghs_revoked" });
+  const { checkInAProcess, writes } = await givenPull();
+  const { status, stderr } = await checkInAProcess(["--publish"], { GITHUB_TOKEN: "ghs_revoked" });
   expect([status, writes()]).toEqual([2, []]);
   expect(stderr).toContain("401");
   expect(stderr).not.toContain("ghs_revoked");

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { APPROVED, POLICY, REJECTED, recordedPull } from "../records/recorded-pull.ts";
-import { signoff } from "../support/run-cli.ts";
+import { callSignoff, signoff } from "../support/run-cli.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 
 let exported: string;
@@ -15,16 +15,16 @@ beforeAll(async () => {
 
 function replay(...args: string[]) {
   const files = { "export.json": exported, "lenient.yaml": POLICY.replace(/ {2}tests:\n[\s\S]*/, "") };
-  return signoff(["replay", ...args], { cwd: temporaryRepository(files).directory });
+  return callSignoff(["replay", ...args], { cwd: temporaryRepository(files).directory });
 }
 
-test("an export that holds the comment's digest replays with no difference", () => {
-  const { status, stdout } = replay("export.json", "--digest", digest.slice(0, 12).toUpperCase());
+test("an export that holds the comment's digest replays with no difference", async () => {
+  const { status, stdout } = await replay("export.json", "--digest", digest.slice(0, 12).toUpperCase());
   expect([status, stdout]).toEqual([0, expect.stringContaining("2 verdicts replayed with no difference.")]);
 });
 
-test("--policy shows what another policy would have said, which is no failure", () => {
-  const { status, stdout } = replay("export.json", "--policy", "lenient.yaml", "--format", "json");
+test("--policy shows what another policy would have said, which is no failure", async () => {
+  const { status, stdout } = await replay("export.json", "--policy", "lenient.yaml", "--format", "json");
   const verdicts = JSON.parse(stdout).verdicts.map(({ record, replayed }) => [
     record.entry.verdict,
     replayed.verdict,
@@ -40,8 +40,8 @@ test("an altered record, read from standard input, exits 1", () => {
   });
 });
 
-test("a chain without the digest exits 1", () => {
-  const { status, stdout } = replay("export.json", "--digest", "0".repeat(12));
+test("a chain without the digest exits 1", async () => {
+  const { status, stdout } = await replay("export.json", "--digest", "0".repeat(12));
   expect([status, stdout]).toEqual([1, expect.stringContaining("No record has the digest")]);
 });
 
@@ -49,6 +49,6 @@ test.each([
   [["absent.json"], "no such file"],
   [["lenient.yaml"], "not JSON"],
   [["export.json", "--digest", "abc"], "12 to 64 hex digits"],
-])("%j exits 2, saying why", (args, why) => {
-  expect(replay(...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(why) });
+])("%j exits 2, saying why", async (args, why) => {
+  expect(await replay(...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(why) });
 });

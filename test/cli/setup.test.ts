@@ -6,9 +6,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { PROGRESS_FILE } from "../../src/cli/setup/set-up-app.ts";
 import { routes } from "../../src/worker/routes.ts";
 import { StandIn } from "../stand-in/stand-in.ts";
+import { callSignoff, startSignoff } from "../support/run-cli.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 import { addServiceRepository, CODEOWNERS_PATH, openTested, SIGNOFF } from "../worker/service-repository.ts";
-import { startSignoff } from "./started-cli.ts";
 
 const LIST = "d1 execute DB --remote --json --command";
 const APPLY = "d1 execute DB --remote --yes --file";
@@ -242,10 +242,10 @@ describe("setup check --pull", () => {
     pull.review("owner", SIGNOFF);
     const { directory: cwd } = temporaryRepository({ "app.pem": github.app.privateKey });
     const check = (args, env = {}) =>
-      startSignoff(["setup", "check", "--pull", pull.url, ...args], {
+      callSignoff(["setup", "check", "--pull", pull.url, ...args], {
         cwd,
         env: { GITHUB_API_URL: "", ...env },
-      }).finished;
+      });
     const asApp = ["--github-url", github.serverUrl, "--app-id", String(github.app.id), "--key", "app.pem"];
     return { github, repository, check, asApp };
   }

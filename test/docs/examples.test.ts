@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { loadPolicy } from "../support/all-packs.ts";
-import { signoff } from "../support/run-cli.ts";
+import { callSignoff } from "../support/run-cli.ts";
 import { SMALL_FILES } from "../support/small-gate.ts";
 import { temporaryRepository } from "../support/temporary-repository.ts";
 import { blocksIn, stepsOf } from "./pages.ts";
@@ -54,7 +54,7 @@ test.each(blocksIn("js"))("the program at $place prints what its comments say", 
   );
 });
 
-test("the commands in the pages have the scripts and flags that they use", () => {
+test("the commands in the pages have the scripts and flags that they use", async () => {
   const { scripts } = JSON.parse(readFileSync("package.json", "utf8"));
   const helps = new Map<string, string>();
   const lines = blocksIn("sh").flatMap(({ code }) => code.replaceAll("\\\n", " ").split("\n"));
@@ -63,7 +63,8 @@ test("the commands in the pages have the scripts and flags that they use", () =>
       expect(scripts, line).toHaveProperty([script]);
     const [, command, rest] = /\bsignoff ([a-z]+(?: [a-z]+\b)?)([^#|>]*)/.exec(line) ?? [];
     if (!command) continue;
-    if (!helps.has(command)) helps.set(command, signoff([...command.split(" "), "--help"]).stdout);
+    if (!helps.has(command))
+      helps.set(command, (await callSignoff([...command.split(" "), "--help"])).stdout);
     expect(helps.get(command), line).toContain(`Usage: signoff ${command.split(" ")[0]}`);
     for (const [flag] of rest.matchAll(/--[a-z-]+/g)) expect(helps.get(command), line).toContain(flag);
   }

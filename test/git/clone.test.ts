@@ -112,7 +112,7 @@ test("changed files are git's own, with a process only where it may be a rename"
 test("a path's history at one commit after another is read again only when the path changes", async () => {
   const { clone, git, commit, first } = opened();
   const [other, edited, undone] = [{ "top.txt": "5" }, { "a/side.txt": "6" }, { "a/side.txt": "3" }].map(
-    commit,
+    (files) => commit(files),
   );
   git("update-index", "--chmod=+x", "a/side.txt");
   git("commit", "--message", "Make it executable");

@@ -5,20 +5,23 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Files } from "./scenario.ts";
 
+const SETTINGS = [
+  "user.name=Test",
+  "user.email=test@example.invalid",
+  "commit.gpgsign=false",
+  "maintenance.auto=false",
+].flatMap((setting) => ["-c", setting]);
+const GIT = `git ${SETTINGS.join(" ")}`;
+// One shell runs them all, since each start of a process from a test is slow.
+const COMMIT = `git add --all && ${GIT} commit --quiet --allow-empty --message "$1" && git rev-parse HEAD`;
+
 /** A real git repository on `main` that lasts for one test. */
 export function temporaryRepository(files: Files = {}) {
   const directory = mkdtempSync(join(tmpdir(), "signoff-test-"));
   onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
-  const identity = [
-    "-c",
-    "user.name=Test",
-    "-c",
-    "user.email=test@example.invalid",
-    "-c",
-    "commit.gpgsign=false",
-  ];
-  const git = (...args: string[]) =>
-    execFileSync("git", [...identity, ...args], { cwd: directory, encoding: "utf8", stdio: "pipe" }).trim();
+  const run = (program: string, ...args: string[]) =>
+    execFileSync(program, args, { cwd: directory, encoding: "utf8", stdio: "pipe" }).trim();
+  const git = (...args: string[]) => run("git", ...SETTINGS, ...args);
   function write(changes: Files) {
     for (const [path, text] of Object.entries(changes)) {
       mkdirSync(dirname(join(directory, path)), { recursive: true });
@@ -26,13 +29,11 @@ export function temporaryRepository(files: Files = {}) {
       else writeFileSync(join(directory, path), text);
     }
   }
-  function commit(changes: Files = {}) {
+  function commit(changes: Files = {}, message = "Change") {
     write(changes);
-    git("add", "--all");
-    git("commit", "--allow-empty", "--message", "Change");
-    return git("rev-parse", "HEAD");
+    return run("sh", "-c", COMMIT, "sh", message);
   }
-  git("init", "--initial-branch", "main");
-  commit(files);
+  write(files);
+  run("sh", "-c", `git init --quiet --template= --initial-branch main && ${COMMIT}`, "sh", "Change");
   return { directory, git, write, commit };
 }
