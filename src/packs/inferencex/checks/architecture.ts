@@ -141,6 +141,7 @@ async function judge(context: PullContext, subject: Subject, weigh: Weigher): Pr
   const weighed = subject.launch.settings
     .filter((setting) => weigh(setting, subject.prefix))
     .map((setting) => ({ setting, weight: weigh(setting, subject.prefix) }));
+  if (weighed.length + subject.launch.gaps.length === 0) return [];
   const inherited = await Promise.all(weighed.map(({ setting }) => isInherited(context, subject, setting)));
   const remarks = (["removes", "native", "unknown"] as const).flatMap((weight) =>
     (subject.edited ? [false, true] : [false]).flatMap((old) => {

@@ -15,6 +15,7 @@ import {
   runFailure,
   runOn,
 } from "../../../engine/pack-api.ts";
+import { flatMapInBatches } from "../in-batches.ts";
 import type { AffectedPoint, Point, Submission } from "../submission/model.ts";
 import { isEdited, submissionOf } from "../submission/submission.ts";
 import { changedSinceSweep } from "../sweep/changed-since.ts";
@@ -64,7 +65,7 @@ async function unsweptChanges(context: CheckContext, rules: SweepRules): Promise
   );
   const unswept =
     rules.unswept === "fail"
-      ? (await Promise.all(unnamed.map((point) => unsweptPoint(submission, point)))).flat()
+      ? await flatMapInBatches(unnamed, (point) => unsweptPoint(submission, point))
       : unnamed.filter(isEdited).map((point) => ({ point, place: point.causes[0] ?? point, altered: false }));
   // A shared file can reach every config, so sweeping some of them is enough to leave the rest to a person.
   const tried = new Set(

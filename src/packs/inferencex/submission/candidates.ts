@@ -84,9 +84,14 @@ function candidateOfFile(configs: Configs, file: LooseFile): Candidate {
   };
 }
 
-export function candidatesOf({ head, points, looseFiles }: Submission): Candidate[] {
-  return [
+const known = new WeakMap<Submission, readonly Candidate[]>();
+
+export function candidatesOf(submission: Submission): readonly Candidate[] {
+  const { head, points, looseFiles } = submission;
+  const candidates = known.get(submission) ?? [
     ...points.map((point) => candidateOfPoint(head, point, point.causes)),
     ...looseFiles.map((file) => candidateOfFile(head, file)),
   ];
+  known.set(submission, candidates);
+  return candidates;
 }

@@ -11,7 +11,7 @@ const IS_YAML = /\.ya?ml$/;
 
 /** What a line of shell or Python seems to set. None of it is certain. */
 function writtenIn(text: string, { path, line }: Source): Setting[] {
-  if (text.trimStart().startsWith("#")) return [];
+  if (!/_|--/.test(text) || text.trimStart().startsWith("#")) return [];
   const found = (form: RegExp, kind: Setting["kind"]): Setting[] =>
     [...text.matchAll(form)].map(({ groups: { name = "", value = "" } = {} }) => ({
       role: "aggregate",

@@ -133,7 +133,7 @@ export interface RecipeUse extends Source {
   /** The override that was merged onto the base; null for a plain recipe or the base alone. */
   selector: string | null;
   /** After merging. A value that comes from a shared block has a `path`. */
-  value: YamlNode;
+  readonly value: YamlNode;
 }
 
 /** How the role that generates tokens drafts them, at the setting that turns drafting on. */

@@ -23,12 +23,24 @@ export class Repository {
   readonly list: (folder: string) => Promise<Set<string>>;
   readonly isRetired: (path: string) => boolean;
 
-  constructor(snapshot: Snapshot, layout: Layout) {
+  readonly #copies: Map<string, SourceFile>;
+
+  /** The repositories of one evaluation share their `copies`. */
+  constructor(snapshot: Snapshot, layout: Layout, copies = new Map<string, SourceFile>()) {
+    this.#copies = copies;
     this.commit = snapshot.commit;
     this.layout = layout;
     this.isRetired = globMatcher(layout.retired);
     this.read = remembered((path) => snapshot.read(path));
     this.list = remembered(async (folder) => new Set((await snapshot.list(folder)).map(({ path }) => path)));
+  }
+
+  /** The same file as another commit has given it, so that what was parsed of it is used again. */
+  firstCopyOf(file: SourceFile): SourceFile {
+    const key = `${file.blob} ${file.path}`;
+    const first = this.#copies.get(key) ?? file;
+    this.#copies.set(key, first);
+    return first;
   }
 
   /** All files beside the scripts and recipes, in one listing. */

@@ -27,21 +27,33 @@ export function nameMatcher(patterns: readonly string[]): (name: string) => bool
       pattern,
       part: pattern.split("*").sort((one, other) => other.length - one.length)[0] ?? "",
     }));
+  if (loose.length === 0) return (name) => exact.has(name);
   return (name) =>
     exact.has(name) || loose.some(({ pattern, part }) => name.includes(part) && fitsWildcard(pattern, name));
 }
 
-const nameTests = new LRUCache<string, (setting: Setting) => boolean>({ max: 500 });
+type SettingTest = (setting: Setting) => boolean;
+
+const testsByText = new LRUCache<string, SettingTest>({ max: 500 });
+// A policy's lists are asked about for every launch.
+const testsByList = new WeakMap<readonly string[], SettingTest>();
+
+function testFor(names: readonly string[], key: string): SettingTest {
+  const known = testsByText.get(key);
+  if (known) return known;
+  const [isVariable, isOption] = [nameMatcher(names), nameMatcher(names.map(argumentName))];
+  const test: SettingTest = ({ kind, name }) => (kind === "argument" ? isOption(name) : isVariable(name));
+  testsByText.set(key, test);
+  return test;
+}
 
 /** A test for settings with one of the names, in which `*` stands for any text. */
-export function isNamed(names: string | readonly string[]): (setting: Setting) => boolean {
-  const key = typeof names === "string" ? names : names.join("\n");
-  const known = nameTests.get(key);
+export function isNamed(names: string | readonly string[]): SettingTest {
+  if (typeof names === "string") return testFor([names], names);
+  const known = testsByList.get(names);
   if (known) return known;
-  const [isVariable, isOption] = [nameMatcher([names].flat()), nameMatcher([names].flat().map(argumentName))];
-  const test = ({ kind, name }: Setting): boolean =>
-    kind === "argument" ? isOption(name) : isVariable(name);
-  nameTests.set(key, test);
+  const test = testFor(names, names.join("\n"));
+  testsByList.set(names, test);
   return test;
 }
 
@@ -52,7 +64,7 @@ export function settingsNamed(
   roles?: readonly Role[],
 ): Setting[] {
   const matches = isNamed(names);
-  return launch.settings.filter((setting) => (roles?.includes(setting.role) ?? true) && matches(setting));
+  return launch.settings.filter((setting) => matches(setting) && (roles?.includes(setting.role) ?? true));
 }
 
 /** Unknown values in which one of the names may be set: JSON above it, or unknown options. */
@@ -61,6 +73,8 @@ export function settingsHiding(
   names: string | readonly string[],
   roles: readonly Role[],
 ): Setting[] {
+  const unknown = launch.settings.filter(({ role, value }) => value === null && roles.includes(role));
+  if (unknown.length === 0) return [];
   // A name in capitals is a variable, which no option sets.
   const options = [names]
     .flat()
@@ -68,9 +82,7 @@ export function settingsHiding(
     .map(argumentName);
   const mayHold = (name: string): boolean =>
     options.some((option) => name === UNKNOWN_OPTIONS || option.startsWith(`${name}.`));
-  return launch.settings.filter(
-    ({ role, name, value }) => value === null && roles.includes(role) && mayHold(name),
-  );
+  return unknown.filter(({ name }) => mayHold(name));
 }
 
 /** Such as "the value of `x`", for a setting whose value is not known. */

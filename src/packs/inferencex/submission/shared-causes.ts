@@ -1,7 +1,7 @@
 import type { Finding } from "../../../engine/pack-api.ts";
 import { entriesNear, type Sides } from "./file-causes.ts";
 import { type Clusters, readClusters } from "./launch/clusters.ts";
-import { recipeSettings, SCRIPT_SETTINGS } from "./launch/recipe-settings.ts";
+import { RecipeReader, SCRIPT_SETTINGS } from "./launch/recipe-settings.ts";
 import { readSharedBlock, sharedBlocksOf } from "./launch/shared-blocks.ts";
 import { problemFrom } from "./masters.ts";
 import type { Cause, Configs, Point, Setting } from "./model.ts";
@@ -50,7 +50,8 @@ function orNothing<Value>(reading: Promise<Value>): Promise<Value | null> {
 
 async function blockSettings(repository: Repository, path: string): Promise<Setting[]> {
   const value = await readSharedBlock(repository, path);
-  return value ? recipeSettings({ path, line: 1, selector: null, value }, repository.layout) : [];
+  if (!value) return [];
+  return new RecipeReader(path, repository.layout).read({ path, line: 1, selector: null, value }).settings;
 }
 
 async function blockChange({ head, base }: Sides, configs: Configs, path: string): Promise<Change> {

@@ -1,4 +1,5 @@
 import { code, type Finding, listed, type PullContext } from "../../../engine/pack-api.ts";
+import { flatMapInBatches } from "../in-batches.ts";
 import { type Candidate, candidateOfPoint, candidatesOf } from "./candidates.ts";
 import type { Gap, Launch, Setting, Submission } from "./model.ts";
 import { isEdit, submissionOf } from "./submission.ts";
@@ -16,19 +17,27 @@ export interface Remark extends Finding {
   whole?: boolean;
 }
 
-export async function subjectsOf(candidates: Candidate[]): Promise<Subject[]> {
-  const subjects = await Promise.all(
-    candidates.map(async (candidate) => {
-      const edited = candidate.causes.some(isEdit);
-      return (await candidate.launches()).map((launch) => ({ ...candidate, launch, edited }));
-    }),
-  );
-  return subjects.flat();
+// Most checks judge the same launches.
+const known = new WeakMap<Candidate, Promise<Subject[]>>();
+
+async function withLaunches(candidate: Candidate, launches: Promise<Launch[]>): Promise<Subject[]> {
+  const edited = candidate.causes.some(isEdit);
+  return (await launches).map((launch) => ({ launch, edited, ...candidate }));
+}
+
+export async function subjectsOf(candidates: readonly Candidate[]): Promise<Subject[]> {
+  const subjects = candidates.map((candidate) => {
+    const own = known.get(candidate) ?? withLaunches(candidate, candidate.launches());
+    known.set(candidate, own);
+    return own;
+  });
+  return (await Promise.all(subjects)).flat();
 }
 
 /** The launches for evals alone, of the rows that have such. */
-export function evalSubjectsOf(candidates: Candidate[]): Promise<Subject[]> {
-  return subjectsOf(candidates.map((candidate) => ({ ...candidate, launches: candidate.evalLaunches })));
+export async function evalSubjectsOf(candidates: readonly Candidate[]): Promise<Subject[]> {
+  const subjects = candidates.map((candidate) => withLaunches(candidate, candidate.evalLaunches()));
+  return (await Promise.all(subjects)).flat();
 }
 
 /** Whether a check's result can depend on a setting. */
@@ -69,15 +78,13 @@ export function unreadableRemarks({ launch }: Subject): Remark[] {
   return launch.gaps.filter(({ kind }) => kind === "unreadable").map((gap) => gapRemark(gap, ""));
 }
 
-function grouped(judged: { subject: Subject; remarks: Remark[] }[]): Finding[] {
+function grouped(judged: { subject: Subject; remark: Remark }[]): Finding[] {
   const groups = new Map<string, { remark: Remark; labels: Set<string> }>();
-  for (const { subject, remarks } of judged) {
-    for (const remark of remarks) {
-      const key = JSON.stringify([remark.message, remark.whole ? "" : remark.path]);
-      const group = groups.get(key) ?? { remark, labels: new Set() };
-      groups.set(key, group);
-      group.labels.add(subject.label);
-    }
+  for (const { subject, remark } of judged) {
+    const key = JSON.stringify([remark.message, remark.whole ? "" : remark.path]);
+    const group = groups.get(key) ?? { remark, labels: new Set() };
+    groups.set(key, group);
+    group.labels.add(subject.label);
   }
   return [...groups.values()].map(({ remark: { whole, ...finding }, labels }) =>
     whole ? finding : { ...finding, message: `${listed([...labels], { most: 2 })}: ${finding.message}` },
@@ -100,8 +107,8 @@ export async function judgeLaunches(
     const before = (await Promise.all((await formerSubjects(submission, subject)).map(judge))).flat();
     return remarks.filter(({ message }) => !before.some((old) => old.message === message));
   }
-  const judged = await Promise.all(
-    subjects.map(async (subject) => ({ subject, remarks: await remarksOn(subject) })),
+  const judged = await flatMapInBatches(subjects, async (subject) =>
+    (await remarksOn(subject)).map((remark) => ({ subject, remark })),
   );
   return [...submission.problems, ...grouped(judged)];
 }

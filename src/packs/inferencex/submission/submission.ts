@@ -4,6 +4,7 @@ import {
   type LoadedPolicy,
   oncePerEvaluation,
   type PullContext,
+  type SourceFile,
   snapshotAt,
 } from "../../../engine/pack-api.ts";
 import { newChangelogEntries } from "../checks/changelog/change.ts";
@@ -15,13 +16,15 @@ import type { AffectedPoint, CauseKind, Configs, Submission } from "./model.ts";
 import { Repository } from "./repository.ts";
 
 const repositories = oncePerEvaluation((_context: PullContext) => new Map<string, Repository>());
+const copies = oncePerEvaluation((_context: PullContext) => new Map<string, SourceFile>());
 
 function repositoryAt(context: PullContext, commit: string): Repository {
   const layout = submissionField.read(context.policy);
   if (!layout)
     throw new EvidenceError("unreadable", "This check needs a `submission` section in the policy.");
   const known = repositories(context);
-  const repository = known.get(commit) ?? new Repository(snapshotAt(context.evidence, commit), layout);
+  const repository =
+    known.get(commit) ?? new Repository(snapshotAt(context.evidence, commit), layout, copies(context));
   known.set(commit, repository);
   return repository;
 }

@@ -9,6 +9,7 @@ import type {
   Setting,
 } from "../submission/model.ts";
 import { ROWS_FIELD, SCENARIO_FIELDS } from "../submission/points.ts";
+import { settingId } from "../submission/settings.ts";
 
 /** A launch setting that differs for one point between two commits. A side is undefined where it is not set. */
 export interface SettingChange {
@@ -51,17 +52,40 @@ export function recipeIdentity({ entry, scenario, row }: Point): string {
   ]);
 }
 
-function lastSettings({ settings }: Launch): Map<string, Setting> {
+function isSame(one: Setting | undefined, other: Setting | undefined): boolean {
+  return (
+    one?.name === other?.name &&
+    one?.value === other?.value &&
+    one?.role === other?.role &&
+    one?.kind === other?.kind &&
+    one?.certain === other?.certain
+  );
+}
+
+/** The names of all but the settings that both lists begin and end with. Only these can differ. */
+function namesInDoubt(before: Setting[], after: Setting[]): Set<string> {
+  const shortest = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && isSame(before[start], after[start])) start++;
+  while (start + end < shortest && isSame(before.at(-1 - end), after.at(-1 - end))) end++;
+  const middle = (settings: Setting[]): Setting[] => settings.slice(start, settings.length - end);
+  return new Set([...middle(before), ...middle(after)].map(({ name }) => name));
+}
+
+function lastSettings({ settings }: Launch, names: Set<string>): Map<string, Setting> {
   // A recipe lists its own concurrencies, and so has to change when one is added.
   const launched = settings.filter(
     ({ role, name }) =>
-      !(role === "client" && name === "concurrencies") && !(role === "recipe" && name === "name"),
+      names.has(name) &&
+      !(role === "client" && name === "concurrencies") &&
+      !(role === "recipe" && name === "name"),
   );
-  return new Map(launched.map((setting) => [`${setting.role} ${setting.kind} ${setting.name}`, setting]));
+  return new Map(launched.map((setting) => [settingId(setting), setting]));
 }
 
 function differences(old: Launch, now: Launch, point: Point, concurrency: number): SettingChange[] {
-  const [befores, afters] = [lastSettings(old), lastSettings(now)];
+  const names = namesInDoubt(old.settings, now.settings);
+  const [befores, afters] = [lastSettings(old, names), lastSettings(now, names)];
   const isSure = (setting: Setting | undefined, launch: Launch): boolean =>
     setting ? setting.certain && setting.value !== null : launch.gaps.length === 0;
   return [...new Set([...befores.keys(), ...afters.keys()])].flatMap((key) => {

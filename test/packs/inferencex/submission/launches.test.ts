@@ -149,6 +149,12 @@ override_merged:
     ]);
   });
 
+  test("a list that two keys share through an alias gives a setting to each", async () => {
+    const aliased = "base: {}\nzip_override_a: { roles: { agg: { args: { seed: &n [1, 2], rank: *n } } } }\n";
+    const [launch] = await launches({ "srt-recipe": "serve.yaml:zip_override_a[1]" }, aliased);
+    expect([values(launch, "seed"), values(launch, "rank")]).toEqual([["2@2"], ["2@2"]]);
+  });
+
   test("a row that counts GPUs takes the override with as many", async () => {
     const sized =
       "base: {}\noverride_a: { roles: { agg: { gpus: 1 } } }\noverride_b: { roles: { agg: { gpus: 2 } } }\n";

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { flatMapInBatches } from "../../../../src/packs/inferencex/in-batches.ts";
 import type { Files } from "../../../support/scenario.ts";
 import {
   AUGUST,
@@ -166,4 +167,10 @@ describe.each([AUGUST, TODAY])("a bad master config under $policy", ({ policy, m
     expect(problems).toMatchObject([{ level: "warn", line: next }]);
     expect(points[0].entry.image).toBe("other");
   });
+});
+
+test("work in batches loses no item and keeps their order", async () => {
+  const items = Array.from({ length: 450 }, (_, index) => index);
+  const twice = (item: number) => [item, -item];
+  expect(await flatMapInBatches(items, async (item) => twice(item))).toEqual(items.flatMap(twice));
 });

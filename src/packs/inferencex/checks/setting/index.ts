@@ -8,6 +8,7 @@ import {
   listed,
   notApplicable,
 } from "../../../../engine/pack-api.ts";
+import { flatMapInBatches } from "../../in-batches.ts";
 import { type Candidate, candidatesOf } from "../../submission/candidates.ts";
 import { speculationSettings } from "../../submission/launch/speculation.ts";
 import { mentionsBeside, mentionsInSharedCode, sharedCode } from "../../submission/mentions.ts";
@@ -94,8 +95,9 @@ async function judge(
   const now = candidates.filter((candidate) => !later.has(candidate));
   const read = await Promise.all([subjectsOf(now), evalSubjectsOf(now)]);
   const subjects = read.flat().filter((subject) => fits(subject, rule.when));
-  const charges = await Promise.all(subjects.map((subject) => chargesAgainst(context, subject, rule)));
-  const breaches = report(charges.flat());
+  const breaches = report(
+    await flatMapInBatches(subjects, (subject) => chargesAgainst(context, subject, rule)),
+  );
   if (later.size === 0) return { subjects, breaches };
   const sharedPaths = new Set(
     underShared.flatMap(({ sharedChanges }) => sharedChanges.map(({ path }) => path)),

@@ -120,7 +120,7 @@ export class Launcher {
           const { message, path = at.path, line = 1 } = problemFrom(error);
           return [unknownPlan(concurrencies, "unreadable", message, { path, line })];
         })
-        .then((plans) => plans.map((each) => ({ ...each, speculation: speculationOf(each, layout) })));
+        .then((plans) => plans.map((each) => ({ speculation: speculationOf(each, layout), ...each })));
     this.#known.set(key, launches);
     return launches;
   }

@@ -15,7 +15,7 @@ export interface TableRow {
   settings: Setting[];
 }
 
-function settingsOfField(field: string, node: YamlNode, path: string): Setting[] {
+function settingsOfColumn(field: string, node: YamlNode, path: string): Setting[] {
   const read = field.endsWith("env") ? variablesIn : argumentsIn;
   const roles = (["prefill", "decode"] as const).filter((role) => field.startsWith(role));
   return (roles.length > 0 ? roles : (["prefill", "decode"] as const)).flatMap((role) =>
@@ -52,6 +52,6 @@ export async function tableRowOf(
     },
     settings: entriesAt(row)
       .filter(([field]) => table.always.includes(field))
-      .flatMap(([field, node]) => settingsOfField(field, node, path)),
+      .flatMap(([field, node]) => settingsOfColumn(field, node, path)),
   };
 }

@@ -1,7 +1,7 @@
 import { fingerprint, parseYaml, type YamlNode } from "../../../../engine/pack-api.ts";
 import { type Fragment, fromFragments, isKnown, originAt, type Text, UNKNOWN } from "../../shell/text.ts";
 import { problemFrom } from "../masters.ts";
-import type { Setting, Source } from "../model.ts";
+import type { Role, Setting, Source } from "../model.ts";
 import { argumentName } from "../settings.ts";
 
 const MAX_FORMULA_LENGTH = 200;
@@ -95,12 +95,15 @@ function settingsOfNode(stem: Stem, node: YamlNode, locate: Locate): Setting[] {
   return [withValue(stem, text)];
 }
 
-/** A setting for each key of a YAML map, at any depth and inside JSON strings. */
-export function settingsOfMap(stem: Omit<Stem, "line" | "name">, map: YamlNode): Setting[] {
-  return childSettings({ ...stem, name: "", line: map.line }, map, ({ path = stem.path, line }) => ({
-    path,
-    line,
-  }));
+/** The setting of one key of a YAML map, and of each key below it, at any depth and inside JSON strings. */
+export function settingsOfField(role: Role, key: string, node: YamlNode, filePath: string): Setting[] {
+  const locate = ({ path = filePath, line }: YamlNode): Source => ({ path, line });
+  const { path, line } = locate(node);
+  return settingsOfNode(
+    { role, kind: "argument", name: argumentName(key), certain: true, path, line },
+    node,
+    locate,
+  );
 }
 
 function offsetsOfLines({ text }: Text): number[] {

@@ -12,12 +12,15 @@ export function unknownPlan(concurrencies: number[], kind: Gap["kind"], message:
 
 /** Adds to a plan. The settings that it already has stand. */
 export function withMore(plan: Plan, { settings = [], files = [], gaps = [] }: PlanPart): Plan {
-  const known = new Set(settings.length > 0 ? plan.settings.map(settingId) : []);
-  const added = settings.filter((setting) => !known.has(settingId(setting)));
+  const names = new Set(settings.map(({ name }) => name));
+  const namesakes = names.size > 0 ? plan.settings.filter(({ name }) => names.has(name)) : [];
+  const known = new Set(namesakes.map(settingId));
+  const added = known.size > 0 ? settings.filter((setting) => !known.has(settingId(setting))) : settings;
   return {
-    ...plan,
-    settings: added.length > 0 ? [...plan.settings, ...added] : plan.settings,
-    files: [...new Set([...plan.files, ...files])],
-    gaps: [...plan.gaps, ...gaps],
+    concurrencies: plan.concurrencies,
+    settings: added.length > 0 ? plan.settings.concat(added) : plan.settings,
+    files: [...new Set(plan.files.concat(files))],
+    recipe: plan.recipe,
+    gaps: gaps.length > 0 ? plan.gaps.concat(gaps) : plan.gaps,
   };
 }

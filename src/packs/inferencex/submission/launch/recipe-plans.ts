@@ -15,10 +15,9 @@ import { serverRolesOf, settingsNamed } from "../settings.ts";
 import { type Clusters, readClusters } from "./clusters.ts";
 import { type Plan, unknownPlan, withMore } from "./plan.ts";
 import { fitVariants } from "./recipe-fit.ts";
-import { CLIENT_COMMAND, recipeGaps, recipeSettings } from "./recipe-settings.ts";
+import { CLIENT_COMMAND, RecipeReader, SETUP_SCRIPT } from "./recipe-settings.ts";
 import { merge, selectorsIn, variantsOf } from "./recipe-variants.ts";
 import type { ScriptPlanner } from "./script-plans.ts";
-import { settingPool } from "./setting-pool.ts";
 import {
   isOfKind,
   kindOf,
@@ -41,6 +40,8 @@ interface Blocks {
   paths: string[];
   value: YamlNode | undefined;
 }
+
+const readers = new WeakMap<SourceFile, RecipeReader>();
 
 function clientCommand(plan: Plan): Text | undefined {
   const [command] = settingsNamed(plan, CLIENT_COMMAND, ["client"]);
@@ -127,19 +128,17 @@ export class RecipePlanner {
   }
 
   #variants(file: SourceFile, selector: string | null, blocks: Blocks): Plan[] {
-    const { layout } = this.#repository;
     const key = [file.path, selector, ...blocks.paths].join("\n");
-    // A file's overrides repeat nearly all of its base.
-    const share = settingPool();
-    const plans =
-      this.#known.get(key) ??
-      variantsOf(file, selector, blocks.value).map((recipe) => ({
-        concurrencies: [],
-        settings: recipeSettings(recipe, layout).map(share),
-        files: [recipe.path, ...blocks.paths],
-        recipe,
-        gaps: recipeGaps(recipe, layout),
-      }));
+    const known = this.#known.get(key);
+    if (known) return known;
+    const first = this.#repository.firstCopyOf(file);
+    const reader = readers.get(first) ?? new RecipeReader(file.path, this.#repository.layout);
+    readers.set(first, reader);
+    const files = [file.path, ...blocks.paths];
+    const plans = variantsOf(first, selector, blocks.value).map((recipe): Plan => {
+      const { settings, gaps } = reader.read(recipe);
+      return { concurrencies: [], settings, files, recipe, gaps };
+    });
     this.#known.set(key, plans);
     return plans;
   }
@@ -166,7 +165,7 @@ export class RecipePlanner {
           line,
         }),
       );
-    return withMore(plan, { settings });
+    return settings.length > 0 ? withMore(plan, { settings }) : plan;
   }
 
   /** Every program inherits the job's variables: the cluster's, and over them the row's. The recipe's own win. */
@@ -187,16 +186,15 @@ export class RecipePlanner {
   }
 
   #scenarioGaps({ scenario, path }: Point): Gap[] {
-    const known = Object.values(this.#repository.layout.recipes["shared-blocks"]).flatMap(
-      (block) => block.scenario ?? [],
-    );
-    if (known.length === 0 || known.includes(scenario.type)) return [];
+    const blocks = Object.values(this.#repository.layout.recipes["shared-blocks"]);
+    if (blocks.some((block) => block.scenario === scenario.type)) return [];
+    if (blocks.every((block) => block.scenario === undefined)) return [];
     const message = `The policy does not know the scenario ${code(scenario.type)}, or the shared block under its recipes.`;
     return [{ kind: "unresolved", message, path, line: scenario.line }];
   }
 
-  async #setupScript({ recipe }: Plan): Promise<SourceFile | null> {
-    const name = textAt(recipe?.value, "setup_script");
+  async #setupScript(plan: Plan): Promise<SourceFile | null> {
+    const name = textAt(plan.recipe?.value, "setup_script");
     if (name === undefined) return null;
     const tree = await this.#repository.launchTree();
     const places = this.#repository.layout.recipes["setup-scripts"].map((folder) => joinPath(folder, name));
@@ -206,11 +204,13 @@ export class RecipePlanner {
 
   async #withScripts(plan: Plan, workflow: () => Environment, script: SourceFile | null): Promise<Plan> {
     const hasClient = plan.settings.some(({ role }) => role === "client");
-    const scripts = [await this.#setupScript(plan), clientCommand(plan) ?? (hasClient ? null : script)];
-    const environment = (): Environment => ({ ...workflow(), ...variablesOf(plan, ["client"]) });
-    const parts = await Promise.all(
-      scripts.map((each) => (each ? this.#scripts.besideRecipe(each, environment) : {})),
+    // The settings tell more cheaply than the recipe's tree that there is none.
+    const setup = settingsNamed(plan, SETUP_SCRIPT).length > 0 ? await this.#setupScript(plan) : null;
+    const scripts = [setup, clientCommand(plan) ?? (hasClient ? null : script)].filter(
+      (each) => each !== null,
     );
+    const environment = (): Environment => ({ ...workflow(), ...variablesOf(plan, ["client"]) });
+    const parts = await Promise.all(scripts.map((each) => this.#scripts.besideRecipe(each, environment)));
     return parts.reduce<Plan>(withMore, plan);
   }
 }

@@ -9,11 +9,11 @@ import {
 } from "../../../../engine/pack-api.ts";
 import { literal, type Text, UNKNOWN } from "../../shell/text.ts";
 import type { Layout } from "../layout-schema.ts";
-import type { Gap, RecipeUse, Role, Setting, Source } from "../model.ts";
+import type { Gap, Launch, RecipeUse, Role, Setting, Source } from "../model.ts";
 import { remembered } from "../repository.ts";
 import { SERVER_ROLES, UNKNOWN_OPTIONS } from "../settings.ts";
 import { argumentSettings, assignmentsIn, environmentSettings, splitWords } from "./command-line.ts";
-import { settingsOfMap } from "./nested-settings.ts";
+import { settingsOfField } from "./nested-settings.ts";
 
 /** The settings by which a recipe starts shell code: the client's, and the setup script of its containers. */
 export const [CLIENT_COMMAND, SETUP_SCRIPT] = ["command", "setup-script"];
@@ -33,8 +33,8 @@ function collect(node: YamlNode | undefined, keys: string[], depth: number, foun
       if (fitsWildcard(key, name)) collect(value, keys, depth + 1, found);
 }
 
-/** The values at dotted keys, in which `*` matches within a key. It runs some fifty times for each launch. */
-export function sectionsAt(root: YamlNode, places: readonly string[]): YamlNode[] {
+/** The values at dotted keys, in which `*` matches within a key. */
+function sectionsAt(root: YamlNode, places: readonly string[]): YamlNode[] {
   const found: YamlNode[] = [];
   for (const place of places) collect(root, keysOfPlace(place), 0, found);
   return found;
@@ -47,8 +47,9 @@ export function sourceOf(node: YamlNode, recipePath: string): Source {
 
 /** A section of arguments is a map, or a command line as a string or a list. */
 export function argumentsIn(section: YamlNode, role: Role, path: string): Setting[] {
+  if (section.kind === "map")
+    return entriesAt(section).flatMap(([key, node]) => settingsOfField(role, key, node, path));
   const owner = { role, path, line: section.line, certain: true };
-  if (section.kind === "map") return settingsOfMap({ ...owner, kind: "argument" }, section);
   const parts = section.kind === "list" ? itemsAt(section) : [section];
   const words = parts.flatMap((part) => splitWords(literal(textAt(part) ?? "", sourceOf(part, path))));
   const settings = argumentSettings(owner, words);
@@ -59,27 +60,32 @@ export function argumentsIn(section: YamlNode, role: Role, path: string): Settin
     : settings;
 }
 
+function settingsOfVariable(role: Role, name: string, node: YamlNode, recipePath: string): Setting[] {
+  const [value, source] = [textAt(node), sourceOf(node, recipePath)];
+  const owner = { role, certain: true, path: source.path, line: source.line };
+  return value === undefined ? [] : environmentSettings(owner, [[name, literal(value, source)]]);
+}
+
 /** A section of variables is a map, or assignments in one string. */
 export function variablesIn(section: YamlNode, role: Role, path: string): Setting[] {
+  if (section.kind !== "scalar")
+    return entriesAt(section).flatMap(([name, node]) => settingsOfVariable(role, name, node, path));
   const owner = { role, ...sourceOf(section, path), certain: true };
-  if (section.kind === "scalar")
-    return environmentSettings(owner, assignmentsIn(literal(section.text, owner)));
-  return entriesAt(section).flatMap(([name, node]) => {
-    const [value, source] = [textAt(node), sourceOf(node, path)];
-    return value === undefined
-      ? []
-      : environmentSettings({ role, certain: true, ...source }, [[name, literal(value, source)]]);
-  });
+  return environmentSettings(owner, assignmentsIn(literal(section.text, owner)));
 }
 
+/** The node itself, if nothing in it is taken. */
 function without(node: YamlNode, taken: ReadonlySet<YamlNode>): YamlNode {
   if (node.kind !== "map") return node;
-  const kept = entriesAt(node).filter(([, value]) => !taken.has(value));
-  return { ...node, entries: new Map(kept.map(([key, value]) => [key, without(value, taken)])) };
-}
-
-function lastOfEach(settings: Setting[]): Setting[] {
-  return [...new Map(settings.map((setting) => [`${setting.kind} ${setting.name}`, setting])).values()];
+  let entries: Map<string, YamlNode> | undefined;
+  node.entries.forEach((value, key) => {
+    const rest = taken.has(value) ? undefined : without(value, taken);
+    if (rest === value) return;
+    entries ??= new Map(node.entries);
+    if (rest) entries.set(key, rest);
+    else entries.delete(key);
+  });
+  return entries ? { ...node, entries } : node;
 }
 
 function servicesOf({ value }: RecipeUse, { recipes }: Layout): YamlNode[] {
@@ -98,6 +104,8 @@ function wordsOf(service: YamlNode, path: string): Text[] {
 /** The services that serve the model: those that own nodes or start an engine, or a recipe's only kind of program. */
 function serversIn(recipe: RecipeUse, layout: Layout): YamlNode[] {
   const services = servicesOf(recipe, layout);
+  if (services.length === 0) return [];
+  const hasRole = hasServerRole(recipe, layout);
   const startsEngine = (service: YamlNode): boolean =>
     layout.scripts.programs.server?.test(
       wordsOf(service, recipe.path)
@@ -105,16 +113,14 @@ function serversIn(recipe: RecipeUse, layout: Layout): YamlNode[] {
         .join(" "),
     ) ?? false;
   const servers = services.filter(
-    (service) => startsEngine(service) || (nodeAt(service, "nodes") && !hasServerRole(recipe, layout)),
+    (service) => startsEngine(service) || (nodeAt(service, "nodes") && !hasRole),
   );
-  return servers.length > 0 || hasServerRole(recipe, layout)
-    ? servers
-    : services.filter((service) => nodeAt(service, "args"));
+  return servers.length > 0 || hasRole ? servers : services.filter((service) => nodeAt(service, "args"));
 }
 
 function hasServerRole({ value }: RecipeUse, { recipes }: Layout): boolean {
-  const places = SERVER_ROLES.flatMap((role) => [...recipes.arguments[role], ...recipes.environment[role]]);
-  return sectionsAt(value, places).length > 0;
+  const has = (places: string[]): boolean => sectionsAt(value, places).length > 0;
+  return SERVER_ROLES.some((role) => has(recipes.arguments[role]) || has(recipes.environment[role]));
 }
 
 /** A wrapper's own options come before `--`. */
@@ -144,55 +150,114 @@ function withNamedServices(recipe: RecipeUse, layout: Layout): YamlNode {
   return { ...value, entries: new Map(value.entries).set(layout.recipes.services ?? "", map) };
 }
 
-/** The orchestrator sets a recipe's top-level variables after each server's own, so they win. */
-export function recipeSettings(recipe: RecipeUse, layout: Layout): Setting[] {
-  const { path, value } = recipe;
-  const { recipes } = layout;
-  const shared = sectionsAt(value, recipes["shared-environment"]);
-  const servers = serversIn(recipe, layout);
-  const sections = ROLES.map((role) => ({
-    role,
-    options: sectionsAt(value, recipes.arguments[role]),
-    variables: sectionsAt(value, recipes.environment[role]),
-  })).filter(({ options, variables }) => options.length + variables.length > 0);
-  const taken = new Set([
-    ...shared,
-    ...sections.flatMap(({ options, variables }) => [...options, ...variables]),
-    ...servers.flatMap((service) => sectionsAt(service, ["args", "env"])),
-  ]);
-  const variablesOf = (role: Role, own: YamlNode[]): Setting[] => {
-    const inOrder = role === "frontend" ? own : role === "client" ? [...shared, ...own] : [...own, ...shared];
-    return lastOfEach(inOrder.flatMap((section) => variablesIn(section, role, path)));
-  };
-  const hasServer = servers.length > 0 || hasServerRole(recipe, layout);
-  return [
-    ...sections.flatMap(({ role, options, variables }) => [
-      ...lastOfEach(options.flatMap((section) => argumentsIn(without(section, taken), role, path))),
-      ...variablesOf(role, variables),
-    ]),
-    ...servers.flatMap((service) => [
-      ...serverArguments(service, path),
-      ...variablesOf("aggregate", sectionsAt(service, ["env"])),
-    ]),
-    ...(hasServer ? [] : variablesOf("aggregate", [])),
-    ...(value.kind === "map"
-      ? argumentsIn(without(withNamedServices(recipe, layout), taken), "recipe", path)
-      : []),
-  ];
+const NOTHING: ReadonlySet<YamlNode> = new Set();
+
+/** The value that a key had last, and its settings. */
+interface Field {
+  node: YamlNode;
+  settings: Setting[];
 }
 
-/** What of a recipe is not where the policy expects it. */
-export function recipeGaps(recipe: RecipeUse, layout: Layout): Gap[] {
-  const { path, line, value } = recipe;
-  const { recipes } = layout;
-  if (!hasServerRole(recipe, layout) && serversIn(recipe, layout).length === 0)
-    return [
-      { kind: "unresolved", message: `No server's settings could be found in ${code(path)}.`, path, line },
-    ];
-  const known = sectionsAt(
-    value,
-    ROLES.flatMap((role) => [...recipes.arguments[role], ...recipes.environment[role]]),
-  );
+/** Reads the variants of one file. They repeat nearly all of its base, and so share the settings of those values. */
+export class RecipeReader {
+  readonly #path: string;
+  readonly #layout: Layout;
+  readonly #arguments = remembered(() => new Map<string, Field>());
+  readonly #variables = remembered(() => new Map<string, Field>());
+
+  constructor(path: string, layout: Layout) {
+    this.#path = path;
+    this.#layout = layout;
+  }
+
+  /** `gaps` says what of the recipe is not where the policy expects it. */
+  read(recipe: RecipeUse): Pick<Launch, "settings" | "gaps"> {
+    const { path, value } = recipe;
+    const { recipes } = this.#layout;
+    const shared = sectionsAt(value, recipes["shared-environment"]);
+    const servers = serversIn(recipe, this.#layout);
+    const roles = ROLES.map((role) => ({
+      role,
+      options: sectionsAt(value, recipes.arguments[role]),
+      variables: sectionsAt(value, recipes.environment[role]),
+    })).filter(({ options, variables }) => options.length + variables.length > 0);
+    const ofRoles = ([] as YamlNode[]).concat(
+      ...roles.map(({ options, variables }) => options.concat(variables)),
+    );
+    const taken = new Set(
+      ofRoles.concat(shared, ...servers.map((service) => sectionsAt(service, ["args", "env"]))),
+    );
+    const hasServer =
+      servers.length > 0 || roles.some(({ role }) => role !== "frontend" && role !== "client");
+    // The orchestrator sets a recipe's top-level variables after each server's own, so they win.
+    const variablesOf = (role: Role, own: YamlNode[]): Setting[] => {
+      const inOrder = role === "frontend" ? own : role === "client" ? shared.concat(own) : own.concat(shared);
+      return lastOfEach(inOrder.map((section) => this.#variablesIn(section, role)));
+    };
+    const parts: Setting[][] = [];
+    for (const { role, options, variables } of roles)
+      parts.push(
+        lastOfEach(options.map((section) => this.#argumentsIn(section, role, taken))),
+        variablesOf(role, variables),
+      );
+    for (const service of servers)
+      parts.push(serverArguments(service, path), variablesOf("aggregate", sectionsAt(service, ["env"])));
+    if (!hasServer) parts.push(variablesOf("aggregate", []));
+    if (value.kind === "map")
+      parts.push(this.#argumentsIn(withNamedServices(recipe, this.#layout), "recipe", taken));
+    const gaps = hasServer ? unknownRoleGaps(recipe, ofRoles, this.#layout) : [noServerGap(recipe)];
+    return { settings: ([] as Setting[]).concat(...parts), gaps };
+  }
+
+  /** Without the sections inside it that are `taken`, which are read by themselves. */
+  #argumentsIn(section: YamlNode, role: Role, taken: ReadonlySet<YamlNode>): Setting[] {
+    if (section.kind !== "map") return argumentsIn(section, role, this.#path);
+    return this.#fieldsOf(section.entries, taken, this.#arguments(role), (key, node) =>
+      settingsOfField(role, key, node, this.#path),
+    );
+  }
+
+  #variablesIn(section: YamlNode, role: Role): Setting[] {
+    if (section.kind !== "map") return variablesIn(section, role, this.#path);
+    return this.#fieldsOf(section.entries, NOTHING, this.#variables(role), (name, node) =>
+      settingsOfVariable(role, name, node, this.#path),
+    );
+  }
+
+  #fieldsOf(
+    fields: Map<string, YamlNode>,
+    taken: ReadonlySet<YamlNode>,
+    known: Map<string, Field>,
+    read: (key: string, node: YamlNode) => Setting[],
+  ): Setting[] {
+    const settings: Setting[] = [];
+    fields.forEach((node, key) => {
+      if (taken.has(node)) return;
+      const rest = without(node, taken);
+      let field = known.get(key);
+      if (field?.node !== rest) {
+        // The copy has no spare room.
+        field = { node: rest, settings: read(key, rest).slice() };
+        known.set(key, field);
+      }
+      for (const setting of field.settings) settings.push(setting);
+    });
+    return settings;
+  }
+}
+
+/** Of settings of one role and kind, the last of each name. */
+function lastOfEach(sections: Setting[][]): Setting[] {
+  const byName = new Map<string, Setting>();
+  for (const settings of sections) for (const setting of settings) byName.set(setting.name, setting);
+  return [...byName.values()];
+}
+
+function noServerGap({ path, line }: RecipeUse): Gap {
+  return { kind: "unresolved", message: `No server's settings could be found in ${code(path)}.`, path, line };
+}
+
+function unknownRoleGaps({ path, value }: RecipeUse, known: YamlNode[], { recipes }: Layout): Gap[] {
   const other = sectionsAt(value, recipes["role-sections"]).find((section) => !known.includes(section));
   if (!other) return [];
   const message = `${code(other.path ?? path)} has a role that the policy does not know, so its settings were not read.`;

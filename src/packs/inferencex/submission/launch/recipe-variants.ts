@@ -17,11 +17,14 @@ const SELECTOR = /^(?<key>[^[]*)(?:\[(?<index>\d+)\])?$/;
 export function merge(base: YamlNode | undefined, override: YamlNode, byName = false): YamlNode {
   if (byName && base?.kind === "list" && override.kind === "list") return mergeItems(base, override);
   if (base?.kind !== "map" || override.kind !== "map") return override;
-  const entries = new Map(base.entries);
-  for (const [key, value] of override.entries) {
+  const entries = new Map<string, YamlNode>();
+  base.entries.forEach((value, key) => {
+    entries.set(key, value);
+  });
+  override.entries.forEach((value, key) => {
     if (value.kind === "scalar" && value.value === null) entries.delete(key);
     else entries.set(key, merge(entries.get(key), value, byName));
-  }
+  });
   return { ...override, entries };
 }
 
@@ -57,6 +60,31 @@ function overridesIn(key: string, node: YamlNode): { selector: string; value: Ya
   }));
 }
 
+/** An override on its base. Thousands of merged trees would fill the heap, so only the latest is kept. */
+class Variant implements RecipeUse {
+  static #latest: { of: Variant; value: YamlNode } | undefined;
+  readonly path: string;
+  readonly line: number;
+  readonly selector: string;
+  readonly #base: YamlNode;
+  readonly #override: YamlNode;
+
+  constructor(path: string, selector: string, base: YamlNode, override: YamlNode) {
+    this.path = path;
+    this.line = override.line;
+    this.selector = selector;
+    this.#base = base;
+    this.#override = override;
+  }
+
+  get value(): YamlNode {
+    if (this.#override.kind !== "map") return this.#base;
+    if (Variant.#latest?.of !== this)
+      Variant.#latest = { of: this, value: merge(this.#base, this.#override) };
+    return Variant.#latest.value;
+  }
+}
+
 /** The names that a selector may have. */
 export function selectorsIn(file: SourceFile): string[] {
   const keys = splitYaml(file).blocks.map(({ key }) => key ?? "");
@@ -80,10 +108,5 @@ export function variantsOf(file: SourceFile, selector: string | null, shared?: Y
     .filter(({ key }) => fitsWildcard(wanted, key ?? ""))
     .flatMap((block) => overridesIn(block.key ?? "", block.value()))
     .filter((override) => index === undefined || override.selector.endsWith(`[${Number(index)}]`))
-    .map(({ selector: name, value }) => ({
-      path,
-      line: value.line,
-      selector: name,
-      value: value.kind === "map" ? merge(base, value) : base,
-    }));
+    .map(({ selector: name, value }) => new Variant(path, name, base, value));
 }
