@@ -33,7 +33,13 @@ export class ObjectReader {
       if (this.#failure) return reject(this.#failure);
       if (name.includes("\n")) return reject(new Error("a path with a line break cannot be read"));
       this.#requests.push({ resolve, reject });
-      this.#process.stdin.write(`${name}\n`);
+      const { stdin } = this.#process;
+      // Requests that are made together go in one write, since each write wakes git.
+      if (!stdin.writableCorked) {
+        stdin.cork();
+        process.nextTick(() => stdin.uncork());
+      }
+      stdin.write(`${name}\n`);
     });
   }
 

@@ -138,6 +138,10 @@ export function differingBlocks(
 ): { removed: YamlBlock[]; added: YamlBlock[] } {
   const byText = (block: YamlBlock): string => block.text;
   const byValue = (block: YamlBlock): string => `${block.key} ${fingerprint(block.value())}`;
-  const [gone, come] = [lacking(before, after, byText), lacking(after, before, byText)];
+  // A long list mostly grows at its end.
+  let same = 0;
+  while (same < before.length && before[same]?.text === after[same]?.text) same++;
+  const [old, now] = [before.slice(same), after.slice(same)];
+  const [gone, come] = [lacking(old, now, byText), lacking(now, old, byText)];
   return { removed: lacking(gone, come, byValue), added: lacking(come, gone, byValue) };
 }
