@@ -74,3 +74,29 @@ test("a write that is too large is refused", async () => {
   for (const write of [() => comment(65_537), () => check(65_536, 0), () => check(1, 51)])
     await expect(write()).rejects.toMatchObject({ status: 422 });
 });
+
+test("a file's contents come with it up to 1 MB", async () => {
+  const { client } = await connected({ files: { "a/short": "text", long: "x".repeat(2 ** 20 + 1) } });
+  const read = async (path) => (await client.send(`GET ${REPO}/contents/${path}`, { ref: "main" })).data;
+  expect(await read("a/short")).toMatchObject({ type: "file", encoding: "base64", content: btoa("text") });
+  expect(await read("long")).toMatchObject({ encoding: "none", content: "" });
+  await expect(read("absent")).rejects.toMatchObject({ status: 404 });
+});
+
+test("reviews are filtered by state, and collaborators by a part of their login", async () => {
+  const { repository, client } = await connected({ roles: { ada: "maintain", bo: "write" } });
+  const pull = await repository.open({ author: "bo" });
+  pull.review("ada", "First").dismiss();
+  pull.review("ada", "Second");
+  const { data } = await client.partialGraphql(
+    `{ repository(owner: "example", name: "bench") {
+      pullRequest(number: 1) { reviews(first: 9, states: [APPROVED]) { nodes { body } } }
+      collaborators(first: 9, query: "AD") { edges { permission } nodes { login } }
+    } }`,
+    {},
+  );
+  expect(data.repository).toEqual({
+    pullRequest: { reviews: { nodes: [{ body: "Second" }] } },
+    collaborators: { edges: [{ permission: "MAINTAIN" }], nodes: [{ login: "ada" }] },
+  });
+});

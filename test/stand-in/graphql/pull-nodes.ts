@@ -71,6 +71,8 @@ export function postNode(post: Post): object {
     state: post.state,
     submittedAt: post.state === "PENDING" ? null : post.createdAt,
     commit: () => commitNode(post.repository, post.commit),
+    // No team is ever asked for a review here.
+    onBehalfOf: (range: Range) => connection([], range, (team) => team),
     comments: (range: Range) =>
       connection(
         post.pull.posts.filter(({ review }) => review === post),
@@ -86,11 +88,11 @@ export function pullNode(pull: Pull) {
   const { head, baseCommit } = pull;
   const posts =
     (kind: Post["kind"]) =>
-    (range: Range, { caller }: Visit) =>
+    (range: Range & { states?: string[] }, { caller }: Visit) =>
       connection(
-        pull.posts.filter(
-          (post) => post.kind === kind && (post.state !== "PENDING" || post.author === caller.login),
-        ),
+        pull.posts
+          .filter((post) => post.kind === kind && (post.state !== "PENDING" || post.author === caller.login))
+          .filter(({ state }) => range.states?.includes(state) ?? true),
         range,
         postNode,
       );

@@ -4,6 +4,8 @@ import { connection, fail, forbidden, type Range } from "./connection.ts";
 import { commitNode, objectNode, refNode } from "./git-objects.ts";
 import { editNode, postNode, pullNode } from "./pull-nodes.ts";
 
+const matchesQuery = (login: string, query = "") => login.toLowerCase().includes(query.toLowerCase());
+
 function repositoryNode(repository: Repository, visit: Visit) {
   const needs = (permission: string) => may(visit, repository, permission) || forbidden();
   return {
@@ -17,6 +19,16 @@ function repositoryNode(repository: Repository, visit: Visit) {
       refNode(repository, qualifiedName.replace("refs/heads/", "")),
     object: ({ expression }: { expression: string }) =>
       needs("contents") && objectNode(repository, expression),
+    collaborators(range: Range & { query?: string }) {
+      needs("metadata");
+      const people = [...repository.roles].filter(
+        ([login, role]) => role !== "none" && matchesQuery(login, range.query),
+      );
+      return {
+        ...connection(people, range, ([login]) => ({ __typename: "User", login })),
+        edges: connection(people, range, ([, role]) => ({ permission: role.toUpperCase() })).nodes,
+      };
+    },
     pullRequest({ number }: { number: number }) {
       needs("pull_requests");
       const pull = repository.pulls.get(number);
@@ -57,12 +69,12 @@ function repositoryNode(repository: Repository, visit: Visit) {
 
 function teamNode(name: string, visit: Visit) {
   if (!granted(visit, "members")) forbidden();
-  const [, logins] = [...visit.world.teams].find(([team]) => team.toLowerCase() === name.toLowerCase()) ?? [];
+  const logins = visit.world.membersOf(name);
   return logins
     ? {
         members: (range: Range & { query?: string }) =>
           connection(
-            logins.filter((login) => login.toLowerCase().includes(range.query?.toLowerCase() ?? "")),
+            logins.filter((login) => matchesQuery(login, range.query)),
             range,
             (login) => ({ login }),
           ),

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { canSee, type Env, notFound, requireCaller } from "../access.ts";
+import { canSee, type Env, granted, notFound, refuse, requireCaller } from "../access.ts";
 import { installationShape, type Reply, repositoryShape, type Schema, userShape } from "../shapes.ts";
 import type { World } from "../world/world.ts";
 import { paged } from "./paging.ts";
@@ -76,6 +76,13 @@ export const apps = new Hono<Env>()
       total_count: all.length,
       repositories: paged(c, all).map(repositoryShape),
     } satisfies Reply<"apps/list-repos-accessible-to-installation">);
+  })
+  .get("/orgs/:org/teams/:slug/memberships/:login", (c) => {
+    const { org, slug, login } = c.req.param();
+    if (!granted(c.env, "members")) refuse(403, "Resource not accessible by integration");
+    const members = c.env.world.membersOf(`${org}/${slug}`) ?? [];
+    if (!members.some((member) => member.toLowerCase() === login.toLowerCase())) notFound();
+    return c.json({ role: "member", state: "active" } satisfies Schema<"team-membership">);
   })
   .get("/user", (c) => c.json(userShape(requireCaller(c, "user").caller.login)))
   .get("/user/installations", (c) => {

@@ -7,7 +7,13 @@ import type { Pull } from "../world/pull.ts";
 import { NO_COMMIT } from "../world/repository.ts";
 import { paged } from "./paging.ts";
 
-const CAPS = { compareFiles: 300, compareCommits: 250, pullFiles: 3000, treeEntries: 100_000 };
+const CAPS = {
+  compareFiles: 300,
+  compareCommits: 250,
+  pullFiles: 3000,
+  treeEntries: 100_000,
+  contentBytes: 2 ** 20,
+};
 const PERMISSIONS = {
   none: "none",
   read: "read",
@@ -24,6 +30,14 @@ function fileShape({ path, status, previousPath, blob = NO_COMMIT }: ChangedFile
     previous_filename: previousPath,
     sha: blob,
   } satisfies Schema<"diff-entry">;
+}
+
+function encoded(bytes: Buffer) {
+  return {
+    size: bytes.length,
+    encoding: "base64",
+    content: bytes.toString("base64").replace(/.{60}/g, "$&\n"),
+  };
 }
 
 export function pullFor(c: Context<Env>, level: "read" | "write" = "read") {
@@ -115,15 +129,19 @@ export const repositories = new Hono<Env>()
     );
     return c.json({ sha, tree, truncated: tree.length < entries.length } satisfies Schema<"git-tree">);
   })
+  .get("/contents/:path{.+}", async (c) => {
+    const repository = repositoryFor(c, "contents");
+    const path = c.req.param("path");
+    const commit = (await repository.commitOf(c.req.query("ref") ?? "HEAD")) ?? notFound();
+    const sha = (await repository.git.tree(commit)).get(path) ?? notFound();
+    const file = encoded((await repository.git.blob(sha)) ?? notFound());
+    const body = file.size > CAPS.contentBytes ? { encoding: "none", content: "" } : {};
+    return c.json({ type: "file", path, sha, ...file, ...body } satisfies Schema<"content-file">);
+  })
   .get("/git/blobs/:sha", async (c) => {
     const sha = c.req.param("sha");
     const content = (await repositoryFor(c, "contents").git.blob(sha)) ?? notFound();
-    return c.json({
-      sha,
-      size: content.length,
-      encoding: "base64",
-      content: content.toString("base64").replace(/.{60}/g, "$&\n"),
-    } satisfies Schema<"blob">);
+    return c.json({ sha, ...encoded(content) } satisfies Schema<"blob">);
   })
   .get("/pulls", (c) => {
     const { state = "open", head } = c.req.query();

@@ -48,12 +48,13 @@ const createSchema = updateSchema.extend({ name: z.string(), head_sha: z.string(
 
 const statusSchema = z.strictObject({
   state: z.enum(["error", "failure", "pending", "success"]),
-  context: z.string(),
+  context: z.string().default("default"),
   description: z
     .string()
     .max(140)
-    .regex(/^[^\u{10000}-\u{10ffff}]*$/u),
-  target_url: z.url(),
+    .regex(/^[^\u{10000}-\u{10ffff}]*$/u)
+    .optional(),
+  target_url: z.url().optional(),
 }) satisfies Takes<"repos/create-commit-status">;
 
 async function bodyOf<Value>(c: Context, schema: z.ZodType<Value>) {

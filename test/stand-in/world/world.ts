@@ -109,6 +109,11 @@ export class World extends DeliveryLog {
     return `${this.serverUrl}/api/v3`;
   }
 
+  /** GitHub ignores the letter case of a team's name. */
+  membersOf(team: string) {
+    return [...this.teams].find(([name]) => name.toLowerCase() === team.toLowerCase())?.[1];
+  }
+
   nextId() {
     return ++this.#lastId;
   }
