@@ -10,9 +10,11 @@ import { scratch } from "./measure.ts";
 import { benchMemory, benchRealMemory } from "./memory.ts";
 import { benchAudit, benchCommand, benchEvaluations } from "./on-a-clone.ts";
 import { benchPatterns } from "./patterns.ts";
+import { benchPolicyBot } from "./policy-bot.ts";
 import { benchRecordSize } from "./record-size.ts";
 import { benchSharedBlock } from "./shared-block.ts";
 import { benchVerdictTime } from "./verdict-time.ts";
+import { benchWorkerdMemory } from "./workerd-memory.ts";
 
 const ON_THE_SAMPLE = {
   verdict: benchVerdictTime,
@@ -34,23 +36,30 @@ const ON_A_CLONE = {
   audit: benchAudit,
   evaluations: benchEvaluations,
   "real-memory": benchRealMemory,
+  "workerd-memory": (directory: string) => benchWorkerdMemory(directory, pulls),
   "record-size": benchRecordSize,
 };
-const ALL = { ...ON_THE_SAMPLE, ...ON_A_CLONE };
+const ALL = { ...ON_THE_SAMPLE, ...ON_A_CLONE, "policy-bot": benchPolicyBot };
 
 const program = new Command("npm run bench --")
   .description("Measures what docs/performance.md reports.")
   .addArgument(new Argument("[names...]", "by default, all").choices(Object.keys(ALL)))
   .option("--repo <dir>", "a clone of InferenceX that has refs/pull/*")
+  .option("--pulls <numbers>", "for workerd-memory: pull requests of the clone, with commas between")
+  .option("--policy-bot <file>", "a binary of palantir/policy-bot")
   .parse();
-const { repo } = program.opts();
+const { repo, pulls, policyBot } = program.opts();
+
+function run(name: string) {
+  if (name === "policy-bot") return policyBot ? ALL[name](policyBot) : { Skipped: "it needs --policy-bot" };
+  return name in ON_A_CLONE && !repo ? { Skipped: "it needs --repo" } : ALL[name](repo);
+}
 
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0]?.model}`);
 try {
   for (const name of program.args.length > 0 ? program.args : Object.keys(ALL)) {
     console.log(`\n${name}`);
-    const figures = name in ON_A_CLONE && !repo ? { Skipped: "it needs --repo" } : await ALL[name](repo);
-    for (const [what, figure] of Object.entries(figures)) console.log(`  ${what}: ${figure}`);
+    for (const [what, figure] of Object.entries(await run(name))) console.log(`  ${what}: ${figure}`);
   }
 } finally {
   rmSync(scratch, { recursive: true });

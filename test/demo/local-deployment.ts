@@ -21,6 +21,8 @@ export interface DeploymentOptions {
   latencyMs?: number;
   /** A bundled Worker to run in place of the demo's. Its clock cannot be set. */
   script?: string;
+  /** Opens workerd's inspector on this port of loopback. */
+  inspectorPort?: number;
 }
 
 export type Deployment = Awaited<ReturnType<typeof deployLocally>>;
@@ -29,6 +31,8 @@ const PATIENCE_MS = 60_000;
 const POLL_MS = 20;
 
 const pathTo = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+let demoWorker: Promise<string> | undefined;
 
 async function bundleWorker() {
   const { outputFiles } = await build({
@@ -44,7 +48,7 @@ async function bundleWorker() {
 }
 
 /** Claimed before workerd starts, because the Worker must be told its own address. 0 is any free port. */
-async function freePort(wanted: number) {
+export async function freePort(wanted: number) {
   const server = createServer().listen(wanted, "127.0.0.1");
   await once(server, "listening").catch((error: Error) => {
     throw new Error(`Port ${wanted} cannot be used (${error.message}).`);
@@ -70,10 +74,12 @@ export async function deployLocally({
   port: wanted = 0,
   latencyMs,
   script,
+  inspectorPort,
 }: DeploymentOptions) {
   let clockOffset = Date.parse(at) - Date.now();
   const github = new StandIn({ now: () => Date.now() + clockOffset, webhook: fetch, latencyMs });
-  const contents = script ?? (await bundleWorker());
+  if (!script) demoWorker ??= bundleWorker();
+  const contents = script ?? (await demoWorker);
   const port = await freePort(wanted);
   const url = `http://127.0.0.1:${port}`;
   await github.listen();
@@ -86,6 +92,7 @@ export async function deployLocally({
   const miniflare = new Miniflare({
     host: "127.0.0.1",
     port,
+    inspectorPort,
     modules: [{ type: "ESModule", path: "worker.js", contents }],
     compatibilityDate,
     compatibilityFlags,
@@ -122,6 +129,12 @@ export async function deployLocally({
     await fetch(new URL("/demo/clock", await miniflare.ready), { method: "PUT", body: String(clockOffset) });
   }
 
+  /** Moves the clocks on, to that long after the stand-in's last act. */
+  function skip(ms: number) {
+    const now = Math.max(github.now(), Date.parse(github.stamp({ act: false })));
+    return setClock(new Date(now + ms).toISOString());
+  }
+
   /** Delivers the webhooks that are due, until `look` finds something. */
   async function until<Found>(what: string, look: () => Found | Promise<Found>) {
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
@@ -137,7 +150,7 @@ export async function deployLocally({
     // Deliveries skip Miniflare's own proxy, which a deployment does not have.
     github.webhookUrl = new URL("/webhook", await miniflare.unsafeGetDirectURL()).href;
     await Promise.all([migrate(db), setClock(at)]);
-    return { url, github, db, log, setClock, until, close };
+    return { url, github, db, log, setClock, skip, until, close };
   } catch (error) {
     await close();
     throw error;

@@ -3,7 +3,7 @@ import { numberArgument, readInput, timeArgument } from "../../src/cli/arguments
 import { POLICY_PATH } from "../../src/core/policy-schema.ts";
 import { Clone } from "../../src/git/clone.ts";
 import { gitEvidence } from "../../src/git/git-evidence.ts";
-import { greenSweep } from "../packs/inferencex/sweep/green-sweep.ts";
+import { addGreenSweep, greenSweep } from "../packs/inferencex/sweep/green-sweep.ts";
 import type { Repository } from "../stand-in/world/repository.ts";
 import { BUILT_IN_POLICIES, loadPolicy } from "../support/all-packs.ts";
 import { type Deployment, deployLocally } from "./local-deployment.ts";
@@ -68,18 +68,7 @@ async function replayPull(deployment: Deployment, policyText: string, signoff: s
   });
   const relocated = relocate(repository);
   const pull = await repository.open({ number: options.pr, head, author: "sample-author" });
-  if (sweep) {
-    const { run, jobs, artifacts, comment } = sweep;
-    const workflow = run.workflowPath.replace(/.*\//, "");
-    repository.addRun({
-      id: Number(run.id),
-      workflow,
-      commit: head,
-      jobs: jobs.map(({ name }) => ({ name })),
-      artifacts,
-    });
-    pull.comment(options.signer, comment);
-  }
+  if (sweep) addGreenSweep(pull, sweep, options.signer);
 
   // All that was before the App's time: the review is the one webhook that it gets.
   github.outbox.length = 0;

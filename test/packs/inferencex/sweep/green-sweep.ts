@@ -5,6 +5,7 @@ import type { Point } from "../../../../src/packs/inferencex/submission/model.ts
 import { groupsFor, sweepPlan } from "../../../../src/packs/inferencex/sweep/plan.ts";
 import { sweepRulesOf } from "../../../../src/packs/inferencex/sweep/sweep-rules.ts";
 import { type FakeRun, fakeRun, job } from "../../../core/workflow-runs/fake-runs.ts";
+import type { Pull } from "../../../stand-in/world/pull.ts";
 
 export interface GreenSweep extends FakeRun {
   artifacts: Record<string, Record<string, string>>;
@@ -83,4 +84,16 @@ export async function greenSweep(
     bmk_agentic_all: { "results.json": resultsOf(true) },
   };
   return { run, jobs, artifacts, comment: `/reuse-sweep-run ${id}` };
+}
+
+/** Puts that sweep into the stand-in, with the comment that asks for it to be reused. */
+export function addGreenSweep(pull: Pull, { run, jobs, artifacts, comment }: GreenSweep, by: string) {
+  pull.repository.addRun({
+    id: Number(run.id),
+    workflow: run.workflowPath.replace(/.*\//, ""),
+    commit: pull.head,
+    jobs: jobs.map(({ name }) => ({ name })),
+    artifacts,
+  });
+  pull.comment(by, comment);
 }
