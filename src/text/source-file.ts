@@ -10,5 +10,7 @@ export interface SourceFile {
 
 /** Removes a byte-order mark, and makes every line end LF. */
 export function normalizeText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const body = text.startsWith("\uFEFF") ? text.slice(1) : text;
+  // A plain search is many times quicker than the pattern, and most files have no CR.
+  return body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body;
 }

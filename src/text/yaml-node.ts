@@ -55,6 +55,12 @@ export function entriesAt(node: YamlNode | undefined, ...keys: string[]): [strin
   return found?.kind === "map" ? [...found.entries] : [];
 }
 
+/** Gives a map what its merge keys name: maps, or lists of them. Its own keys win, and then the earlier map's. */
+export function mergeInto(map: YamlMap, named: readonly YamlNode[]): void {
+  for (const node of named.flatMap((each) => (each.kind === "list" ? each.items : [each])))
+    for (const [key, value] of entriesAt(node)) if (!map.entries.has(key)) map.entries.set(key, value);
+}
+
 /** The same value, written some lines further down. */
 export function movedDown(node: YamlNode, lines: number): YamlNode {
   const line = node.line + lines;

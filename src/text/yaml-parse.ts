@@ -3,7 +3,7 @@ import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, ty
 import { EvidenceError } from "./evidence-error.ts";
 import { code } from "./phrases.ts";
 import { unsafeNestingAt } from "./yaml-depth.ts";
-import { movedDown, type YamlMap, type YamlNode } from "./yaml-node.ts";
+import { mergeInto, movedDown, type YamlMap, type YamlNode } from "./yaml-node.ts";
 import { parseSimpleYaml } from "./yaml-simple.ts";
 
 export const MAX_YAML_CHARACTERS = 4 * 1024 * 1024;
@@ -102,15 +102,13 @@ class Locator {
       const key = isScalar(pair.key) ? (pair.key.source ?? String(pair.key.value)) : String(pair.key);
       const value = this.locate(pair.value, this.#lineOf(pair.key, line), depth + 1);
       if (key === "<<") {
-        merged.push(...(value.kind === "list" ? value.items : [value]));
+        merged.push(value);
         continue;
       }
       if (map.entries.has(key)) map.repeated.push({ key, line: value.line });
       map.entries.set(key, value);
     }
-    for (const [key, value] of merged.flatMap((node) => (node.kind === "map" ? [...node.entries] : []))) {
-      if (!map.entries.has(key)) map.entries.set(key, value);
-    }
+    mergeInto(map, merged);
     return map;
   }
 }

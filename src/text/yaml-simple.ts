@@ -1,15 +1,18 @@
 // Nearly all YAML that we meet is maps, lists and one-line values. Reading those directly is many times quicker than
 // the library. This reader never reports an error: it gives up, and the library decides. Tests compare the two.
 
-import type { YamlMap, YamlNode, YamlScalar } from "./yaml-node.ts";
+import { mergeInto, type YamlMap, type YamlNode, type YamlScalar } from "./yaml-node.ts";
 
 const MAX_DEPTH = 32;
+/** Well below the number at which a document is refused. */
+const MAX_ALIASED_VALUES = 20_000;
 /** YAML allows 1,024. */
 const MAX_KEY_LENGTH = 1000;
 
 /** Tabs and other control characters, a byte-order mark, and the marks of a document's start and end. */
 const UNUSUAL = /[^\n -\ufefe\uff00-\uffff]|^(?:---|\.\.\.)/m;
 const PLAIN_START = /[^-?:,[\]{}#&*!|>%@` \n]|-[^,[\]{} \n]/y;
+const NAME = /[&*][\w-]+(?=[ \n,\]}]|$)/y;
 const NOT_TEXT =
   /^(?:(?<nothing>~|null|Null|NULL)|(?<yes>true|True|TRUE)|(?<no>false|False|FALSE)|(?<rare>0[ox]\w+|[-+]?\.[a-zA-Z]{3})|[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?)$/;
 
@@ -35,13 +38,24 @@ function plainScalar(text: string, line: number): YamlScalar {
 }
 
 function put(map: YamlMap, key: string, value: YamlNode): void {
-  if (key === "<<") throw NOT_SIMPLE;
   const { size } = map.entries;
-  if (map.entries.set(key, value).size === size) map.repeated.push({ key, line: value.line });
+  if (map.entries.set(key, value).size > size) return;
+  if (key === "<<") throw NOT_SIMPLE;
+  map.repeated.push({ key, line: value.line });
+}
+
+function withMerged(map: YamlMap): YamlMap {
+  const named = map.entries.get("<<");
+  if (named && map.entries.delete("<<")) mergeInto(map, [named]);
+  return map;
 }
 
 class Reader {
   readonly #text: string;
+  #anchors: Map<string, { node: YamlNode; size: number }> | undefined;
+  /** No fewer than have been read, with those that aliases stand for. */
+  #values = 0;
+  #aliased = 0;
   #at = 0;
   #line: number;
   /** Where the next key, item or value starts in its line; -1 at the end of the text. */
@@ -54,7 +68,7 @@ class Reader {
 
   document(): YamlNode {
     this.#skipEmptyLines();
-    const root = this.#block(this.#line, 0);
+    const root = this.#block(0);
     if (this.#column >= 0) throw NOT_SIMPLE;
     return root;
   }
@@ -126,11 +140,28 @@ class Reader {
   /** Reads a key and its colon, or else stays where it is. */
   #key(inFlow: boolean): string | null {
     const start = this.#at;
-    if (isFlowMark(this.#text[start])) return null;
+    if (isFlowMark(this.#text[start]) || this.#text[start] === "*") return null;
     const key = this.#isQuoted() ? this.#quoted() : this.#plain(inFlow);
     const isKey = inFlow ? this.#text[this.#at] === ":" : this.#isAt(":");
     this.#at = isKey && this.#at - start <= MAX_KEY_LENGTH ? this.#at + 1 : start;
     return this.#at === start ? null : key;
+  }
+
+  /** The name of an anchor or an alias. */
+  #name(): string {
+    NAME.lastIndex = this.#at;
+    const [written] = NAME.exec(this.#text) ?? [];
+    if (!written) throw NOT_SIMPLE;
+    this.#at += written.length;
+    return written.slice(1);
+  }
+
+  #alias(): YamlNode {
+    const anchored = this.#anchors?.get(this.#name());
+    if (!anchored || this.#aliased + anchored.size > MAX_ALIASED_VALUES) throw NOT_SIMPLE;
+    this.#values += anchored.size;
+    this.#aliased += anchored.size;
+    return { ...anchored.node, line: this.#line };
   }
 
   /** A value that ends on its line. */
@@ -138,6 +169,8 @@ class Reader {
     if (depth > MAX_DEPTH) throw NOT_SIMPLE;
     const line = this.#line;
     const first = this.#skipSpaces();
+    this.#values++;
+    if (first === "*") return this.#alias();
     if (first === "[") {
       const items: YamlNode[] = [];
       while (this.#hasFlowItem("]", items.length === 0)) items.push(this.#inline(true, depth + 1));
@@ -150,7 +183,7 @@ class Reader {
         if (key === null) throw NOT_SIMPLE;
         put(map, key, this.#inline(true, depth + 1));
       }
-      return map;
+      return withMerged(map);
     }
     if (!this.#isQuoted()) return plainScalar(this.#plain(inFlow), line);
     const text = this.#quoted();
@@ -173,14 +206,24 @@ class Reader {
     return value;
   }
 
-  #block(line: number, depth: number): YamlNode {
+  /** The list or map that starts here, if one does. */
+  #collection(line: number, depth: number): YamlNode | null {
     if (depth > MAX_DEPTH) throw NOT_SIMPLE;
+    this.#values++;
     if (this.#isAt("-")) return this.#list(line, depth);
     const key = this.#key(false);
-    if (key !== null) return this.#map(key, line, depth);
-    // A value below its key has rules of its own for comments and indentation.
-    if (line !== this.#line) throw NOT_SIMPLE;
-    return this.#restOfLine(depth);
+    return key === null ? null : this.#map(key, line, depth);
+  }
+
+  #block(depth: number): YamlNode {
+    return this.#collection(this.#line, depth) ?? this.#restOfLine(depth);
+  }
+
+  /** Any other value below its key or anchor has rules of its own for comments and indentation. */
+  #collectionBelow(line: number, depth: number): YamlNode {
+    const node = this.#collection(line, depth);
+    if (!node) throw NOT_SIMPLE;
+    return node;
   }
 
   #list(line: number, depth: number): YamlNode {
@@ -188,9 +231,11 @@ class Reader {
     const items: YamlNode[] = [];
     while (this.#column === column && this.#isAt("-")) {
       const dash = this.#at++;
-      this.#skipSpaces();
+      const isAnchored = this.#skipSpaces() === "&";
       this.#column += this.#at - dash;
-      items.push(this.#block(this.#line, depth + 1));
+      items.push(
+        isAnchored ? this.#anchored(() => this.#itemAfterAnchor(column, depth + 1)) : this.#block(depth + 1),
+      );
     }
     if (this.#column > column) throw NOT_SIMPLE;
     return { kind: "list", line, items };
@@ -200,19 +245,37 @@ class Reader {
     const column = this.#column;
     const map: YamlMap = { kind: "map", line, entries: new Map(), repeated: [] };
     for (let key: string | null = firstKey; key !== null; key = this.#key(false)) {
-      put(map, key, this.#valueOfKey(column, depth + 1));
-      if (this.#column < column) return map;
+      const read = (): YamlNode => this.#valueOfKey(column, depth + 1);
+      put(map, key, this.#skipSpaces() === "&" ? this.#anchored(read) : read());
+      if (this.#column < column) return withMerged(map);
       if (this.#column > column) break;
     }
     throw NOT_SIMPLE;
   }
 
+  #anchored(read: () => YamlNode): YamlNode {
+    const [name, before] = [this.#name(), this.#values];
+    if (this.#skipSpaces() === "*") throw NOT_SIMPLE;
+    const node = read();
+    this.#anchors ??= new Map();
+    this.#anchors.set(name, { node, size: this.#values - before });
+    return node;
+  }
+
+  #itemAfterAnchor(column: number, depth: number): YamlNode {
+    if (!this.#leaveLine()) return this.#restOfLine(depth);
+    this.#skipEmptyLines();
+    if (this.#column <= column) throw NOT_SIMPLE;
+    return this.#collectionBelow(this.#line, depth);
+  }
+
   #valueOfKey(column: number, depth: number): YamlNode {
     const line = this.#line;
+    this.#values++;
     if (!this.#leaveLine()) return this.#restOfLine(depth);
     this.#skipEmptyLines();
     const isNested = this.#column > column || (this.#column === column && this.#isAt("-"));
-    return isNested ? this.#block(line, depth) : { kind: "scalar", line, value: null, text: "" };
+    return isNested ? this.#collectionBelow(line, depth) : { kind: "scalar", line, value: null, text: "" };
   }
 }
 

@@ -5,6 +5,7 @@ import { parseSimpleYaml } from "../../src/text/yaml-simple.ts";
 import { propertyRuns } from "../support/property.ts";
 
 const SIMPLE = [
+  "a: &x\n  p: &y [1]\n  q: &e\nb:\n  <<: *x\n  p: *y\nc: { <<: [*x, { r: *e }] }\nd:\n- *x\n- &z\n  s: 1\n- *z\n",
   "# A recipe\nbase:\n  name: lynx # why\n\n  args:\n    size: 2.50\n    on: true\n  none:\nlast: ~\n",
   "rows:\n- { tp: 8, list: [1, -2, 1e3], 'a b': \"c\" }\n-   x: 1\n    y:\n      - - z\n        - w\nx: []\n",
   "- \"a \\\"b\\\" \\u00e9\\n\"\n- 'it''s'\n- --flag a#b c:d\n- http://example.invalid/a?b=[c]\n- 007\n",
@@ -25,8 +26,9 @@ test.each(SIMPLE)("%j is read as the library reads it", (text) => {
 });
 
 test.each([
-  ["an anchor", "a: &x 1\nb: *x"],
-  ["a merge key", "a:\n  <<: { b: 1 }"],
+  ["an alias without an anchor", "a: *x"],
+  ["two merge keys", "<<: { a: 1 }\n<<: { b: 1 }"],
+  ["a plain value below its anchor", "- &x\n#c\n 1\n- 2"],
   ["a tag", "a: !!str 1"],
   ["a block of text", "a: |\n  b"],
   ["text over two lines", "a: b\n  c"],
@@ -42,7 +44,24 @@ test.each([
 
 test("whatever is read of a damaged text is what the library reads", () => {
   const piece = fc.constantFrom(
-    ...["", " ", "  ", "\n", "\n  ", "\n- ", "- ", ": ", " #", "k: ", "---", "<<", ".inf", "\u00a0"],
+    ...[
+      "",
+      " ",
+      "  ",
+      "\n",
+      "\n  ",
+      "\n- ",
+      "- ",
+      ": ",
+      " #",
+      "k: ",
+      "---",
+      "<<",
+      "&x ",
+      "*x",
+      ".inf",
+      "\u00a0",
+    ],
     ..."-?:,[]{}#&*!|>'\"%@`\\~.0eox\t",
   );
   const edits = fc.array(fc.tuple(fc.nat(120), fc.nat(3), piece), { minLength: 1, maxLength: 3 });
