@@ -11,6 +11,7 @@ import {
 } from "../../../engine/pack-api.ts";
 import { mentionsInSharedCode } from "../submission/mentions.ts";
 import type { Setting } from "../submission/model.ts";
+import { remembered } from "../submission/repository.ts";
 import { argumentName, isNamed, nameMatcher, SERVER_ROLES, UNKNOWN_OPTIONS } from "../submission/settings.ts";
 import {
   changedSubjects,
@@ -68,9 +69,19 @@ function weigherFor(settings: Options): Weigher {
     Object.entries(settings["off-values"]).some(
       ([name, off]) => off === setting.value && isNamed(name)(setting),
     );
+  // Hundreds of launches repeat the same few hundred names, and nearly none of them matters.
+  const [isDoubtfulVariable, isDoubtfulOption] = [
+    nameMatcher(settings.doubtful),
+    keyMatcher(settings.doubtful),
+  ];
+  const mayMatter = remembered(
+    (name) =>
+      isDoubtfulVariable(name) || isDoubtfulOption(name) || overrides.some((option) => name.includes(option)),
+  );
   return (setting, prefix) => {
     if (setting.name === UNKNOWN_OPTIONS)
       return SERVER_ROLES.some((role) => role === setting.role) ? "unknown" : null;
+    if (setting.role !== "model" && !mayMatter(setting.name)) return null;
     const keys = overriddenKeys(setting, overrides);
     if (keys === null) return isDoubtful(setting) && !isOff(setting) ? "unknown" : null;
     // It only holds other keys.

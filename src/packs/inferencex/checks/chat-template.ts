@@ -50,17 +50,18 @@ function doubt(message: string, { path, line }: Source): Remark[] {
   return [{ level: "judgement", message, fix: CONFIRM, path, line }];
 }
 
+/** Here and below, a launch has only its client's settings. */
 function applyingIn(launch: Pick<Launch, "settings">, settings: Options): Setting[] {
   return [
-    ...settingsNamed(launch, settings.switches, ["client"]).filter(isOn),
-    ...settingsMatching(launch, settings["chat-values"], ["client"]),
+    ...settingsNamed(launch, settings.switches).filter(isOn),
+    ...settingsMatching(launch, settings["chat-values"]),
   ];
 }
 
 /** Each client's settings follow its `program`; those before the first are the recipe's, and serve all. */
 function rawClient(launch: Launch, settings: Options): Setting | undefined {
   const runs: Setting[][] = [[]];
-  for (const setting of launch.settings.filter(({ role }) => role === "client")) {
+  for (const setting of launch.settings) {
     if (setting.name === PROGRAM) runs.push([]);
     runs.at(-1)?.push(setting);
   }
@@ -69,12 +70,16 @@ function rawClient(launch: Launch, settings: Options): Setting | undefined {
 }
 
 function judge(subject: Subject, settings: Options): Remark[] {
-  const { launch, agentic } = subject;
   if (!mayBeSpeculative(subject)) return unreadableRemarks(subject);
-  const switches = settingsNamed(launch, settings.switches, ["client"]);
+  const { agentic } = subject;
+  const launch = {
+    ...subject.launch,
+    settings: subject.launch.settings.filter(({ role }) => role === "client"),
+  };
+  const switches = settingsNamed(launch, settings.switches);
   const applying = applyingIn(launch, settings);
-  const [program] = settingsNamed(launch, PROGRAM, ["client"]);
-  const [command] = settingsNamed(launch, CLIENT_COMMAND, ["client"]);
+  const [program] = settingsNamed(launch, PROGRAM);
+  const [command] = settingsNamed(launch, CLIENT_COMMAND);
   const isOwnCommand = command && !program && settings.clients?.test(command.value ?? "") === false;
   if (isOwnCommand && switches.every(isOn)) return doubt(OWN_COMMAND, command);
   if (applying.some(({ certain }) => certain)) {
@@ -92,14 +97,14 @@ function judge(subject: Subject, settings: Options): Remark[] {
 
   const [off] = switches;
   const replays = agentic && !program;
-  if (!off && (replays || settingsMatching(launch, settings["on-by-default"], ["client"]).length > 0)) {
+  if (!off && (replays || settingsMatching(launch, settings["on-by-default"]).length > 0)) {
     return unreadableRemarks(subject);
   }
   const [hiding] = settingsHiding(launch, settings.switches, ["client"]);
   if (hiding)
     return doubt(`${unknownPart(hiding)} cannot be determined, and may turn the chat template on.`, hiding);
   if (command && !off && !program) return doubt(OWN_COMMAND, command);
-  const client = off ?? program ?? launch.settings.find(({ role }) => role === "client") ?? launch.recipe;
+  const client = off ?? program ?? launch.settings[0] ?? launch.recipe;
   if (!client || !launch.speculation) {
     if (launch.gaps.length > 0 || !launch.speculation)
       return launch.gaps.map((gap) => gapRemark(gap, CONFIRM));

@@ -26,8 +26,8 @@ const indexes = new WeakMap<Repository, Promise<LaunchIndex>>();
 
 async function indexOf(repository: Repository): Promise<LaunchIndex> {
   const active = [...(await repository.launchTree())].filter((path) => !repository.isRetired(path));
-  const ofKind = (kind: string): string[] =>
-    active.filter((path) => launchFileKind(path, repository.layout) === kind);
+  const kinds = active.map((path) => launchFileKind(path, repository.layout));
+  const ofKind = (kind: string): string[] => active.filter((_, index) => kinds[index] === kind);
   const scripts = ofKind("script");
   const stems = groupBy(scripts, (path) => stemOf(path).join());
   return {

@@ -3,9 +3,18 @@ import { engineOf, hardwareIn } from "./entry.ts";
 import type { Layout } from "./layout-schema.ts";
 import type { LooseFile } from "./model.ts";
 import { fileNameOf, folderOf, isBelow } from "./paths.ts";
-import { scriptFolders } from "./script-route.ts";
 
 const SCRIPT_NAME = /^(?<prefix>[^_]+)_(?<precision>[a-z]+\d+)_(?<rest>.+)\.sh$/;
+
+/** Which scenarios' scripts a file's folder holds; null for any other folder. */
+function scriptFolderKind(path: string, { scripts }: Layout): "agentic" | "other" | null {
+  const folder = folderOf(path);
+  for (const { agentic, other } of Object.values(scripts.places ?? {})) {
+    if (other.includes(folder)) return "other";
+    if (agentic.includes(folder)) return "agentic";
+  }
+  return null;
+}
 
 export function launchFileKind(path: string, layout: Layout): LooseFile["kind"] | null {
   if (/\.ya?ml$/.test(path)) {
@@ -15,8 +24,7 @@ export function launchFileKind(path: string, layout: Layout): LooseFile["kind"] 
       ? "recipe"
       : null;
   }
-  const isInPlace = scriptFolders(layout).some(({ folder }) => folder === folderOf(path));
-  return isInPlace && SCRIPT_NAME.test(fileNameOf(path)) ? "script" : null;
+  return SCRIPT_NAME.test(fileNameOf(path)) && scriptFolderKind(path, layout) !== null ? "script" : null;
 }
 
 type Facts = Pick<LooseFile, "prefix" | "precision" | "engine" | "agentic">;
@@ -27,7 +35,7 @@ function firstEngine(words: string[], layout: Layout): string | null {
 
 function scriptFacts(path: string, layout: Layout): Facts {
   const { prefix = null, precision = null, rest = "" } = SCRIPT_NAME.exec(fileNameOf(path))?.groups ?? {};
-  const agentic = scriptFolders(layout).find(({ folder }) => folder === folderOf(path))?.agentic ?? false;
+  const agentic = scriptFolderKind(path, layout) === "agentic";
   return { prefix, precision, agentic, engine: firstEngine(rest.split("_"), layout) };
 }
 

@@ -9,8 +9,11 @@ export type Remembered<Value> = (key: string) => Value;
 export function remembered<Value>(compute: (key: string) => Value): Remembered<Value> {
   const known = new Map<string, Value>();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
+    let value = known.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      known.set(key, value);
+    }
     return value;
   };
 }

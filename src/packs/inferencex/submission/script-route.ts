@@ -19,10 +19,3 @@ export function scriptCandidates({ entry, scenario, speculation }: Point, { scri
   const folders = scenario.agentic ? places.agentic : places.other;
   return [...new Set(folders.flatMap((folder) => names.map((name) => `${folder}/${name}`)))];
 }
-
-export function scriptFolders({ scripts }: Layout): { folder: string; agentic: boolean }[] {
-  return Object.values(scripts.places ?? {}).flatMap(({ agentic, other }) => [
-    ...other.map((folder) => ({ folder, agentic: false })),
-    ...agentic.map((folder) => ({ folder, agentic: true })),
-  ]);
-}

@@ -1,13 +1,14 @@
 import { fitsWildcard } from "../../../../engine/pack-api.ts";
 import type { Layout } from "../layout-schema.ts";
-import type { ServerRole, Setting, Speculation } from "../model.ts";
+import type { Launch, ServerRole, Setting, Speculation } from "../model.ts";
 import { serverRolesOf, settingsNamed } from "../settings.ts";
-import type { Plan } from "./plan.ts";
+
+type Settings = Pick<Launch, "settings">;
 
 const OFF = /^(?:0|false|none|null)$/i;
 
 /** The one value of the first name that is set; null if undecided branches disagree. */
-function valueAt(plan: Plan, names: readonly string[], role: ServerRole): string | null {
+function valueAt(plan: Settings, names: readonly string[], role: ServerRole): string | null {
   const found = names.map((name) => settingsNamed(plan, name, [role])).find((each) => each.length > 0) ?? [];
   return found.every(({ value }) => value === found[0]?.value) ? (found[0]?.value ?? null) : null;
 }
@@ -20,7 +21,7 @@ function methodsNamed(written: string, { speculation }: Layout): string[] {
 }
 
 function draftLength(
-  plan: Plan,
+  plan: Settings,
   role: ServerRole,
   method: string | null,
   { speculation }: Layout,
@@ -35,10 +36,12 @@ function draftLength(
 }
 
 /** Only the role that generates counts: prefill often drafts fewer tokens. */
-export function speculationOf(plan: Plan, layout: Layout): Speculation | null {
-  const roles = serverRolesOf(plan);
+export function speculationOf(whole: Settings, layout: Layout): Speculation | null {
+  const roles = serverRolesOf(whole);
   const role = roles.includes("decode") ? "decode" : roles[0];
   if (role === undefined) return null;
+  // A launch has hundreds of settings, and each look-up below would go through them all.
+  const plan = { settings: settingsNamed(whole, speculationSettings(layout), [role]) };
   const isOn = ({ value }: Setting): boolean => !OFF.test(value ?? "");
   const signs = settingsNamed(plan, layout.speculation.signs, [role]).filter(isOn);
   const sign = signs.find(({ certain }) => certain) ?? signs[0];
@@ -55,9 +58,22 @@ export function speculationOf(plan: Plan, layout: Layout): Speculation | null {
   return { role, path, line, certain, methods, length, sampling, draftModels };
 }
 
+const settingsByLayout = new WeakMap<Layout, readonly string[]>();
+
 /** The settings that decide whether and how a launch speculates. */
-export function speculationSettings({ speculation }: Layout): string[] {
-  const { signs, method, length, sampling } = speculation;
-  const byMethod = Object.values(speculation["length-by-method"]).map(({ setting }) => setting);
-  return [...signs, ...method, ...length, ...byMethod, ...sampling, ...speculation["draft-model"]];
+export function speculationSettings(layout: Layout): readonly string[] {
+  const known = settingsByLayout.get(layout);
+  if (known) return known;
+  const {
+    signs,
+    method,
+    length,
+    sampling,
+    "length-by-method": special,
+    "draft-model": draft,
+  } = layout.speculation;
+  const byMethod = Object.values(special).map(({ setting }) => setting);
+  const names = [...signs, ...method, ...length, ...byMethod, ...sampling, ...draft];
+  settingsByLayout.set(layout, names);
+  return names;
 }
