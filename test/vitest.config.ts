@@ -2,22 +2,9 @@ import "./support/offline.ts";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { smallGraphqlSchema, textModules } from "./support/vite-plugins.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-
-const textModules = {
-  name: "text-modules",
-  transform: (text: string, id: string) =>
-    /\.(yaml|md)$/.test(id)
-      ? `// Node reads these certificates at every start, which triples its cost. Tests reach only loopback.
-delete process.env.NODE_EXTRA_CA_CERTS;
-
-/** Tests run most code only a few times, and make much short-lived garbage. V8's defaults suit neither. */
-const V8_FLAGS = ["--min-semi-space-size=32", "--max-semi-space-size=32", "--single-threaded-gc", "--interrupt-budget=1000000"];
-
-export default ${JSON.stringify(text)}`
-      : null,
-};
 
 // Node reads these certificates at every start, which triples its cost. Tests reach only loopback.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -38,7 +25,7 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       {
-        plugins: [textModules],
+        plugins: [textModules, smallGraphqlSchema],
         test: {
           name: "node",
           root,
