@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
 import colors from "picocolors";
 import type { LoadedPolicy } from "../core/check.ts";
 import type { Evidence } from "../core/evidence/evidence.ts";
@@ -16,6 +16,7 @@ import { type Clone, textOf, withClone } from "../git/clone.ts";
 import { EvidenceError } from "../text/evidence-error.ts";
 import { globMatcher, type PathMatcher } from "../text/globs.ts";
 import { counted } from "../text/phrases.ts";
+import { pathsIn } from "./work-tree.ts";
 
 /** These stand where commit ids would: the files on disk, and the same without those that count as added. */
 const [ON_DISK, BEFORE] = ["on-disk", "before"];
@@ -40,21 +41,6 @@ const NO_PULL: Pull = {
   retargetedAt: null,
   notGiven: ["title", "body", "labels"],
 };
-
-/** What git would commit, or everything in a folder outside git. */
-async function filesIn(clone: Clone): Promise<string[]> {
-  const root = clone.directory;
-  const paths = await clone.git("ls-files", "-z", "--cached", "--others", "--exclude-standard").then(
-    (output) => [...new Set(output.split("\0"))],
-    () =>
-      readdirSync(root, { recursive: true, withFileTypes: true }).map(({ parentPath, name }) =>
-        relative(root, join(parentPath, name)).replaceAll(sep, "/"),
-      ),
-  );
-  return paths.filter(
-    (path) => lstatSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() === false,
-  );
-}
 
 function blobAt(file: string): FileBlob {
   // To git, a link's content is its target.
@@ -91,7 +77,10 @@ export async function dryRun(root: string, policy: LoadedPolicy): Promise<CheckR
   if (checks.length === 0) throw new Error("None of the policy's checks can judge a checkout alone.");
   const patterns = [...new Set(checks.flatMap(({ check }) => check.dryRun?.(policy) ?? []))];
   return withClone(root, async (clone) => {
-    const paths = await filesIn(clone);
+    // Git also lists submodules, and files that were deleted from the disk.
+    const paths = (await pathsIn(root)).filter(
+      (path) => lstatSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() === false,
+    );
     const isAdded = globMatcher(patterns);
     const added = paths.filter(isAdded);
     if (added.length === 0)

@@ -1,5 +1,5 @@
-import { stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { readdir, stat } from "node:fs/promises";
+import { join, relative, resolve, sep } from "node:path";
 import { Clone } from "../git/clone.ts";
 import { normalizeText, type SourceFile } from "../text/source-file.ts";
 import { readInput } from "./arguments.ts";
@@ -26,4 +26,16 @@ export async function workTreeAt(directory: string): Promise<WorkTree> {
     return null;
   }
   return { root, readFirst };
+}
+
+/** The files that git tracks or would add. Outside git, all the files below the folder. */
+export async function pathsIn(root: string): Promise<string[]> {
+  try {
+    const listed = await new Clone(root).git("ls-files", "-z", "--cached", "--others", "--exclude-standard");
+    return [...new Set(listed.split("\0").filter(Boolean))];
+  } catch {
+    return (await readdir(root, { recursive: true, withFileTypes: true }))
+      .filter((entry) => !entry.isDirectory())
+      .map(({ parentPath, name }) => relative(root, join(parentPath, name)).replaceAll(sep, "/"));
+  }
 }

@@ -12,7 +12,8 @@ import { groupBy } from "../../text/group-by.ts";
 import { clip, counted } from "../../text/phrases.ts";
 import { textTable } from "../table.ts";
 import { type WorkTree, workTreeAt } from "../work-tree.ts";
-import { authorPolicy, type PlanRow } from "./author-policy.ts";
+import { authorPolicy } from "./author-policy.ts";
+import type { PlanRow } from "./checklist-plan.ts";
 import {
   ANY_CHECKLIST,
   type FoundChecklist,
@@ -109,7 +110,7 @@ async function ensureTemplates(tree: WorkTree, options: InitOptions): Promise<Te
   return { filledBy, found };
 }
 
-/** Gives who owns every path if it wrote the file, and null if it left the repository without one. */
+/** Gives the owner of every path if it wrote the file, "" if there was one, and null if there is still none. */
 async function ensureCodeowners(tree: WorkTree, given?: string, fallback?: string): Promise<string | null> {
   const existing = await tree.readFirst(CODEOWNERS_PLACES);
   if (existing) {

@@ -1,10 +1,9 @@
 // Guesses from a repository's files where it keeps tests, docs and the changelog.
-import { readdir } from "node:fs/promises";
-import { join, posix, relative, sep } from "node:path";
+import { posix } from "node:path";
 import { Clone } from "../../git/clone.ts";
 import { globMatcher } from "../../text/globs.ts";
 import { groupBy } from "../../text/group-by.ts";
-import type { WorkTree } from "../work-tree.ts";
+import { pathsIn, type WorkTree } from "../work-tree.ts";
 
 export interface Layout {
   paths: string[];
@@ -46,19 +45,6 @@ const distinct = (values: string[]): string[] => [...new Set(values)];
 /** A path as a glob that matches only itself. */
 export function literalGlob(path: string): string {
   return path.replace(/[*?[\]{}()!]/g, "\\$&");
-}
-
-async function listPaths({ root }: WorkTree): Promise<string[]> {
-  const paths = await new Clone(root)
-    .git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    .then(
-      (output) => output.split("\0"),
-      async () =>
-        (await readdir(root, { recursive: true, withFileTypes: true }))
-          .filter((entry) => entry.isFile())
-          .map(({ parentPath, name }) => relative(root, join(parentPath, name)).replaceAll(sep, "/")),
-    );
-  return paths.filter(Boolean);
 }
 
 /** For each path, the outermost folder whose name matches. */
@@ -147,6 +133,6 @@ export function layoutOf(all: string[]): Layout {
 }
 
 export async function readLayout(tree: WorkTree): Promise<Layout> {
-  const layout = layoutOf(await listPaths(tree));
+  const layout = layoutOf(await pathsIn(tree.root));
   return { ...layout, conventional: await conventionalSign(tree, layout.paths) };
 }
