@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { withBuiltInPacks } from "../packs/built-in.ts";
+import { messageOf } from "../text/describe-error.ts";
 
 /** The packs of this run of the command. */
 export const packs = withBuiltInPacks();
@@ -16,7 +17,7 @@ async function addPack(file: string, load: PackLoader): Promise<void> {
       throw new Error("It has no default export. Write `export default definePack({ … })`.");
     packs.add(module.default);
   } catch (error) {
-    throw new Error(`Cannot load the pack ${file}. ${error instanceof Error ? error.message : error}`);
+    throw new Error(`Cannot load the pack ${file}. ${messageOf(error)}`);
   }
 }
 

@@ -1,6 +1,7 @@
 import "./zod-settings.ts";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
+import { messageOf } from "../text/describe-error.ts";
 import { type PackLoader, withPackOption } from "./packs.ts";
 
 // Only the command that runs is loaded, which keeps start-up short.
@@ -31,7 +32,7 @@ export async function run(args: string[], loader: PackLoader): Promise<void> {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
     } else {
-      console.error(`signoff: ${error instanceof Error ? error.message : error}`);
+      console.error(`signoff: ${messageOf(error)}`);
       process.exitCode = 2;
     }
   }

@@ -51,10 +51,7 @@ function loginArgument(value: string): string {
 export function withSourceOptions(command: Command): Command {
   return command
     .argument("[pull-url]", "a pull request on GitHub; the token comes from GITHUB_TOKEN")
-    .option(
-      "--api-url <url>",
-      "GitHub's API (default: GITHUB_API_URL, or derived from the pull request's URL)",
-    )
+    .option("--api-url <url>", "GitHub's API (default: GITHUB_API_URL, or that of github.com)")
     .option("--repo <dir>", "a local clone, bare or not; no network is used")
     .option("--base <ref>", "the target branch")
     .option("--head <ref>", "the change")

@@ -130,7 +130,7 @@ export function register(program: Command): void {
     .command("audit")
     .description("judge merged pull requests, each as it stood when it merged")
     .argument("[repository-url]", "a repository on GitHub; the token comes from GITHUB_TOKEN")
-    .option("--api-url <url>", "GitHub's API (default: GITHUB_API_URL, or derived from the repository's URL)")
+    .option("--api-url <url>", "GitHub's API (default: GITHUB_API_URL, or that of github.com)")
     .option("--present-teams", "take today's team membership for that of the past")
     .option("--repo <dir>", "a local clone, bare or not; no network is used")
     .addOption(upstreamOption())
@@ -150,7 +150,7 @@ export function register(program: Command): void {
     )
     .addHelpText(
       "after",
-      "\nExits 2 if it could not audit. With --fail-on, exits 1 on those results, or if nothing could be judged. Else 0.",
+      "\nGive --since or --from.\nExits 2 if it could not audit. With --fail-on, exits 1 on those results, or if nothing could be judged. Else 0.",
     )
     .action(audit);
 }

@@ -1,5 +1,5 @@
 import type { CheckResult } from "../../engine/evaluation.ts";
-import { code, counted, listed } from "../../text/phrases.ts";
+import { code, codeList, counted, listed } from "../../text/phrases.ts";
 import { type Audit, type AuditedPull, type MergeResult, RESULTS } from "./audit.ts";
 
 export const LABELS: Record<MergeResult, string> = {
@@ -83,7 +83,7 @@ export function totals(audit: Audit): string {
 
 /** Who signed, or who overrode and why, or what was wrong. */
 export function reasonFor({ result, summary, signers, overrides }: AuditedPull): string {
-  if (result === "approved") return `Signed by ${listed(signers.map((login) => code(login)))}. ${summary}`;
+  if (result === "approved") return `Signed by ${codeList(signers)}. ${summary}`;
   if (result !== "overridden") return summary;
   return overrides
     .map(({ check, by, reason }) => `${code(by)} overrode ${code(check)}: ${reason}`)
