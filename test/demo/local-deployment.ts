@@ -1,12 +1,12 @@
 import "../support/offline.ts";
 import { once } from "node:events";
+import { createRequire } from "node:module";
 import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { Miniflare, type Request as WorkerRequest } from "miniflare";
-import { unstable_getMiniflareWorkerOptions as readWranglerConfig } from "wrangler";
 import { StandIn } from "../stand-in/stand-in.ts";
 import { migrate } from "./migrate.ts";
 
@@ -26,6 +26,9 @@ export interface DeploymentOptions {
 }
 
 export type Deployment = Awaited<ReturnType<typeof deployLocally>>;
+
+// An `import` would scan all of this very large file twice before running it.
+const wrangler: typeof import("wrangler") = createRequire(import.meta.url)("wrangler");
 
 const PATIENCE_MS = 60_000;
 const POLL_MS = 20;
@@ -83,9 +86,8 @@ export async function deployLocally({
   const port = await freePort(wanted);
   const url = `http://127.0.0.1:${port}`;
   await github.listen();
-  const { compatibilityDate, compatibilityFlags, d1Databases, durableObjects } = readWranglerConfig(
-    pathTo("../../wrangler.toml"),
-  ).workerOptions;
+  const { compatibilityDate, compatibilityFlags, d1Databases, durableObjects } =
+    wrangler.unstable_getMiniflareWorkerOptions(pathTo("../../wrangler.toml")).workerOptions;
 
   /** The Worker's log. */
   const log: string[] = [];

@@ -9,7 +9,8 @@ import { temporaryRepository } from "../support/temporary-repository.ts";
 import { PAGES, stepsOf } from "./pages.ts";
 
 const { blocks } = PAGES.find(({ path }) => path === "docs/extending.md");
-const TYPE_CHECK = "--noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023";
+const TYPE_CHECK =
+  "--singleThreaded --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023";
 
 function emptyFolder() {
   const { directory } = temporaryRepository();
@@ -82,6 +83,11 @@ test("the page leads from the packed tarball to a Worker that serves a new check
     const text = await response.text();
     return text.includes("REJECTED") && text;
   });
-  expect(run("npx signoff replay - --pack size.js", exported)).toMatchObject({ status: 0, stderr: "" });
-  expect(run("npx signoff replay -", exported).stdout).toContain("needs that pack to be loaded");
+  expect(run("node_modules/.bin/signoff replay - --pack size.js", exported)).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
+  expect(run("node_modules/.bin/signoff replay -", exported).stdout).toContain(
+    "needs that pack to be loaded",
+  );
 });

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import {
   type Exchange,
   type Failure,
@@ -81,8 +81,13 @@ describe.each<[string, string, Flaw]>([
   ["a patch", "patches", { proposal: { setUp: ENGINE_PATCH } }],
   ["a waiver that is not linked", "patches", { proposal: { setUp: ENGINE_PATCH, also: withWaiver } }],
 ])("rejected for %s", (_, check, flaw) => {
+  let record: Awaited<ReturnType<typeof recordOf>>;
+  beforeAll(async () => {
+    record = await recordOf(flaw);
+  });
+
   test.each(KINDS)("no single answer that is %s lets it through", async (kind) => {
-    const { exchanges, evaluation } = await recordOf(flaw);
+    const { exchanges, evaluation } = record;
     expect(evaluation.verdict).toBe("REJECTED");
     expect(evaluation.checks.filter(({ blocks }) => blocks).map(({ id }) => id)).toContain(check);
     for (const lost of exchanges)
@@ -90,7 +95,7 @@ describe.each<[string, string, Flaw]>([
   });
 
   test("nor do several", async () => {
-    const { exchanges } = await recordOf(flaw);
+    const { exchanges } = record;
     await fc.assert(
       fc.asyncProperty(
         fc.subarray(exchanges, { maxLength: 5 }),

@@ -59,7 +59,8 @@ test("3,000 findings give a comment under GitHub's cap, with a link to the rest"
     ...finding,
     line,
     message: "界".repeat(5000),
-    paste: "x\n".repeat(9000),
+    // V8 hashes a very long text by its length alone, so 3,000 of one length take seconds to tell apart.
+    paste: "x\n".repeat(9000 + (line % 500)),
   }));
   const evaluation = await rejectedFor(findings);
   const comment = renderComment(evaluation, { url: "https://gate.example/record" });

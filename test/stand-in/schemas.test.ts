@@ -13,9 +13,13 @@ const pathTo = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 describe("REST", () => {
   test("bodies and deliveries have the types that GitHub publishes", () => {
     const tsc = pathTo("../../node_modules/typescript/bin/tsc");
-    const { status, stdout } = spawnSync(process.execPath, [tsc, "-p", pathTo("tsconfig.json")], {
-      encoding: "utf8",
-    });
+    const { status, stdout } = spawnSync(
+      process.execPath,
+      [tsc, "--singleThreaded", "-p", pathTo("tsconfig.json")],
+      {
+        encoding: "utf8",
+      },
+    );
     expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
   });
 

@@ -8,7 +8,7 @@ checks:
   codeowner:
 `;
 
-export const SMALL_TEMPLATE = `I sign off on this change:
+const SMALL_TEMPLATE = `I sign off on this change:
 
 - [ ] I read every line of the change.
 - [ ] The manual describes the new behaviour.

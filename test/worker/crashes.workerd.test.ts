@@ -29,10 +29,17 @@ describe("the check stops being green, and says why, if the evaluation", () => {
   test("dies", async () => {
     const { github, pull, signoff } = await givenApproved();
     signoff.dismiss();
-    github.fault = ({ path }) => (path === "/graphql" ? "hang" : undefined);
+    // The query stays open until the object is gone. The client's own time limit would take 20 s more.
+    let isDead = false;
+    github.fault = async ({ path }) => {
+      if (path !== "/graphql") return undefined;
+      while (!isDead) await scheduler.wait(10);
+      return "timeout";
+    };
     const dying = evaluate(pull).catch(() => "died");
     await vi.waitFor(() => expect(github.calls.at(-1).status).toBe(0), { timeout: 15_000 });
     await abortAllDurableObjects();
+    isDead = true;
     expect([await dying, shown(pull)]).toEqual(["died", APPROVED]);
 
     const alarmAt = await runInDurableObject(objectOf(pull), (_, { storage }) => storage.getAlarm());

@@ -36,15 +36,15 @@ function annotationsOf(result: CheckResult, head: string): Annotation[] {
     message: clip(oneLine(message), 2000),
   });
   // A line of another commit would point at the wrong place in the head.
-  const findings = result.findings.flatMap(({ path, line, commit = head, level, message, fix = "" }) => {
-    if (!path || commit !== head) return [];
-    return [
+  const findings = result.findings
+    .filter(({ path, commit = head }) => path && commit === head)
+    .slice(0, MAX_ANNOTATIONS)
+    .map(({ path = "", line, level, message, fix = "" }) =>
       annotate(
         { path, line, message: `${message} ${fix}` },
         result.blocks && level !== "warn" ? "failure" : "warning",
       ),
-    ];
-  });
+    );
   return [...findings, ...(result.notices ?? []).map((notice) => annotate(notice, "notice"))];
 }
 
