@@ -20,7 +20,7 @@ import type { AffectedPoint, Point, Submission } from "../submission/model.ts";
 import { isEdited, submissionOf } from "../submission/submission.ts";
 import { changedSinceSweep } from "../sweep/changed-since.ts";
 import { isInGroups, sweptGroups } from "../sweep/expected-jobs.ts";
-import { findSweep, isAwaited, listedRuns, type Sweep } from "../sweep/find-sweep.ts";
+import { findSweep, isAwaited, readSweepAhead, type Sweep } from "../sweep/find-sweep.ts";
 import { namesSeries, parseJobName } from "../sweep/job-names.ts";
 import { nothingToSweep, selects, sweepPlan } from "../sweep/plan.ts";
 import { fileCauses, masterCauses, settingChanges } from "../sweep/setting-changes.ts";
@@ -166,9 +166,7 @@ async function judgeSweep(context: CheckContext, rules: SweepRules): Promise<Out
 export const runs = defineCheck({
   meta: { id: SWEEP_CHECK, title: "Sweep" },
   options: sweepRulesSchema,
-  async readAhead(context, rules) {
-    if ((await sweepPlan(context)).points.length > 0) await listedRuns(context, rules);
-  },
+  readAhead: (context, rules) => Promise.allSettled([sweepPlan(context), readSweepAhead(context, rules)]),
   async run(context, rules) {
     // What no entry sweeps is known from the files alone, and is said even while the runs cannot be read.
     const [unswept, outcome] = await Promise.all([

@@ -17,6 +17,7 @@ import {
   textAt,
   withLinkedRuns,
 } from "../../../engine/pack-api.ts";
+import { changelogPlaces } from "../checks/changelog/change.ts";
 import type { AffectedPoint } from "../submission/model.ts";
 import { sweepJobRules } from "./expected-jobs.ts";
 import { parseJobName } from "./job-names.ts";
@@ -53,7 +54,7 @@ async function forkRuns(
 }
 
 /** The runs that GitHub lists for the pull request's commits. */
-export async function listedRuns(
+async function listedRuns(
   context: PullContext,
   rules: SweepRules,
 ): Promise<{ runs: Run[]; commits: string[] }> {
@@ -64,6 +65,16 @@ export async function listedRuns(
 
 async function runsOnPull(context: CheckContext, rules: SweepRules): Promise<Run[]> {
   return withLinkedRuns(context, { workflow: rules.workflow, ...(await listedRuns(context, rules)) }, rules);
+}
+
+/** Starts the reads that `findSweep` begins with. Only a change to the changelog leads to a sweep. */
+export async function readSweepAhead(context: PullContext, rules: SweepRules): Promise<void> {
+  if (!changelogPlaces(context).some((path) => context.paths.includes(path))) return;
+  const { runs } = await listedRuns(context, rules);
+  const [newest] = runs
+    .filter(({ conclusion }) => conclusion !== "skipped")
+    .sort((one, other) => Number(other.id) - Number(one.id));
+  if (newest?.completed) await context.evidence.jobs(newest.id);
 }
 
 /** Whether a pull request had a label at a time, going by the label's events, or else by what it has now. */
