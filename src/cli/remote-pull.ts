@@ -9,6 +9,7 @@ import { publishCommitStatus } from "../github/publish/commit-status.ts";
 import { publish } from "../github/publish/publish.ts";
 import { takeBack } from "../github/publish/take-back.ts";
 import { gitHubPull } from "../github/read/github-pull.ts";
+import { gitHubFiles } from "../github/read/repository.ts";
 import type { SharedSource } from "../policy/extends.ts";
 import { describeError } from "../text/describe-error.ts";
 import { listed, shortCommit } from "../text/phrases.ts";
@@ -73,8 +74,7 @@ export function connectRepository(
   if (!repository)
     throw new Error(`${url} is not a repository's URL, such as https://github.com/OWNER/NAME.`);
   const github = clientFor(apiUrlFor(scheme, host, options), options);
-  // Reads of files need no pull request.
-  const { sharedFile } = gitHubPull(github, { repository, number: 0 }, { now: "" }).evidence;
+  const { sharedFile } = gitHubFiles(github, repository);
   return { github, repository, shared: { repository, sharedFile } };
 }
 

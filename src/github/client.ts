@@ -1,9 +1,10 @@
 import { Buffer } from "node:buffer";
-import type { paths } from "@octokit/openapi-types";
 import { Octokit } from "@octokit/rest";
 import pLimit from "p-limit";
 import * as z from "zod";
+import type { ParametersOf, Route } from "./api-routes.ts";
 import { DEFAULT_API_URL, graphqlUrlOf } from "./api-url.ts";
+import { STACK_FIELD } from "./fields.ts";
 import {
   describeFailure,
   GitHubError,
@@ -13,28 +14,17 @@ import {
   isAboutDeletedItem,
   isRateLimit,
   isTooBig,
-  mayBeTooBig,
   onRefusal,
   parseReply,
   type ReplyHeaders,
   rateLimitError,
   withoutToken,
 } from "./github-error.ts";
+import { MAX_ITEMS, PAGE_SIZE, PAGED_LIST, smallerPage } from "./page-sizes.ts";
+import { type Quotas, RateLimits } from "./rate-limits.ts";
 
 /** GitHub itself gives up on a request after 10 s. */
 export const CALL_TIMEOUT_MS = 20_000;
-export const PAGE_SIZE = 100;
-/** The longest list that is read. */
-export const MAX_ITEMS = 5000;
-/** Pages that GitHub cannot serve are asked for again in these sizes. Each divides the one before it. */
-const PAGE_SIZES = [PAGE_SIZE, 25, 5, 1];
-/** A failure at this size is more likely an outage than a page that is too large. */
-const SMALLEST_PAGE_AFTER_502 = 5;
-
-/** The size of each list in a query that has `pageInfo`, and so is read on to its end. */
-const PAGED_LIST = /(?<=first: )\d+(?=[^()]*\)\s*\{\s*pageInfo)/g;
-/** Enterprise Server may not know stacks. It is then left out of every query. */
-export const STACK_FIELD = "stack { baseRefName }";
 
 /** A Worker has six connections, and further calls wait. One is left free for taking an approval back. */
 const READS_AT_ONCE = 5;
@@ -61,38 +51,9 @@ export interface Credentials {
 
 type Parameters = Record<string, unknown>;
 
-type Method = "get" | "post" | "patch";
-/** Every route in GitHub's description of its API, such as `GET /app/installations`. */
-export type Route = {
-  [Path in keyof paths]: {
-    [Each in Method]: paths[Path] extends Record<Each, object> ? `${Uppercase<Each>} ${Path}` : never;
-  }[Method];
-}[keyof paths];
-export type PlaceholderIn<Text> = Text extends `${string}{${infer Name}}${infer Rest}`
-  ? Name | PlaceholderIn<Rest>
-  : never;
-/** They must fill each placeholder of the route. */
-export type ParametersOf<Name extends Route> = Parameters & Record<PlaceholderIn<Name>, unknown>;
-
 interface Reply {
   headers: ReplyHeaders;
   data: unknown;
-}
-
-/** What GitHub's headers last said of one hourly quota. */
-const quotaSchema = z.object({ limit: z.number(), remaining: z.number(), resetAt: z.number() });
-export type Quota = z.infer<typeof quotaSchema>;
-/** REST and GraphQL have one each. A server without rate limits reports neither. */
-export const quotasSchema = z.object({ core: quotaSchema.optional(), graphql: quotaSchema.optional() });
-export type Quotas = z.infer<typeof quotasSchema>;
-
-/** What GitHub has told one identity. A client shares it with its readers. */
-interface Learnt {
-  limit: GitHubError | null;
-  /** GraphQL has an hourly quota of its own. While it is used up, REST can still take an approval back. */
-  graphqlLimit: GitHubError | null;
-  quotas: Quotas;
-  lacksStacks: boolean;
 }
 
 export interface PartialResult {
@@ -134,12 +95,6 @@ function withSizeLimit(send: typeof fetch): typeof fetch {
   };
 }
 
-/** The page size to try after this failure, if a smaller one may help. */
-export function smallerPage(size: number, error: unknown): number | undefined {
-  if (!mayBeTooBig(error) || (error.status >= 500 && size <= SMALLEST_PAGE_AFTER_502)) return undefined;
-  return PAGE_SIZES.find((each) => each < size);
-}
-
 /** GitHub's API under one identity. Every reply is checked, and every failure is a `GitHubError`. */
 export class GitHubClient {
   readonly apiUrl: string;
@@ -151,7 +106,8 @@ export class GitHubClient {
   #fetchApi: typeof fetch;
   readonly #now: () => number;
   readonly #credentials: Credentials;
-  #learnt: Learnt = { limit: null, graphqlLimit: null, quotas: {}, lacksStacks: false };
+  /** What GitHub has told this identity. A client shares it with its readers. */
+  #server: { limits: RateLimits; lacksStacks: boolean };
 
   constructor(credentials: Credentials, { apiUrl, fetch: send = fetch, now = Date.now }: Connection) {
     this.apiUrl = (apiUrl || DEFAULT_API_URL).replace(/\/+$/, "");
@@ -161,6 +117,7 @@ export class GitHubClient {
     this.#fetchApi = this.fetch;
     this.#now = now;
     this.#credentials = credentials;
+    this.#server = { limits: new RateLimits(now), lacksStacks: false };
   }
 
   /** The same identity and rate limits for one evaluation's reads, which stay within a Worker's connections and memory. */
@@ -170,7 +127,7 @@ export class GitHubClient {
       fetch: this.fetch,
       now: this.#now,
     });
-    reader.#learnt = this.#learnt;
+    reader.#server = this.#server;
     reader.#fetchApi = withSizeLimit(this.fetch);
     reader.fetch.inTurn = pLimit(READS_AT_ONCE);
     return reader;
@@ -178,16 +135,15 @@ export class GitHubClient {
 
   /** The end of the rate limit in force, if there is one. */
   get retryAt(): string | null {
-    const ends = [this.#learnt.limit, this.#learnt.graphqlLimit].flatMap((limit) => this.#endOf(limit) ?? []);
-    return ends.sort().at(-1) ?? null;
+    return this.#server.limits.retryAt;
   }
 
   get quotas(): Quotas {
-    return { ...this.#learnt.quotas };
+    return { ...this.#server.limits.quotas };
   }
 
   get takesWrites(): boolean {
-    return !this.#endOf(this.#learnt.limit);
+    return !this.#server.limits.inForce("all");
   }
 
   send<Name extends Route>(
@@ -204,8 +160,12 @@ export class GitHubClient {
   }
 
   async #send(route: string, parameters: Parameters, request: Parameters): Promise<Reply> {
-    if (this.#endOf(this.#learnt.limit)) throw this.#learnt.limit;
-    const token = await this.#credentials.token().catch((error: unknown) => this.#fail(withoutToken(error)));
+    const { limits } = this.#server;
+    const refusal = limits.inForce("all");
+    if (refusal) throw refusal;
+    const token = await this.#credentials.token().catch((error: unknown) => {
+      throw limits.noteFailure(withoutToken(error));
+    });
     this.calls[route.endsWith("/graphql") ? "graphql" : "rest"]++;
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("the request timed out")), CALL_TIMEOUT_MS);
@@ -216,13 +176,13 @@ export class GitHubClient {
         headers: { "x-github-api-version": "2022-11-28", ...(token && { authorization: `Bearer ${token}` }) },
         request: { fetch: this.#fetchApi, signal: timeout.signal, ...request },
       });
-      this.#noteQuota(reply.headers);
+      limits.noteQuota(reply.headers);
       return reply;
     } catch (error) {
       const call = route.replace(/\{(?<name>\w+)\}/g, (_, name: string) => String(parameters[name]));
       const failure = describeFailure(error, call, this.#now());
       if (failure.status === 401) this.#credentials.expire?.();
-      return this.#fail(failure);
+      throw limits.noteFailure(failure);
     } finally {
       clearTimeout(timer);
     }
@@ -259,7 +219,9 @@ export class GitHubClient {
         const number = "page" in position && { page: offset / size + 1 };
         reply = await this.send(route, { ...parameters, ...position, ...number, per_page: size });
       } catch (error) {
-        size = smallerPage(size, error) ?? this.#fail(error);
+        const smaller = smallerPage(size, error);
+        if (!smaller) throw error;
+        size = smaller;
         continue;
       }
       yield parseReply(page, reply.data, route);
@@ -299,18 +261,18 @@ export class GitHubClient {
 
   /** The same, for a caller that has a better way to make a query smaller. */
   async graphqlAsItIs(wanted: string, variables: Parameters): Promise<PartialResult> {
-    const query = this.#learnt.lacksStacks ? wanted.replaceAll(STACK_FIELD, "") : wanted;
-    if (this.#endOf(this.#learnt.graphqlLimit)) throw this.#learnt.graphqlLimit;
+    const query = this.#server.lacksStacks ? wanted.replaceAll(STACK_FIELD, "") : wanted;
+    const { limits } = this.#server;
+    const refusal = limits.inForce("graphql");
+    if (refusal) throw refusal;
     const reply = await this.#sendInTurn(`POST ${graphqlUrlOf(this.apiUrl)}`, { query, variables });
     const { data, errors } = parseReply(graphqlReplySchema, reply.data, "a GraphQL query");
     if (errors.some(isRateLimit)) {
-      const limit = rateLimitError(reply.headers, this.#now());
-      if (reply.headers["x-ratelimit-remaining"] !== "0" || reply.headers["retry-after"]) this.#fail(limit);
-      this.#learnt.graphqlLimit = limit;
-      throw limit;
+      const isHourly = reply.headers["x-ratelimit-remaining"] === "0" && !reply.headers["retry-after"];
+      throw limits.noteFailure(rateLimitError(reply.headers, this.#now()), isHourly ? "graphql" : "all");
     }
     if (errors.some(({ extensions }) => extensions?.fieldName === "stack") && query.includes(STACK_FIELD)) {
-      this.#learnt.lacksStacks = true;
+      this.#server.lacksStacks = true;
       return this.graphqlAsItIs(query, variables);
     }
     const general = errors.find(isTooBig) ?? errors.find(({ path }) => !data || !path?.length);
@@ -322,26 +284,6 @@ export class GitHubClient {
     const { data, errors } = await this.partialGraphql(query, variables);
     if (errors[0]) throw graphqlFailure(errors[0]);
     return parseReply(schema, data, "a GraphQL query");
-  }
-
-  #noteQuota(headers: ReplyHeaders): void {
-    const resource = headers["x-ratelimit-resource"];
-    const quota = quotaSchema.safeParse({
-      limit: Number(headers["x-ratelimit-limit"]),
-      remaining: Number(headers["x-ratelimit-remaining"]),
-      resetAt: Number(headers["x-ratelimit-reset"]) * 1000,
-    }).data;
-    if (quota && (resource === "core" || resource === "graphql")) this.#learnt.quotas[resource] = quota;
-  }
-
-  #endOf(limit: GitHubError | null): string | null {
-    const until = limit?.details.retryAt;
-    return until && Date.parse(until) > this.#now() ? until : null;
-  }
-
-  #fail(error: unknown): never {
-    if (error instanceof GitHubError && error.details.retryAt) this.#learnt.limit = error;
-    throw error;
   }
 }
 

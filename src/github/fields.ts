@@ -11,3 +11,7 @@ export const oid = z.object({ oid: z.string() }).transform((object) => object.oi
 export const pullState = z
   .enum(["OPEN", "CLOSED", "MERGED"])
   .transform((state) => (({ OPEN: "open", CLOSED: "closed", MERGED: "merged" }) as const)[state]);
+
+/** Enterprise Server may not know stacks. The client then leaves this out of every query. */
+export const STACK_FIELD = "stack { baseRefName }";
+export const stack = z.object({ baseRefName: z.string() }).nullish();

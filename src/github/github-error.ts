@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { messageOf } from "../text/describe-error.ts";
 import { EvidenceError, type Unavailability } from "../text/evidence-error.ts";
 
 const DEFAULT_WAIT_MS = 60_000;
@@ -72,10 +73,7 @@ const failedReplySchema = z.object({
 /** Sorts what Octokit threw into what may pass by itself and what needs a person. */
 export function describeFailure(error: unknown, call: string, now: number): GitHubError {
   const reply = failedReplySchema.safeParse(error).data?.response;
-  if (!reply) {
-    const reason = error instanceof Error ? error.message : String(error);
-    return new GitHubError("awaited", 0, `GitHub did not answer ${call}: ${reason}`);
-  }
+  if (!reply) return new GitHubError("awaited", 0, `GitHub did not answer ${call}: ${messageOf(error)}`);
   const { status, headers, data } = reply;
   const limited =
     "retry-after" in headers || headers["x-ratelimit-remaining"] === "0" || /rate limit/i.test(data.message);

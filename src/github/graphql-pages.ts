@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { MAX_ITEMS } from "./client.ts";
 import { GitHubError } from "./github-error.ts";
+import { MAX_ITEMS } from "./page-sizes.ts";
 
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { type GitHubClient, STACK_FIELD } from "./client.ts";
-import { oid, pullState } from "./fields.ts";
+import type { GitHubClient } from "./client.ts";
+import { oid, pullState, STACK_FIELD, stack } from "./fields.ts";
 import { allNodes, gaplessPageOf, PAGE_INFO, type Page } from "./graphql-pages.ts";
 import { ownerAndRepo, type PullRef } from "./names.ts";
 
@@ -10,7 +10,6 @@ const CURRENT_HEAD = `query CurrentHead($owner: String!, $repo: String!, $number
   }
 }`;
 
-const stack = z.object({ baseRefName: z.string() }).nullish();
 const headSchema = z
   .object({ head: z.string(), baseRef: z.string(), state: pullState, stack })
   .transform(({ stack, ...pull }) => ({ ...pull, baseRef: stack?.baseRefName ?? pull.baseRef }));

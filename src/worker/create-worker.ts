@@ -31,6 +31,7 @@ const SUMMARY_ROUNDS = 50;
 
 type ObjectClass<Methods> = new (state: DurableObjectState, env: Env) => Methods;
 
+/** What a deployment of your own may add or replace. */
 export interface WorkerOptions {
   /** Packs of your own. They are part of the deployment; a repository cannot add any. */
   packs?: readonly Pack[];
@@ -38,6 +39,7 @@ export interface WorkerOptions {
   now?: (env: Env) => number;
 }
 
+/** What a Worker's entry file exports: the handler as its default, and the two classes under these names. */
 export interface WorkerParts {
   handler: ExportedHandler<Env>;
   PullRequestObject: ObjectClass<PullRequestMethods>;

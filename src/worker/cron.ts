@@ -10,6 +10,11 @@ import { mayNeedWork } from "./webhook/work.ts";
 
 /** The log lists every attempt, so a busy App's is read only this far back. */
 const MAX_DELIVERIES_READ = 2000;
+/** GitHub keeps deliveries for three days. What an older one would have told, the reconciler finds. */
+const REDELIVERY_WINDOW = HOUR;
+const MAX_ATTEMPTS = 4;
+/** Each is a write, and GitHub allows 180 of those a minute. */
+const MAX_REDELIVERIES = 150;
 
 const attemptSchema = z.object({
   id,
@@ -47,12 +52,6 @@ export async function failedDeliveries(app: GitHubClient, since: string): Promis
 export async function redeliver(app: GitHubClient, id: string): Promise<void> {
   await app.send("POST /app/hook/deliveries/{delivery_id}/attempts", { delivery_id: id });
 }
-
-/** GitHub keeps deliveries for three days. What an older one would have told, the reconciler finds. */
-const REDELIVERY_WINDOW = HOUR;
-const MAX_ATTEMPTS = 4;
-/** Each is a write, and GitHub allows 180 of those a minute. */
-const MAX_REDELIVERIES = 150;
 
 async function redeliverFailed({ app, now, log }: Services): Promise<void> {
   const failed = await failedDeliveries(app.client, new Date(now() - REDELIVERY_WINDOW).toISOString());

@@ -1,11 +1,11 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import * as z from "zod";
 import { id, time } from "../github/fields.ts";
 import { LONGEST_LAG_MS, USUAL_LAG_MS } from "../github/lag.ts";
+import { postIdIn } from "../github/names.ts";
+import { sha256Of } from "../text/sha256.ts";
 
 /** One thing that a delivery said, which GitHub's API must show before a verdict is published. */
-export const expectationSchema = z.object({
+const expectationSchema = z.object({
   kind: z.enum([
     "head",
     "open",
@@ -34,14 +34,14 @@ export const heardSchema = expectationSchema.extend({ heardAt: z.number() });
 export type Heard = z.infer<typeof heardSchema>;
 
 /** The `at` of what cannot be undone. */
-export const FOREVER = "9999";
+const FOREVER = "9999";
 /** The value of a `text` whose edit changed only white space. Its time alone can show that edit. */
 export const SAME_TEXT = "same";
 const MAX_REMEMBERED = 300;
 
 /** White space is left out, since deliveries and the API need not agree on line ends. */
 export function textDigest(text: string): string {
-  return bytesToHex(sha256(utf8ToBytes(text.replace(/\s+/g, "")))).slice(0, 16);
+  return sha256Of(text.replace(/\s+/g, "")).slice(0, 16);
 }
 
 const text = z
@@ -101,7 +101,7 @@ function aboutPost(event: string, delivery: Delivery): Expectation[] {
   const updatedAt = (delivery.issue ?? delivery.pull_request)?.updated_at;
   const post = comment ?? review;
   if (!post || !updatedAt) return [];
-  const of = `${comment ? (event === "issue_comment" ? "comment" : "inline") : "review"}-${post.id}`;
+  const of = postIdIn(event, delivery);
   const at = comment?.updated_at ?? updatedAt;
   // Who removed a post is in the pull request's timeline, which must have caught up too.
   const timeline: Expectation = { kind: "updated", of: "", value: "", at: updatedAt };

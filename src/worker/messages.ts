@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { policySchema } from "../core/policy-schema.ts";
 import { VERDICTS, type Verdict } from "../engine/evaluation.ts";
-import { quotasSchema } from "../github/client.ts";
+import { quotasSchema } from "../github/rate-limits.ts";
 import type { KeptFacts } from "../github/read/kept-facts.ts";
 import type { Act } from "../records/post-history.ts";
 import type { Expectation } from "./expectations.ts";

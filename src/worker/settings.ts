@@ -1,5 +1,6 @@
 import { DEFAULT_API_URL } from "../github/api-url.ts";
 import { GitHubApp } from "../github/app.ts";
+import { messageOf } from "../text/describe-error.ts";
 import { parseUrl } from "../text/urls.ts";
 
 export interface Variables {
@@ -58,6 +59,6 @@ export function appFor(settings: Settings, now: () => number): GitHubApp {
   try {
     return new GitHubApp({ ...settings, now });
   } catch (error) {
-    throw new SettingsError(error instanceof Error ? error.message : String(error));
+    throw new SettingsError(messageOf(error));
   }
 }

@@ -55,13 +55,13 @@ export class StoredMap<T> {
 
 /** One stored object. Other calls run while one awaits, so read `value` again after each `await`. */
 export class StoredValue<T extends object> {
-  readonly #cacheOf: StoredMap<T>;
+  readonly #stored: StoredMap<T>;
   #value: T;
 
   /** The schema's defaults make the first value. */
   constructor(storage: ObjectStorage, name: string, schema: z.ZodType<T>) {
-    this.#cacheOf = new StoredMap(storage, name, schema);
-    this.#value = this.#cacheOf.get("") ?? schema.parse({});
+    this.#stored = new StoredMap(storage, name, schema);
+    this.#value = this.#stored.get("") ?? schema.parse({});
   }
 
   get value(): Readonly<T> {
@@ -70,7 +70,7 @@ export class StoredValue<T extends object> {
 
   update(changes: Partial<T>): void {
     const value = { ...this.#value, ...changes };
-    this.#cacheOf.put("", value);
+    this.#stored.put("", value);
     this.#value = value;
   }
 }

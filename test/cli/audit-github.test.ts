@@ -176,6 +176,19 @@ test("what happened after a merge neither excuses nor accuses it", async () => {
   });
 });
 
+test("the jobs of a run that ended before the merge are read only if a check needs them", async () => {
+  const { github, results, land } = await givenRepository();
+  await land("fixed", async (pull) => {
+    const failing = runTests(pull, "failure", false);
+    await pull.push(config("fixed again"));
+    failing.complete([{ name: "unit", conclusion: "failure" }]);
+    runTests(pull);
+    pull.review("owner", SIGNOFF);
+  });
+  expect(await results()).toEqual({ fixed: "approved" });
+  expect(github.calls.filter(({ path }) => path.endsWith("/jobs"))).toHaveLength(1);
+});
+
 test("a bot's description counts as it was at the merge, and a branch under its full name", async () => {
   const { repository, results, land } = await givenRepository();
   await repository.commit("main", { [POLICY_PATH]: `${POLICY}  why: { uses: section-filled }\n` });

@@ -108,6 +108,15 @@ describe("a delivery", () => {
     expect(shown(pull)).toEqual(APPROVED);
   });
 
+  test("that is due at once sets the alarm a millisecond ahead, since one for the present can stall", async () => {
+    stopClock();
+    const { github, pull, opened } = await givenPull();
+    await github.deliver(opened);
+    expect(await runInDurableObject(objectOf(pull), (_, { storage }) => storage.getAlarm())).toBe(
+      Date.now() + 1,
+    );
+  });
+
   test("that cannot be stored gets 503", async () => {
     const { github, pull, opened } = await givenPull();
     await runInDurableObject(objectOf(pull), (_, { storage }) => storage.kv.put("schedule:", "damaged"));

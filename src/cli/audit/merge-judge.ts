@@ -8,8 +8,8 @@ import type { CheckResult, Evaluation } from "../../engine/evaluation.ts";
 import type { GitHubClient } from "../../github/client.ts";
 import { GitHubError } from "../../github/github-error.ts";
 import { type Merge, mergedEvidence } from "../../github/read/as-merged.ts";
-import { gitHubPull } from "../../github/read/github-pull.ts";
 import { ReadCache } from "../../github/read/read-cache.ts";
+import { gitHubFiles } from "../../github/read/repository.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code, listed } from "../../text/phrases.ts";
 import { packs } from "../packs.ts";
@@ -92,12 +92,12 @@ export class MergeJudge {
     this.#github = github;
     this.#options = options;
     this.#repository = repository;
-    this.#present = (path) => snapshotAt(this.#files(), tip).read(path);
+    this.#present = (path) => snapshotAt(gitHubFiles(github, repository, this.#cache), tip).read(path);
   }
 
   /** Reads the rules of several merges in one query. A read that fails is made again by its own merge. */
   async readAhead(merges: Merge[]): Promise<void> {
-    const files = this.#files();
+    const files = gitHubFiles(this.#github, this.#repository, this.#cache);
     const reads = [...this.#ruleReads.values()];
     await Promise.allSettled(
       merges.flatMap(({ parent }) => reads.map(([question, path]) => files[question](parent, path))),
@@ -171,15 +171,6 @@ export class MergeJudge {
     this.#people.set(key, answer);
     answer.catch((error: unknown) => isTemporary(error) && this.#people.delete(key));
     return answer;
-  }
-
-  /** Reads of files need no pull request. */
-  #files(): Evidence {
-    return gitHubPull(
-      this.#github,
-      { repository: this.#repository, number: 0 },
-      { now: "", cache: this.#cache },
-    ).evidence;
   }
 }
 

@@ -1,7 +1,6 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import * as z from "zod";
 import type { CheckRunReport } from "../../engine/render/check-run.ts";
+import { sha256Of } from "../../text/sha256.ts";
 import { id } from "../fields.ts";
 import { onRefusal, refusedWith } from "../github-error.ts";
 import { ownerAndRepo } from "../names.ts";
@@ -84,7 +83,7 @@ function tryUpdate(...args: Parameters<typeof send>): Promise<OwnCheckRun | null
 }
 
 function fingerprint(value: unknown): string {
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(value)))).slice(0, 24);
+  return sha256Of(JSON.stringify(value)).slice(0, 24);
 }
 
 /** Whether its `external_id` is one that `write` gives. In Actions, every job has a check run of the same App. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Evaluation } from "../../engine/evaluation.ts";
 import { renderCheckRun } from "../../engine/render/check-run.ts";
+import { clip } from "../../text/phrases.ts";
 import type { GitHubClient } from "../client.ts";
 import { onRefusal } from "../github-error.ts";
 import { ownerAndRepo, type PullRef } from "../names.ts";
@@ -14,8 +15,7 @@ const statusSchema = z.object({ context: z.string(), state: z.string(), descript
 
 /** GitHub refuses a description that is too long, or has a character of four bytes, such as an emoji. */
 function describe(title: string): string {
-  const plain = title.replace(/[\u{10000}-\u{10ffff}]/gu, "");
-  return plain.length > MAX_DESCRIPTION ? `${plain.slice(0, MAX_DESCRIPTION - 1)}…` : plain;
+  return clip(title.replace(/[\u{10000}-\u{10ffff}]/gu, ""), MAX_DESCRIPTION);
 }
 
 async function shownStatus(

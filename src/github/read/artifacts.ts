@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { Unzip, UnzipInflate, unzipSync } from "fflate";
 import * as z from "zod";
 import type { Artifact } from "../../core/evidence/facts.ts";
+import { messageOf } from "../../text/describe-error.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { id } from "../fields.ts";
 import { onRefusal } from "../github-error.ts";
@@ -56,8 +57,7 @@ export function unzipTexts(zip: Uint8Array, suffix: string): Record<string, stri
     if (texts.size < wanted.size) throw new Error("it lacks a file that it lists");
     return Object.fromEntries(texts);
   } catch (error) {
-    const reason = error instanceof Error ? error.message : error;
-    throw new EvidenceError("unreadable", `An artifact cannot be unzipped: ${reason}.`);
+    throw new EvidenceError("unreadable", `An artifact cannot be unzipped: ${messageOf(error)}.`);
   }
 }
 

@@ -155,7 +155,13 @@ export function mergedEvidence(github: GitHubClient, merge: Merge, cache: ReadCa
 
   async function runsAt(runs: Run[]): Promise<Run[]> {
     const started = runs.filter(({ createdAt }) => createdAt <= at);
-    return Promise.all(started.map(async (run) => runAt(run, await present.jobs(run.id), at)));
+    return Promise.all(
+      started.map(async (run) => {
+        const endedAt = reading.runEndedAt(run.id);
+        // A re-run would have moved that time, so only the jobs of the other runs need be read.
+        return endedAt && endedAt < at ? run : runAt(run, await present.jobs(run.id), at);
+      }),
+    );
   }
 
   async function resultsAt(results: CiResult[]): Promise<CiResult[]> {

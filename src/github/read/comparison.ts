@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ChangedFile, CommitMessage } from "../../core/evidence/facts.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
-import { PAGE_SIZE, smallerPage } from "../client.ts";
+import { PAGE_SIZE, smallerPage } from "../page-sizes.ts";
 import type { Source } from "./source.ts";
 
 const MAX_COMMITS = 2000;

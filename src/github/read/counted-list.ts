@@ -1,14 +1,8 @@
 import * as z from "zod";
 import { EvidenceError } from "../../text/evidence-error.ts";
-import {
-  MAX_ITEMS,
-  PAGE_SIZE,
-  type ParametersOf,
-  type PlaceholderIn,
-  type Route,
-  smallerPage,
-} from "../client.ts";
+import type { ParametersOf, PlaceholderIn, Route } from "../api-routes.ts";
 import { onRefusal } from "../github-error.ts";
+import { MAX_ITEMS, PAGE_SIZE, smallerPage } from "../page-sizes.ts";
 import { readEach } from "./read-each.ts";
 import type { Source } from "./source.ts";
 

@@ -4,16 +4,15 @@ import type { Change, FileBlob, LabelEvent, Post, Pull } from "../../core/eviden
 import { POLICY_PATH } from "../../core/policy-schema.ts";
 import { serverUrlOf } from "../api-url.ts";
 import type { GitHubClient } from "../client.ts";
-import { ownerAndRepo, type PullRef } from "../names.ts";
+import type { PullRef } from "../names.ts";
 import type { PublishedState } from "../published-state.ts";
 import { readArtifactFiles } from "./artifacts.ts";
-import { batchReads } from "./batch.ts";
 import { readPushers } from "./bindings.ts";
 import { readChange } from "./change.ts";
 import { readCheckRuns, readCommitStatuses } from "./ci-results.ts";
 import { type Comparison, compare, readCommits } from "./comparison.ts";
 import { readDescriptionEdits } from "./description-edits.ts";
-import { knownBlob, readFile, readHistory, takeFile } from "./files.ts";
+import { knownBlob, readFile, takeFile } from "./files.ts";
 import { imageExistsOrDid } from "./images.ts";
 import { type KeptFacts, mergeFacts, NO_FACTS, withoutRemarks } from "./kept-facts.ts";
 import { markOwnComments, readPublishedState } from "./own-comments.ts";
@@ -22,23 +21,15 @@ import { GHOST } from "./post-nodes.ts";
 import { readPosts } from "./posts.ts";
 import { publishedPage, publishedRows } from "./published.ts";
 import { baseOf, eventsOf, PULL_QUERY_POINTS, type PullNode, queryPull, timesOf } from "./pull-query.ts";
-import { ReadBudget } from "./read-budget.ts";
-import { ReadCache } from "./read-cache.ts";
+import { filesOf, openSources, type SourceOptions } from "./repository.ts";
 import { runEvidence } from "./runs.ts";
-import { sharedPolicyEvidence } from "./shared-policy.ts";
 import type { LagSigns, Source } from "./source.ts";
-import { readModes, readTree } from "./trees.ts";
 import { upstreamEvidence } from "./upstream.ts";
 
-export interface ReadingOptions {
-  /** The review time, ISO 8601 in UTC. */
-  now: string;
+export interface ReadingOptions extends SourceOptions {
   kept?: KeptFacts;
-  cache?: ReadCache;
   /** Turns the pull request back to an earlier state, before anything else is read. */
   rewind?(node: PullNode, source: Source): Promise<PullNode>;
-  /** Without one, it reads as much as it is asked for. */
-  budget?: ReadBudget;
 }
 
 /** One reading of a pull request. Nothing is fetched until it is asked for. */
@@ -48,6 +39,8 @@ export interface GitHubPull {
   /** The reply to the first query, with its further pages. */
   node(): Promise<PullNode>;
   lag: LagSigns;
+  /** When a run that was read last changed, if it has ended. */
+  runEndedAt(runId: string): string | undefined;
   /** What was handed in, with what this reading has learnt. */
   kept(): KeptFacts;
   /** About how much it took of the REST or the GraphQL quota, whichever is more. */
@@ -92,22 +85,10 @@ function labelEventsOf({ timelineItems }: PullNode): LabelEvent[] {
 }
 
 export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingOptions): GitHubPull {
-  const { now, cache = new ReadCache(), budget = new ReadBudget() } = options;
   let { kept = NO_FACTS } = options;
-  const batch = batchReads(github);
-  const lag: LagSigns = {};
-  const sourceFor = (repository: string): Source => ({
-    github,
-    batch,
-    budget,
-    now,
-    lag,
-    repository,
-    names: ownerAndRepo(repository),
-    // What one repository was allowed to read of another is not served to a third.
-    cacheOf: (kind) => cache.section(ref.repository, repository, kind),
-  });
+  const sourceFor = openSources(github, ref.repository, options);
   const source = sourceFor(ref.repository);
+  const { now, budget, lag } = source;
 
   let rulesCommit = "";
   const preloadOwners = once(() =>
@@ -140,7 +121,9 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     return read.posts;
   });
 
+  const { runEndedAt, ...runs } = runEvidence(source, node);
   const evidence: Evidence = {
+    ...filesOf(source, sourceFor),
     now: async () => now,
     async pull(): Promise<Pull> {
       // Posts are wanted next, and may need a call of their own. A failure reaches whoever asks for them.
@@ -173,17 +156,13 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
       if (isNewRule && !CODEOWNERS_PLACES.includes(path)) void preloadOwners();
       return readFile(source, commit, path);
     },
-    modes: (commit, paths) => readModes(source, commit, paths),
-    tree: (commit, folder) => readTree(source, commit, folder),
-    history: (commit, path) => readHistory(source, commit, path),
     role: roleReader(source),
     membership: (team, login) => readMembership(source, team, login),
-    ...runEvidence(source, node),
+    ...runs,
     checkRuns: (commit) => readCheckRuns(source, commit),
     commitStatuses: (commit) => readCommitStatuses(source, commit),
     artifactFiles: (artifactId, suffix) => readArtifactFiles(source, artifactId, suffix),
     ...upstreamEvidence(source, sourceFor),
-    ...sharedPolicyEvidence(source, sourceFor),
     imageExists: (...image) =>
       imageExistsOrDid(
         source,
@@ -202,6 +181,7 @@ export function gitHubPull(github: GitHubClient, ref: PullRef, options: ReadingO
     published: once(async () => readPublishedState(source, await node())),
     node,
     lag,
+    runEndedAt,
     kept: () => kept,
     cost: () => Math.max(github.calls.rest, github.calls.graphql + PULL_QUERY_POINTS - 1),
   };

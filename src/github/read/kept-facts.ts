@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Pull } from "../../core/evidence/facts.ts";
 import { boxInSource } from "../../signoff/checklist/box.ts";
 import { id, time } from "../fields.ts";
+import { postIdIn } from "../names.ts";
 
 const MAX_SIGHTINGS = 100;
 const MAX_DELETIONS = 100;
@@ -110,12 +111,6 @@ const deliverySchema = z.object({
   pull_request: z.object({ user, updated_at: time, head: z.object({ sha: z.string() }) }).optional(),
 });
 type Delivery = z.infer<typeof deliverySchema>;
-
-function postIdIn(event: string, { comment, review }: Delivery): string | undefined {
-  if (event === "pull_request") return "description";
-  if (event === "pull_request_review") return review && `review-${review.id}`;
-  return comment && `${event === "issue_comment" ? "comment" : "inline"}-${comment.id}`;
-}
 
 function deletionIn({ sender, comment, issue }: Delivery): KeptFacts["deletions"] {
   if (!issue || !comment?.user || comment.user.login === sender.login) return {};

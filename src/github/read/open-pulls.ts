@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { STACK_FIELD } from "../client.ts";
-import { oid, time } from "../fields.ts";
+import { oid, STACK_FIELD, stack, time } from "../fields.ts";
 import { allNodes, PAGE_INFO, type Page, pageOf } from "../graphql-pages.ts";
 import { ownerAndRepo } from "../names.ts";
 import type { BatchRead } from "./batch.ts";
@@ -30,7 +29,7 @@ const nodeSchema = z.object({
   head: z.string(),
   baseRefName: z.string(),
   baseRef: tip,
-  stack: z.object({ baseRefName: z.string() }).nullish(),
+  stack,
   comments: count,
   reviews: count,
 });

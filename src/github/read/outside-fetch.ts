@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { messageOf } from "../../text/describe-error.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import type { Fetch } from "../client.ts";
 
@@ -54,10 +55,7 @@ async function fetchInTime(
     return reply;
   } catch (error) {
     if (error instanceof EvidenceError) throw error;
-    throw new EvidenceError(
-      "awaited",
-      `${url.host} did not answer: ${error instanceof Error ? error.message : error}`,
-    );
+    throw new EvidenceError("awaited", `${url.host} did not answer: ${messageOf(error)}`);
   } finally {
     clearTimeout(timer);
   }

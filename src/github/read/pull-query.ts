@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { POLICY_PATH } from "../../core/policy-schema.ts";
-import { STACK_FIELD } from "../client.ts";
-import { id, oid, pullState, time } from "../fields.ts";
+import { id, oid, pullState, STACK_FIELD, stack, time } from "../fields.ts";
 import { type GraphqlError, graphqlFailure, parseReply } from "../github-error.ts";
 import { PAGE_INFO, pageOf } from "../graphql-pages.ts";
 import { BLOB_FIELDS, blobNodeSchema } from "./files.ts";
@@ -140,7 +139,7 @@ const pullSchema = textSchema.extend({
   baseRefName: z.string(),
   baseRefOid: z.string(),
   baseRef: z.object({ target: oid }).nullable(),
-  stack: z.object({ baseRefName: z.string() }).nullish(),
+  stack,
   headRefName: z.string(),
   headRefOid: z.string(),
   headRepository: z.object({ nameWithOwner: z.string() }).nullable(),

@@ -10,7 +10,7 @@ import type { PullNode } from "./pull-query.ts";
 import { readEach } from "./read-each.ts";
 import { notShownYet, type Source } from "./source.ts";
 
-/** `updatedAt` is no evidence: it only tells whether the lists of jobs and artifacts may lag. */
+/** `updatedAt` is no evidence: it only tells how long its jobs and artifacts have been as they are. */
 type DatedRun = Run & { updatedAt: string };
 
 const runSchema = z
@@ -81,7 +81,9 @@ const listRuns = countedList({
 });
 const listJobs = countedList({ route: `${ACTIONS}/runs/{run_id}/jobs`, field: "jobs", item: jobSchema });
 
-type RunEvidence = Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs" | "artifacts">;
+interface RunEvidence extends Pick<Evidence, "run" | "runsOn" | "dispatchedRuns" | "jobs" | "artifacts"> {
+  runEndedAt(runId: string): string | undefined;
+}
 
 /** The commits whose latest run is green. */
 function greenCommits(runs: Run[]): string[] {
@@ -169,6 +171,11 @@ export function runEvidence(source: Source, readPull: () => Promise<PullNode>): 
   }
 
   return {
+    runEndedAt(runId): string | undefined {
+      const run = seen.get(runId);
+      // Where GitHub gave no time of the last change, that of the start stands in for it.
+      return run?.completed && run.updatedAt > run.createdAt ? run.updatedAt : undefined;
+    },
     async run(runId): Promise<Run | null> {
       if (!/^\d{1,19}$/.test(runId)) return null;
       // A run that someone links is most often among those that are being listed.

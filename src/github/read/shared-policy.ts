@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Evidence } from "../../core/evidence/evidence.ts";
 import type { FileBlob } from "../../core/evidence/facts.ts";
 import { policySchema } from "../../core/policy-schema.ts";
-import { EvidenceError } from "../../text/evidence-error.ts";
+import { EvidenceError, isUnreadable } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
 import { readFile, readHistory } from "./files.ts";
 import { inRepository, type Source } from "./source.ts";
@@ -31,7 +31,7 @@ export function sharedPolicyEvidence(
 
   async function isAllowed(source: Source): Promise<boolean> {
     const hidden = (error: unknown): number => {
-      if (error instanceof EvidenceError && error.kind === "unreadable") return Number.POSITIVE_INFINITY;
+      if (isUnreadable(error)) return Number.POSITIVE_INFINITY;
       throw error;
     };
     const [mine, theirs] = await Promise.all([secrecyOf(own), secrecyOf(source).catch(hidden)]);

@@ -3,7 +3,7 @@ import { describeError } from "../../text/describe-error.ts";
 import { backoff, earliest } from "../durations.ts";
 import type { Host } from "../host.ts";
 import type { News, Peer, PullAddress, Push, Reason, Signal, Summary } from "../messages.ts";
-import { withTimeLimit } from "../pull/attempt.ts";
+import { withTimeLimit } from "../time-limit.ts";
 import { type RunNews, watchesPaths, watchesRun, watchesShared, watchOf } from "../watch.ts";
 import { ASSUMED, Pace, type Turn } from "./pace.ts";
 import { type Entry, headOf, laneOf, PullIndex } from "./pull-index.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Quota, type Quotas, quotasSchema } from "../../github/client.ts";
+import { type Quota, type Quotas, quotasSchema } from "../../github/rate-limits.ts";
 import { earliest, HOUR, SECOND } from "../durations.ts";
 import type { Reason } from "../messages.ts";
 import { type ObjectStorage, StoredValue } from "../stored.ts";

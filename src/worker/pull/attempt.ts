@@ -6,12 +6,15 @@ import { type GitHubPull, gitHubPull } from "../../github/read/github-pull.ts";
 import { mergeFacts } from "../../github/read/kept-facts.ts";
 import type { ReadBudget } from "../../github/read/read-budget.ts";
 import type { Ledger } from "../../records/ledger.ts";
-import { SECOND } from "../durations.ts";
+import { MINUTE } from "../durations.ts";
 import type { Host } from "../host.ts";
 import type { PullAddress } from "../messages.ts";
 import type { StoredValue } from "../stored.ts";
 import type { Memory } from "./memory.ts";
 import type { Schedule } from "./schedule.ts";
+
+/** An attempt that has not read all that it needs by then is given up. */
+export const READ_WITHIN = 2 * MINUTE;
 
 /** One try at bringing a pull request's published verdict up to date. */
 export interface Attempt extends Host, Target {
@@ -60,30 +63,4 @@ export function requiredForPass<Value>(
   fallback: Value,
 ): Promise<Value> {
   return passes(verdict) ? step : step.catch(() => fallback);
-}
-
-/** Whether the work ends, in either way, within that time. It goes on if it does not. */
-export async function endsWithin(
-  { sleep }: Pick<Host, "sleep">,
-  ms: number,
-  work: Promise<unknown>,
-): Promise<boolean> {
-  const timer = new AbortController();
-  const ended = Promise.allSettled([work]).then(() => true);
-  try {
-    return await Promise.race([ended, sleep(ms, timer.signal).then(() => false)]);
-  } finally {
-    timer.abort();
-  }
-}
-
-/** Gives up on work that hangs, which would hold up this object's next alarm. */
-export async function withTimeLimit<Value>(
-  host: Pick<Host, "sleep">,
-  what: string,
-  work: Promise<Value>,
-  ms = 10 * SECOND,
-): Promise<Value> {
-  if (await endsWithin(host, ms, work)) return work;
-  throw new Error(`${what} did not finish within ${ms / SECOND} seconds.`);
 }

@@ -6,6 +6,7 @@ import { renderDraftReply, renderHelp } from "../../engine/render/replies.ts";
 import { type Reaction, react, replyOnce } from "../../github/publish/comments.ts";
 import type { PackSet } from "../../policy/pack-set.ts";
 import { type Command, isOwnWords, parseCommands } from "../../signoff/commands.ts";
+import { messageOf } from "../../text/describe-error.ts";
 import { EvidenceError } from "../../text/evidence-error.ts";
 import { code, sameLogin } from "../../text/phrases.ts";
 import { HOUR, MINUTE } from "../durations.ts";
@@ -63,8 +64,7 @@ async function draftFor(packs: PackSet, { evidence }: Reading, signer: string): 
     return { ...DONE, reply: renderDraftReply(await draftSignoff(evidence, { packs, signer })) };
   } catch (error) {
     if (error instanceof EvidenceError && error.kind === "awaited") throw error;
-    const why = error instanceof Error ? error.message : String(error);
-    return { reaction: "confused", reply: `There is nothing to draft. ${escapeMarkdown(why)}` };
+    return { reaction: "confused", reply: `There is nothing to draft. ${escapeMarkdown(messageOf(error))}` };
   }
 }
 

@@ -10,9 +10,10 @@ import type { Host } from "../host.ts";
 import type { Log } from "../log.ts";
 import { type PullAddress, pullKey, RELEASED, type Wake } from "../messages.ts";
 import { StoredValue } from "../stored.ts";
-import { type Attempt, withTimeLimit } from "./attempt.ts";
+import { withTimeLimit } from "../time-limit.ts";
+import { type Attempt, READ_WITHIN } from "./attempt.ts";
 import { type Memory, memorySchema, remember } from "./memory.ts";
-import { READ_WITHIN, refresh } from "./refresh.ts";
+import { refresh } from "./refresh.ts";
 import { type AttemptResult, Schedule } from "./schedule.ts";
 import { withdraw } from "./withdraw.ts";
 

@@ -13,7 +13,7 @@ const WATCHDOG = 10 * SECOND;
 /** About five hours of trying. After that, the next event or cron starts it again. */
 const MAX_FAILURES = 20;
 /** An event that has had no answer for this long turns the verdict PENDING. It leaves time for the usual lag. */
-export const ANSWER_WITHIN = USUAL_LAG_MS + 10 * SECOND;
+const ANSWER_WITHIN = USUAL_LAG_MS + 10 * SECOND;
 
 const TOO_SLOW = "The evaluation is taking too long.";
 const DIED = "The evaluation stopped before it finished. It may have run out of memory or CPU time.";

@@ -5,7 +5,9 @@ import { USUAL_LAG_MS } from "../../github/lag.ts";
 import { publish } from "../../github/publish/publish.ts";
 import type { PublishedState } from "../../github/published-state.ts";
 import { describeError } from "../../text/describe-error.ts";
-import type { Attempt } from "./attempt.ts";
+import { MINUTE } from "../durations.ts";
+import { endsWithin } from "../time-limit.ts";
+import { type Attempt, READ_WITHIN } from "./attempt.ts";
 import type { Memory } from "./memory.ts";
 import { publishWithGroups, requestedGroups } from "./merge-queue.ts";
 import { noteInProgress, record } from "./publish.ts";
@@ -80,4 +82,14 @@ export async function withdraw(attempt: Attempt, cause: string, read?: Published
     schedule.noteProblem(cause);
     schedule.postponeWithdrawal(attempt.now());
   }
+}
+
+/** Waits for a step that writes nothing. If an event is overdue meanwhile, the verdict is withdrawn first. */
+export async function slowStep<Value>(attempt: Attempt, step: Promise<Value>): Promise<Value> {
+  const { schedule, now } = attempt;
+  const { withdrawAt } = schedule;
+  if (withdrawAt !== null && !(await endsWithin(attempt, withdrawAt - now(), step)))
+    await withdraw(attempt, schedule.problem);
+  if (await endsWithin(attempt, schedule.startedAt + READ_WITHIN - now(), step)) return step;
+  throw new Error(`The evaluation did not finish within ${READ_WITHIN / MINUTE} minutes.`);
 }

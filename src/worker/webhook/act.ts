@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { id, time } from "../../github/fields.ts";
+import { postIdIn } from "../../github/names.ts";
 import { editDigest } from "../../records/post-history.ts";
 import type { Wake } from "../messages.ts";
 
@@ -28,8 +29,7 @@ export function actIn(event: string, payload: unknown): Wake["act"] {
   const { user, body, updated_at: at = pull?.updated_at } = comment ?? review ?? pull ?? {};
   // Bots sign nothing.
   if (!user || user.login.endsWith("[bot]")) return undefined;
-  const kind = event === "issue_comment" ? "comment" : "inline";
-  const postId = comment ? `${kind}-${comment.id}` : review ? `review-${review.id}` : "description";
+  const postId = postIdIn(event, delivery);
   if (["opened", "created", "submitted"].includes(action)) return { action: "posted", by, at, postId };
   if (action === "dismissed") return { action, by, at, postId };
   if (action === "edited" && changes?.body) return { action, by, at, postId, digest: editDigest(body ?? "") };
