@@ -66,7 +66,8 @@ export function watchOf(exchanges: readonly Exchange[], rulesCommit: string): Wa
       const blob = failure ? undefined : ((answer as FileBlob | null)?.id ?? null);
       watch.shared.push({ repository: first.toLowerCase(), path: String(args[2]), blob });
     }
-    if (question === "checkRuns") watch.ciOn.push(first);
+    const readsCi = question === "checkRuns" || question === "commitStatuses";
+    if (readsCi && !watch.ciOn.includes(first)) watch.ciOn.push(first);
     if (question === "run") watch.runIds.push(first);
     if (question === "runsOn") watch.runsOn.push({ workflow: first, commits: strings.parse(args[1]) });
     if (question === "dispatchedRuns") watch.dispatched.push({ workflow: first, title: second });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { watchesRun, watchOf } from "../../src/worker/watch.ts";
 import { givenPull } from "./given.ts";
 import { POLICY, POLICY_PATH, SIGNOFF } from "./service-repository.ts";
 
@@ -25,6 +26,12 @@ test("a check run or a status from another CI brings a new verdict", async () =>
   repository.addStatus({ ...status, state: "failure" });
   repository.addStatus({ ...status, state: "success", by: "author" });
   expect(await verdict()).toBe("REJECTED");
+});
+
+test.each(["checkRuns", "commitStatuses"])("a check that reads only %s is woken by CI", (question) => {
+  const watch = watchOf([{ question, args: ["head"], answer: [] }], "tip");
+  const news = { id: "", workflow: "", title: "", attempt: 1, completed: false };
+  expect(["head", "other"].map((commit) => watchesRun(watch, { ...news, commit }))).toEqual([true, false]);
 });
 
 test("an App that may not read statuses still judges by check runs, and says what it lacks", async () => {
