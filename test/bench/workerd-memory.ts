@@ -17,7 +17,7 @@ import { type RealPull, realPulls } from "./real-pulls.ts";
 
 const LIMIT_MB = 128;
 const PAUSE_MS = { watching: 10, collecting: 100 };
-const PATIENCE_MS = 5 * 60_000;
+const PATIENCE_MS = 10 * 60_000;
 const SIGNER = "sample-owner";
 const POLICY_TEXT = `extends: ${POLICY}\n`;
 
@@ -63,18 +63,20 @@ async function addSigned(github: StandIn, clone: Clone, directory: string, chang
 }
 
 /** The verdict of each pull request that has been evaluated to the end, and whose record has reached D1. */
-async function finished({ log, db }: Deployment) {
-  const failure = log.find((line) => /evaluation\.(failed|died)/.test(line));
-  if (failure) throw new Error(`An evaluation did not finish: ${failure}`);
+async function finished({ github, log, db }: Deployment) {
   const { results } = await db.prepare("SELECT digest FROM records").all();
   const published = log.filter((line) => line.includes("verdict.published")).map((line) => JSON.parse(line));
-  const copied = published.filter(({ record }) => results.some(({ digest }) => digest === record));
-  return new Map(copied.map(({ pr, verdict }) => [pr, verdict]));
+  const isFinal = ({ record, repository, head }) =>
+    results.some(({ digest }) => digest === record) &&
+    // On a busy machine a call may be lost. That evaluation has read too little, and the Worker tries again.
+    !JSON.stringify(github.repositories.get(repository).checkRun(head)).includes("did not answer");
+  const latest = new Map(published.map((line) => [line.pr, line]));
+  return new Map([...latest.values()].filter(isFinal).map(({ pr, verdict }) => [pr, verdict]));
 }
 
 /** Delivers all the sign-offs at once, and samples the heap until the last verdict is stored. */
 async function sampleHeap(deployment: Deployment, port: number, count: number, collects: boolean) {
-  const { github } = deployment;
+  const { github, log } = deployment;
   const ask = await inspect(port);
   // workerd never answers `collectGarbage`, but V8 also collects before it gives this profile.
   if (collects) await ask("HeapProfiler.startSampling", { samplingInterval: 2 ** 30 });
@@ -90,7 +92,8 @@ async function sampleHeap(deployment: Deployment, port: number, count: number, c
     const reviews = github.outbox.splice(0).filter(({ event }) => event === "pull_request_review");
     await Promise.all(reviews.map((delivery) => github.deliver(delivery)));
     for (; verdicts.size < count; await sleep(500)) {
-      if (Date.now() > deadline) throw new Error(`Only ${verdicts.size} of ${count} verdicts came.`);
+      if (Date.now() > deadline)
+        throw new Error([`Only ${verdicts.size} of ${count} verdicts came.`, ...log.slice(-10)].join("\n"));
       verdicts = await finished(deployment);
     }
   }
