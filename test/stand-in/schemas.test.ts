@@ -37,7 +37,7 @@ describe("REST", () => {
         ["issues", "pulls"].map((area) => `${method} ${path.replace(":area{issues|pulls}", area)}`),
       )
       // GitHub describes the archive format as a parameter whose only value is `zip`.
-      .map((route) => route.replace("/api/v3", "").replace(/:\w+|zip$/g, "*"));
+      .map((route) => route.replace("/api/v3", "").replace(/:\w+(\{\.\+\})?|zip$/g, "*"));
     expect(served).toContain("GET /repos/*/*/compare/*");
     expect(served.filter((route) => !published.includes(route))).toEqual([]);
   });
