@@ -63,8 +63,16 @@ function todaysFiles(salt: string) {
     name,
     todayEntry({ "srt-recipe-dir": name, scenarios: agentic(rows) }),
   ]);
-  const recipes = names.flatMap((name) =>
-    sizes.map((tp) => [TODAY.recipe.replace(/lynx.*/, `${name}/tp${tp}.yaml`), recipeOf(tp, name)]),
+  // As among real recipes, a few have a form that only the full YAML library reads.
+  const written = (text: string, index: number) =>
+    index % 25 === 0
+      ? text.replace("base:\n", "base:\n  description: >-\n    Text over\n    two lines\n")
+      : text;
+  const recipes = names.flatMap((name, index) =>
+    sizes.map((tp) => [
+      TODAY.recipe.replace(/lynx.*/, `${name}/tp${tp}.yaml`),
+      written(recipeOf(tp, name), index),
+    ]),
   );
   return {
     ".github/CODEOWNERS": "* @owner\n",
