@@ -12,7 +12,7 @@ import {
 import { mentionsInSharedCode } from "../submission/mentions.ts";
 import type { Setting } from "../submission/model.ts";
 import { remembered } from "../submission/repository.ts";
-import { argumentName, isNamed, nameMatcher, SERVER_ROLES, UNKNOWN_OPTIONS } from "../submission/settings.ts";
+import { argumentName, isNamed, isServerRole, nameMatcher, UNKNOWN_OPTIONS } from "../submission/settings.ts";
 import {
   changedSubjects,
   coverage,
@@ -42,8 +42,8 @@ const options = z.strictObject({
 });
 type Options = z.infer<typeof options>;
 
-type Weight = "removes" | "native" | "unknown";
-type Weigher = (setting: Setting, prefix: string | null) => Weight | null;
+type Effect = "removes" | "native" | "unknown";
+type EffectOf = (setting: Setting, prefix: string | null) => Effect | null;
 
 const DOES_NOTHING = /^(?:0|false|)$/i;
 
@@ -60,7 +60,7 @@ function overriddenKeys({ role, kind, name }: Setting, overrides: readonly strin
   return at < 0 ? null : parts.slice(at + 1);
 }
 
-function weigherFor(settings: Options): Weigher {
+function effectsBy(settings: Options): EffectOf {
   const overrides = settings.overrides.map(argumentName);
   const [removes, isHarmless] = [keyMatcher(settings.removes), keyMatcher(settings.harmless)];
   const isDoubtful = isNamed(settings.doubtful);
@@ -79,8 +79,7 @@ function weigherFor(settings: Options): Weigher {
       isDoubtfulVariable(name) || isDoubtfulOption(name) || overrides.some((option) => name.includes(option)),
   );
   return (setting, prefix) => {
-    if (setting.name === UNKNOWN_OPTIONS)
-      return SERVER_ROLES.some((role) => role === setting.role) ? "unknown" : null;
+    if (setting.name === UNKNOWN_OPTIONS) return isServerRole(setting.role) ? "unknown" : null;
     if (setting.role !== "model" && !mayMatter(setting.name)) return null;
     const keys = overriddenKeys(setting, overrides);
     if (keys === null) return isDoubtful(setting) && !isOff(setting) ? "unknown" : null;
@@ -116,7 +115,7 @@ async function isInherited(context: PullContext, subject: Subject, setting: Sett
   return before?.text.split("\n").some((row) => row.trim() === written) ?? false;
 }
 
-const SAYINGS: Record<Weight, Pick<Remark, "level" | "message" | "fix">> = {
+const MESSAGES: Record<Effect, Pick<Remark, "level" | "message" | "fix">> = {
   removes: {
     level: "fail",
     message: "removes computation that the model natively does",
@@ -139,26 +138,26 @@ function describe({ name, value }: Setting): string {
   return code(value === null ? name : `${name}=${value}`);
 }
 
-function remarkOn(weight: Weight, inherited: boolean, settings: Setting[]): Remark[] {
+function remarkOn(effect: Effect, inherited: boolean, settings: Setting[]): Remark[] {
   const [first] = settings;
-  if (!first || (inherited && weight !== "removes")) return [];
+  if (!first || (inherited && effect !== "removes")) return [];
   const shown = new Set(settings.map(describe));
-  const { level, message, fix } = SAYINGS[weight];
+  const { level, message, fix } = MESSAGES[effect];
   const said = `setting ${listed([...shown])} ${message}.${inherited ? " It was there before this change." : ""}`;
   return [{ level: inherited ? "warn" : level, message: said, fix, path: first.path, line: first.line }];
 }
 
-async function judge(context: PullContext, subject: Subject, weigh: Weigher): Promise<Remark[]> {
-  const weighed = subject.launch.settings
-    .filter((setting) => weigh(setting, subject.prefix))
-    .map((setting) => ({ setting, weight: weigh(setting, subject.prefix) }));
-  if (weighed.length + subject.launch.gaps.length === 0) return [];
-  const inherited = await Promise.all(weighed.map(({ setting }) => isInherited(context, subject, setting)));
-  const remarks = (["removes", "native", "unknown"] as const).flatMap((weight) =>
+async function judge(context: PullContext, subject: Subject, effectOf: EffectOf): Promise<Remark[]> {
+  const effects = subject.launch.settings
+    .filter((setting) => effectOf(setting, subject.prefix))
+    .map((setting) => ({ setting, effect: effectOf(setting, subject.prefix) }));
+  if (effects.length + subject.launch.gaps.length === 0) return [];
+  const inherited = await Promise.all(effects.map(({ setting }) => isInherited(context, subject, setting)));
+  const remarks = (["removes", "native", "unknown"] as const).flatMap((effect) =>
     (subject.edited ? [false, true] : [false]).flatMap((old) => {
-      const group = weighed.filter((each, index) => each.weight === weight && inherited[index] === old);
+      const group = effects.filter((each, index) => each.effect === effect && inherited[index] === old);
       return remarkOn(
-        weight,
+        effect,
         old,
         group.map(({ setting }) => setting),
       );
@@ -181,15 +180,15 @@ export const architecture = defineCheck({
   options,
   dryRun: everyConfig,
   async run(context, settings) {
-    const weigh = weigherFor(settings);
-    const subjects = await changedSubjects(context, (setting) => weigh(setting, null) !== null);
-    const findings = await judgeLaunches(context, subjects, (subject) => judge(context, subject, weigh));
+    const effectOf = effectsBy(settings);
+    const subjects = await changedSubjects(context, (setting) => effectOf(setting, null) !== null);
+    const findings = await judgeLaunches(context, subjects, (subject) => judge(context, subject, effectOf));
     const isOverride = isNamed(settings.overrides);
     const mentions = (await mentionsInSharedCode(context)).filter(
-      (each) => isOverride(each) || weigh(each, null) !== null,
+      (each) => isOverride(each) || effectOf(each, null) !== null,
     );
     for (const { name, path, line } of mentions) {
-      const { level, message, fix } = SAYINGS.unknown;
+      const { level, message, fix } = MESSAGES.unknown;
       if (!findings.some((each) => each.path === path))
         findings.push({
           level,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import {
   type CheckContext,
   code,
+  codeList,
   conclude,
   defineCheck,
   type Finding,
@@ -137,10 +138,7 @@ function exclusionRemarks(subject: Subject, formers: Subject[], options: Options
       .map((list) => list.filter((layer) => !kept.includes(layer)))
       .sort((one, other) => one.length - other.length);
     if (lost.length === 0) return [];
-    const message = `Its online quantization no longer excludes ${listed(
-      lost.map((layer) => code(layer)),
-      { most: 8 },
-    )}.`;
+    const message = `Its online quantization no longer excludes ${codeList(lost, { most: 8 })}.`;
     return [
       {
         level: "judgement",
@@ -159,9 +157,7 @@ function checkpointRemarks(subject: Subject, formers: Subject[], options: Option
   if (!speculation || drafted.length === 0) return [];
   const label = ({ launch, point }: Subject): string => {
     const models = launch.speculation?.draftModels ?? [];
-    return models.length > 0
-      ? listed(models.map((model) => code(model)))
-      : `the own head of ${code(point?.entry.model ?? "")}`;
+    return models.length > 0 ? codeList(models) : `the own head of ${code(point?.entry.model ?? "")}`;
   };
   const revisions = newValues(subject, formers, options["draft-revisions"]).map((each) =>
     pointOut(each, "which changes the draft's checkpoint"),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import {
   code,
+  codeList,
   conclude,
   defineCheck,
   type Finding,
@@ -21,7 +22,7 @@ function sameModelAndHardware(one: Entry, other: Entry): boolean {
   return one.prefix === other.prefix && (one.hardware ?? one.runner) === (other.hardware ?? other.runner);
 }
 
-function sameSlot(one: Entry, other: Entry | null): boolean {
+function sameModelHardwareAndEngine(one: Entry, other: Entry | null): boolean {
   return other !== null && sameModelAndHardware(one, other) && one.engine === other.engine;
 }
 
@@ -33,16 +34,15 @@ function predecessorIn(configs: Configs, entry: Entry, first: string[]): Entry |
 
 /** For an entry that has no predecessor on the target branch. */
 function report(entry: Entry, { head, changedEntries }: Submission, first: string[]): Finding {
-  const engines = listed(
-    first.map((engine) => code(engine)),
-    { joiner: "or" },
-  );
-  const slot = `${code(entry.prefix)} on ${entry.hardware?.toUpperCase() ?? code(entry.runner)}`;
-  const found = `${code(entry.key)} adds ${code(entry.framework)} for ${slot}, and the target branch has no active ${engines} entry for that model and hardware.`;
+  const engines = codeList(first, { joiner: "or" });
+  const target = `${code(entry.prefix)} on ${entry.hardware?.toUpperCase() ?? code(entry.runner)}`;
+  const found = `${code(entry.key)} adds ${code(entry.framework)} for ${target}, and the target branch has no active ${engines} entry for that model and hardware.`;
   const finding = { path: entry.path, line: entry.line, fix: `Merge a ${engines} entry for it first.` };
   const changed = new Set(changedEntries.map(({ key }) => key));
   const alongside = predecessorIn(head, entry, first);
-  const replaced = changedEntries.find(({ before, after }) => after === null && sameSlot(entry, before));
+  const replaced = changedEntries.find(
+    ({ before, after }) => after === null && sameModelHardwareAndEngine(entry, before),
+  );
   if (alongside && changed.has(alongside.key)) {
     return {
       ...finding,
@@ -71,7 +71,7 @@ export const engineOrder = defineCheck({
   async run(context, { first, exception }) {
     const submission = await submissionOf(context);
     const added = submission.changedEntries.flatMap(({ before, after }) =>
-      after && !first.includes(after.engine) && !sameSlot(after, before) ? [after] : [],
+      after && !first.includes(after.engine) && !sameModelHardwareAndEngine(after, before) ? [after] : [],
     );
     if (added.length === 0)
       return {

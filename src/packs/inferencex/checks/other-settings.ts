@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { code, conclude, defineCheck, listed, notApplicable, oneOrMany } from "../../../engine/pack-api.ts";
 import type { Setting } from "../submission/model.ts";
-import { isNamed, SERVER_ROLES } from "../submission/settings.ts";
+import { isNamed, isServerRole } from "../submission/settings.ts";
 import {
   changedSubjects,
   coverage,
@@ -36,7 +36,7 @@ export const otherSettings = defineCheck({
       const hasUpstream = Object.hasOwn(rules?.upstreams ?? {}, subject.engine ?? "");
       // Every field of a new recipe is new, so there only the servers and the router count.
       const isLeft = ({ role }: Setting): boolean =>
-        SERVER_ROLES.some((each) => each === role) ? !hasUpstream : role === "frontend" || former.length > 0;
+        isServerRole(role) ? !hasUpstream : role === "frontend" || former.length > 0;
       const settings = subject.launch.settings.filter(
         (each) =>
           context.paths.includes(each.path) &&

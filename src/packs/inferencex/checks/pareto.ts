@@ -16,6 +16,7 @@ import { submissionOf } from "../submission/submission.ts";
 import { findSweep, WAITS_FOR_SWEEP } from "../sweep/find-sweep.ts";
 import { nothingToSweep, sweepPlan } from "../sweep/plan.ts";
 import {
+  artifactOption,
   type ConfiguredPoint,
   configuredPoints,
   kindOf,
@@ -26,7 +27,7 @@ import {
 import { sweepRulesOf } from "../sweep/sweep-rules.ts";
 
 const metricsSchema = z.strictObject({
-  artifact: z.string().min(1).describe("The artifacts that hold the results; * is a wildcard"),
+  artifact: artifactOption,
   latency: oneOrMany(z.string()).describe("The field of a result; nested keys are joined by dots"),
   throughput: oneOrMany(z.string()),
 });

@@ -14,6 +14,7 @@ import {
 import { findSweep, WAITS_FOR_SWEEP } from "../sweep/find-sweep.ts";
 import { nothingToSweep, sweepPlan } from "../sweep/plan.ts";
 import {
+  artifactOption,
   type ConfiguredPoint,
   configuredPoints,
   kindOf,
@@ -28,7 +29,7 @@ import {
 const named = z.record(z.string(), oneOrMany(z.string())).default({});
 
 const metricsSchema = z.strictObject({
-  artifact: z.string().min(1).describe("The artifacts that hold the results; * is a wildcard"),
+  artifact: artifactOption,
   higher: named.describe("Metrics that should be high, each with its field; `1/field` is a reciprocal"),
   lower: named.describe("Metrics that should be low"),
 });

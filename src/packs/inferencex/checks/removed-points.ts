@@ -17,6 +17,7 @@ import { submissionOf } from "../submission/submission.ts";
 import { findSweep, WAITS_FOR_SWEEP } from "../sweep/find-sweep.ts";
 import { sweepPlan } from "../sweep/plan.ts";
 import {
+  artifactOption,
   type ConfiguredPoint,
   configuredPoints,
   kindOf,
@@ -30,7 +31,7 @@ import {
 } from "../sweep/results.ts";
 
 const metricsSchema = z.strictObject({
-  artifact: z.string().min(1).describe("The artifacts that hold the results; * is a wildcard"),
+  artifact: artifactOption,
   throughput: oneOrMany(z.string()).describe("The field of a result; nested keys are joined by dots"),
   interactivity: oneOrMany(z.string()).describe("`1/field` is the reciprocal of a field"),
 });

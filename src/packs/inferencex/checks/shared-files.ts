@@ -1,6 +1,7 @@
 import * as z from "zod";
 import {
   code,
+  codeList,
   conclude,
   counted,
   defineCheck,
@@ -38,10 +39,9 @@ function changedSettings(path: string, changed: Setting[], { points }: Submissio
 function unreadFiles(paths: string[]): Finding[] {
   return groupBy(paths, folderOf).map(([path, ...others]) => ({
     level: "judgement",
-    message: `${listed(
-      [path, ...others].map((each) => code(each)),
-      { most: MAX_NAMED },
-    )} can reach a launch, and no check can tell with what effect.`,
+    message: `${codeList([path, ...others], {
+      most: MAX_NAMED,
+    })} can reach a launch, and no check can tell with what effect.`,
     fix: "Read the change, and confirm that it alters no result unfairly.",
     path,
     related: others.map((other) => ({ path: other })),
@@ -62,6 +62,6 @@ export const sharedFiles = defineCheck({
     ];
     if (paths.length === 0)
       return { ...notApplicable("The change touches no file that launches share."), findings };
-    return conclude(findings, `No setting changes in ${listed(blocks.map((path) => code(path)))}.`);
+    return conclude(findings, `No setting changes in ${codeList(blocks)}.`);
   },
 });

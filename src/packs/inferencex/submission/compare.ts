@@ -8,8 +8,7 @@ import {
   type RepeatedKey,
   repeatedKeys,
 } from "../../../engine/pack-api.ts";
-import type { ChangelogEntry } from "../checks/changelog/entry.ts";
-import { entrySelects } from "../checks/changelog/keys.ts";
+import { type ChangelogEntry, entrySelects } from "../checks/changelog/entry.ts";
 import { openConfigs } from "./configs.ts";
 import { causesInEntry, rowIdentity } from "./entry-causes.ts";
 import { causesInFiles, type Sides } from "./file-causes.ts";

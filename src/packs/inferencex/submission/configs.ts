@@ -1,11 +1,11 @@
 import { code, type Finding } from "../../../engine/pack-api.ts";
 import { readEntry } from "./entry.ts";
 import { Launcher } from "./launch/launcher.ts";
-import { launchFilesOf } from "./launch-files.ts";
 import { type MasterBlock, type Masters, problemFrom } from "./masters.ts";
 import type { Configs, Entry, Point } from "./model.ts";
 import { readPoints } from "./points.ts";
 import type { Repository } from "./repository.ts";
+import { launchFilesOf } from "./routes.ts";
 
 export function openConfigs(repository: Repository, masters: Masters): Configs {
   const problems: Finding[] = [...masters.broken.values()];

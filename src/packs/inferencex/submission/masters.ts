@@ -4,6 +4,7 @@ import {
   type Finding,
   findingFromError,
   globMatcher,
+  isUnreadable,
   type RepeatedKey,
   splitYaml,
   type YamlBlock,
@@ -26,7 +27,7 @@ export interface Masters {
 
 /** Bad input becomes a finding. Evidence that is merely late is still thrown, since it may yet come. */
 export function problemFrom(error: unknown): Finding {
-  if (error instanceof EvidenceError && error.kind === "unreadable") return findingFromError(error);
+  if (isUnreadable(error)) return findingFromError(error);
   throw error;
 }
 

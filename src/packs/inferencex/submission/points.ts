@@ -1,7 +1,7 @@
 import { entriesAt, itemsAt, nodeAt, textAt, type YamlNode } from "../../../engine/pack-api.ts";
 import { isTrue } from "./entry.ts";
 import type { Layout } from "./layout-schema.ts";
-import type { Entry, Point, Scenario, ServerRole, Workers } from "./model.ts";
+import type { Configs, Entry, Point, Scenario, ServerRole, Workers } from "./model.ts";
 
 /** Before entries had `scenarios`, they had only fixed lengths, under this key. */
 const OLDER_SCENARIOS = "seq-len-configs";
@@ -90,6 +90,16 @@ export function readPoints(entry: Entry, layout: Layout): Point[] {
       variables: variablesOf(row, entry.path),
     })),
   );
+}
+
+export function offloadsKv(point: Point): boolean {
+  return (textAt(fieldOf(point, "kv-offloading")) ?? "none") !== "none";
+}
+
+/** The rows that a point's config had for the same scenario at another commit. */
+export function formerPoints(earlier: Configs, { entry, scenario }: Point): Point[] {
+  const before = earlier.entry(entry.key);
+  return before ? earlier.pointsOf(before).filter((point) => point.scenario.name === scenario.name) : [];
 }
 
 /** A field by dotted name, from the row, else its scenario, else its entry. */

@@ -5,6 +5,10 @@ import type { Launch, Point, Role, ServerRole, Setting } from "./model.ts";
 
 export const SERVER_ROLES: readonly ServerRole[] = ["aggregate", "prefill", "decode"];
 
+export function isServerRole(role: Role): role is ServerRole {
+  return SERVER_ROLES.some((each) => each === role);
+}
+
 /** The name of a word of a command that is not known, and may hold any options. */
 export const UNKNOWN_OPTIONS = "…";
 

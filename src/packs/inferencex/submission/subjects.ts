@@ -1,7 +1,8 @@
-import { code, type Finding, listed, type PullContext } from "../../../engine/pack-api.ts";
+import { code, type Finding, groupBy, listed, type PullContext } from "../../../engine/pack-api.ts";
 import { flatMapInBatches } from "../in-batches.ts";
 import { type Candidate, candidateOfPoint, candidatesOf } from "./candidates.ts";
 import type { Gap, Launch, Setting, Submission } from "./model.ts";
+import { formerPoints } from "./points.ts";
 import { isEdit, submissionOf } from "./submission.ts";
 
 /** One launch to judge. */
@@ -60,10 +61,7 @@ export function mayBeSpeculative({ launch, declaresSpeculation }: Subject): bool
 
 /** How the same entry and scenario were launched before the change. */
 export function formerSubjects({ base }: Submission, { point }: Subject): Promise<Subject[]> {
-  const entry = point && base.entry(point.entry.key);
-  const points = entry
-    ? base.pointsOf(entry).filter(({ scenario }) => scenario.name === point.scenario.name)
-    : [];
+  const points = point ? formerPoints(base, point) : [];
   return subjectsOf(points.map((each) => candidateOfPoint(base, each)));
 }
 
@@ -79,16 +77,16 @@ export function unreadableRemarks({ launch }: Subject): Remark[] {
 }
 
 function grouped(judged: { subject: Subject; remark: Remark }[]): Finding[] {
-  const groups = new Map<string, { remark: Remark; labels: Set<string> }>();
-  for (const { subject, remark } of judged) {
-    const key = JSON.stringify([remark.message, remark.whole ? "" : remark.path]);
-    const group = groups.get(key) ?? { remark, labels: new Set() };
-    groups.set(key, group);
-    group.labels.add(subject.label);
-  }
-  return [...groups.values()].map(({ remark: { whole, ...finding }, labels }) =>
-    whole ? finding : { ...finding, message: `${listed([...labels], { most: 2 })}: ${finding.message}` },
+  const groups = groupBy(judged, ({ remark }) =>
+    JSON.stringify([remark.message, remark.whole ? "" : remark.path]),
   );
+  return groups.map((same) => {
+    const { whole, ...finding } = same[0].remark;
+    const labels = new Set(same.map(({ subject }) => subject.label));
+    return whole
+      ? finding
+      : { ...finding, message: `${listed([...labels], { most: 2 })}: ${finding.message}` };
+  });
 }
 
 /**

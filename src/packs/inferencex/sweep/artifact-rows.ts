@@ -9,7 +9,7 @@ import {
   type Run,
 } from "../../../engine/pack-api.ts";
 
-export const MAX_ARTIFACTS_READ = 200;
+const MAX_ARTIFACTS_READ = 200;
 
 /** A re-run uploads an artifact again under the same name and a higher id. */
 function newestByName(artifacts: Artifact[]): Artifact[] {

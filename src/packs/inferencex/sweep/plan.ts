@@ -6,8 +6,7 @@ import {
   type PullContext,
 } from "../../../engine/pack-api.ts";
 import { newChangelogEntries } from "../checks/changelog/change.ts";
-import type { ChangelogEntry } from "../checks/changelog/entry.ts";
-import { entrySelects, makesBenchmarks, makesEvals } from "../checks/changelog/keys.ts";
+import { type ChangelogEntry, entrySelects, makesBenchmarks, makesEvals } from "../checks/changelog/entry.ts";
 import type { AffectedPoint, Point } from "../submission/model.ts";
 import { submissionOf } from "../submission/submission.ts";
 import { seriesName } from "./series.ts";

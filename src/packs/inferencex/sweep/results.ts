@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { type PullContext, type Run, textAt } from "../../../engine/pack-api.ts";
+import type { PullContext, Run } from "../../../engine/pack-api.ts";
 import type { Point } from "../submission/model.ts";
-import { fieldOf } from "../submission/points.ts";
+import { offloadsKv } from "../submission/points.ts";
 import { artifactRows } from "./artifact-rows.ts";
 import { hardwareOf, publishedBenchmarks, publishedName } from "./published.ts";
 
@@ -66,8 +66,7 @@ function deploymentName([first, second]: Workers[], offloads: boolean): string {
 }
 
 export function deploymentOf(point: Point): string {
-  const offloads = (textAt(fieldOf(point, "kv-offloading")) ?? "none") !== "none";
-  return deploymentName(point.workers, offloads && point.scenario.agentic);
+  return deploymentName(point.workers, offloadsKv(point) && point.scenario.agentic);
 }
 
 export function positionKey({ curve, deployment, concurrency }: Position): string {
@@ -173,6 +172,11 @@ function fromArtifact(context: PullContext, row: z.infer<typeof artifactRowSchem
     metric: (fields) => metricOf(fields, read),
   };
 }
+
+export const artifactOption = z
+  .string()
+  .min(1)
+  .describe("The artifacts that hold the results; * is a wildcard");
 
 /** The artifacts that hold each kind of result; `*` is a wildcard. */
 export interface ResultArtifacts {

@@ -1,13 +1,12 @@
 import { code, counted, type Finding, listed, textAt } from "../../../../engine/pack-api.ts";
 import type { Configs, Entry, Point, Source, Submission } from "../../submission/model.ts";
-import { fieldOf } from "../../submission/points.ts";
+import { fieldOf, offloadsKv } from "../../submission/points.ts";
 import { pointLabel } from "../../submission/settings.ts";
 import { recipeIdentity } from "../../sweep/setting-changes.ts";
-import type { ChangelogEntry } from "../changelog/entry.ts";
-import { entrySelects } from "../changelog/keys.ts";
+import { type ChangelogEntry, entrySelects } from "../changelog/entry.ts";
 
 /** A row at one of its concurrencies: what the sweep generates, and the dashboard draws as one point. */
-interface Cell {
+interface RowConcurrency {
   point: Point;
   concurrency: number;
 }
@@ -15,7 +14,6 @@ interface Cell {
 /** Equal for rows that the dashboard draws as one curve on one image. */
 function curveIdentity(point: Point): string {
   const { entry, scenario } = point;
-  const offloads = (textAt(fieldOf(point, "kv-offloading")) ?? "none") !== "none";
   const hardware = ["prefill.hardware", "decode.hardware"].map((field) => textAt(fieldOf(point, field)));
   const { model, prefix, precision, framework, runner, disaggregated, image } = entry;
   const speculation = scenario.agentic ? "" : point.speculation;
@@ -28,24 +26,24 @@ function curveIdentity(point: Point): string {
     disaggregated,
     image,
     scenario.name,
-    offloads,
+    offloadsKv(point),
     speculation,
     hardware,
   ]);
 }
 
-function cellsOf(configs: Configs, entry: Entry): Map<string, Cell> {
-  const cells = configs.pointsOf(entry).flatMap((point) => {
+function rowConcurrenciesOf(configs: Configs, entry: Entry): Map<string, RowConcurrency> {
+  const all = configs.pointsOf(entry).flatMap((point) => {
     const identity = recipeIdentity(point);
     return point.concurrencies.map(
       (concurrency) => [`${identity} ${concurrency}`, { point, concurrency }] as const,
     );
   });
-  return new Map(cells);
+  return new Map(all);
 }
 
-function cellsOnlyIn(cells: Map<string, Cell>, others: Map<string, Cell>): Cell[] {
-  return [...cells].filter(([identity]) => !others.has(identity)).map(([, cell]) => cell);
+function onlyIn(all: Map<string, RowConcurrency>, others: Map<string, RowConcurrency>): RowConcurrency[] {
+  return [...all].filter(([identity]) => !others.has(identity)).map(([, each]) => each);
 }
 
 export function violation(message: string, { path, line }: Partial<Source>): Finding {
@@ -53,7 +51,7 @@ export function violation(message: string, { path, line }: Partial<Source>): Fin
   return { level: "fail", message, path, line, fix };
 }
 
-function lossFindings(lost: Cell[], after: Entry, submission: Submission): Finding[] {
+function lossFindings(lost: RowConcurrency[], after: Entry, submission: Submission): Finding[] {
   const [first] = lost;
   if (!first) return [];
   const causes = submission.points
@@ -74,7 +72,7 @@ function lossFindings(lost: Cell[], after: Entry, submission: Submission): Findi
   ];
 }
 
-function strayFindings(added: Cell[], curves: Set<string>, notes: ChangelogEntry[]): Finding[] {
+function strayFindings(added: RowConcurrency[], curves: Set<string>, notes: ChangelogEntry[]): Finding[] {
   return [...new Set(added.map(({ point }) => point))].flatMap((point) => {
     if (!notes.some((note) => entrySelects(note, point.entry.key, point.scenario.type))) {
       return [violation(`${pointLabel(point)} gains points, and no append-only entry selects it.`, point)];
@@ -93,14 +91,14 @@ function strayFindings(added: Cell[], curves: Set<string>, notes: ChangelogEntry
 export function judgeAdditions(
   submission: Submission,
   notes: ChangelogEntry[],
-): { findings: Finding[]; added: Cell[] } {
+): { findings: Finding[]; added: RowConcurrency[] } {
   const { base, head } = submission;
   const selected = base.keys
     .filter((key) => notes.some((note) => entrySelects(note, key)))
     .flatMap((key) => base.entry(key) ?? []);
   const curves = new Set(selected.flatMap((entry) => base.pointsOf(entry)).map(curveIdentity));
   const findings: Finding[] = [];
-  const added: Cell[] = [];
+  const added: RowConcurrency[] = [];
   for (const { key, before, after } of submission.changedEntries) {
     if (!after)
       findings.push({
@@ -112,8 +110,8 @@ export function judgeAdditions(
         violation(`${code(key)} is a new config, and points may only be added to an existing one.`, after),
       );
     else {
-      const [old, now] = [cellsOf(base, before), cellsOf(head, after)];
-      const [lost, gained] = [cellsOnlyIn(old, now), cellsOnlyIn(now, old)];
+      const [old, now] = [rowConcurrenciesOf(base, before), rowConcurrenciesOf(head, after)];
+      const [lost, gained] = [onlyIn(old, now), onlyIn(now, old)];
       findings.push(
         ...(lost.length > 0 ? lossFindings(lost, after, submission) : strayFindings(gained, curves, notes)),
       );

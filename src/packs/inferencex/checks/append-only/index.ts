@@ -1,13 +1,12 @@
 import * as z from "zod";
 import {
-  code,
+  codeList,
   conclude,
   counted,
   defineCheck,
   type Finding,
   globMatcher,
   globs,
-  listed,
   notApplicable,
 } from "../../../../engine/pack-api.ts";
 import { sharedCode } from "../../submission/mentions.ts";
@@ -22,7 +21,7 @@ const options = z.strictObject({
 
 function sharedFindings(paths: string[]): Finding[] {
   if (paths.length === 0) return [];
-  const message = `This pull request also changes ${listed(paths.map((path) => code(path)))}, which existing points may use.`;
+  const message = `This pull request also changes ${codeList(paths)}, which existing points may use.`;
   return [
     {
       level: "judgement",

@@ -9,8 +9,7 @@ import {
   type YamlBlock,
 } from "../../../../engine/pack-api.ts";
 import { submissionField } from "../../submission/layout-schema.ts";
-import type { ChangelogEntry } from "./entry.ts";
-import { identityWithoutLink, readEntry } from "./read-entry.ts";
+import { type ChangelogEntry, identityWithoutLink, readEntry } from "./entry.ts";
 
 /** What a change does to the changelog, comparing parsed entries as a multiset. */
 export interface ChangelogChange {

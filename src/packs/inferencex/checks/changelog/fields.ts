@@ -1,6 +1,5 @@
 import { code, type Finding, repeatedKeys, suggestName } from "../../../../engine/pack-api.ts";
-import type { ChangelogEntry } from "./entry.ts";
-import { readFlag } from "./read-entry.ts";
+import { type ChangelogEntry, readFlag } from "./entry.ts";
 
 interface Shape {
   expected: string;

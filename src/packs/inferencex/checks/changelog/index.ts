@@ -3,8 +3,8 @@ import {
   conclude,
   counted,
   defineCheck,
-  EvidenceError,
   type Finding,
+  isUnreadable,
   notApplicable,
   type Outcome,
   oneOrMany,
@@ -13,10 +13,9 @@ import {
 } from "../../../../engine/pack-api.ts";
 import { submissionOf } from "../../submission/submission.ts";
 import { type ChangelogChange, changelogChange, changelogPlaces } from "./change.ts";
-import type { ChangelogEntry } from "./entry.ts";
+import { type ChangelogEntry, makesBenchmarks } from "./entry.ts";
 import { fieldFindings } from "./fields.ts";
 import { historyFindings, layoutFindings, ownPart } from "./history.ts";
-import { makesBenchmarks } from "./keys.ts";
 import { linkFindings } from "./links.ts";
 import { keyFindings, scenarioFindings } from "./selection.ts";
 
@@ -81,7 +80,7 @@ async function judge(context: PullContext, whole: ChangelogChange, options: Opti
 
 /** A changelog that does not parse is this check's failure; to other checks it is only missing evidence. */
 function parseFinding(context: PullContext, error: unknown): Finding {
-  if (!(error instanceof EvidenceError) || error.kind !== "unreadable") throw error;
+  if (!isUnreadable(error)) throw error;
   const { path, line, commit } = error.details;
   if (line === undefined || !changelogPlaces(context).includes(path ?? "")) throw error;
   if (commit === context.head.commit)

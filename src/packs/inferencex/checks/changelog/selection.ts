@@ -10,8 +10,7 @@ import {
 } from "../../../../engine/pack-api.ts";
 import { submissionField } from "../../submission/layout-schema.ts";
 import type { Configs } from "../../submission/model.ts";
-import type { ChangelogEntry } from "./entry.ts";
-import { entrySelects } from "./keys.ts";
+import { type ChangelogEntry, entrySelects } from "./entry.ts";
 
 /** The keys that stand in the changed master configs only as comments. */
 async function commentedOut(context: PullContext): Promise<Set<string>> {

@@ -3,6 +3,7 @@ import { engineOf } from "../../submission/entry.ts";
 import { isOfKind, kindOf } from "../../submission/launch/shared-blocks.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
 import type { Launch, Point, Setting } from "../../submission/model.ts";
+import { fileNameOf } from "../../submission/paths.ts";
 import { fieldOf } from "../../submission/points.ts";
 import { pointLabel, SERVER_ROLES, settingId, settingsNamed } from "../../submission/settings.ts";
 import type { Agreement } from "./options.ts";
@@ -58,7 +59,7 @@ function unseenSpeculation(point: Point, launch: Launch): Finding[] {
 
 function otherCheckpoints(point: Point, launch: Launch, agreement: Agreement): Finding[] {
   const { model } = point.entry;
-  const own = model.slice(model.lastIndexOf("/") + 1).toLowerCase();
+  const own = fileNameOf(model).toLowerCase();
   return settingsNamed(launch, agreement.checkpoint, SERVER_ROLES)
     .filter(({ value }) => /\w\/\w/.test(value ?? "") && !value?.toLowerCase().includes(own))
     .map(({ name, value, path, line }) => ({

@@ -1,9 +1,9 @@
 import {
   code,
   counted,
-  EvidenceError,
   type Finding,
   findingFromError,
+  isUnreadable,
   type PullContext,
 } from "../../../../engine/pack-api.ts";
 import { parseImage } from "../../image-name.ts";
@@ -17,7 +17,7 @@ import {
   type UsedImage,
 } from "../images/used-images.ts";
 
-export const MAX_IMAGE_LOOKUPS = 40;
+const MAX_IMAGE_LOOKUPS = 40;
 
 async function lookUp(context: PullContext, { image, path, line }: UsedImage): Promise<Finding[]> {
   const parsed = parseImage(image);
@@ -50,7 +50,7 @@ async function lookUp(context: PullContext, { image, path, line }: UsedImage): P
   } catch (error) {
     const finding = { ...findingFromError(error), path, line };
     // A registry that will not tell us is no fault of the author's, and no proof that the image is missing.
-    const isRefusal = error instanceof EvidenceError && error.kind === "unreadable";
+    const isRefusal = isUnreadable(error);
     return [
       isRefusal
         ? { ...finding, level: "judgement", fix: `Confirm that ${code(image)} can be pulled.` }

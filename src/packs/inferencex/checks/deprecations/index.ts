@@ -2,10 +2,10 @@ import * as z from "zod";
 import {
   addDays,
   code,
+  codeList,
   conclude,
   defineCheck,
   hasBegun,
-  listed,
   notApplicable,
   places,
   readRulesFile,
@@ -14,14 +14,14 @@ import {
 import type { Catalogue } from "../../catalogue/catalogue.ts";
 import { readCatalogue } from "../../catalogue/read.ts";
 import { everyConfig, submissionOf } from "../../submission/submission.ts";
-import { looseOffences, type Offence, pointOffences } from "./offences.ts";
-import { reportOffences, subjectOf } from "./report.ts";
+import { reportRetiredUses, subjectOf } from "./report.ts";
+import { type RetiredUse, retiredUsesInFile, retiredUsesInPoints } from "./retired-uses.ts";
 
 const options = z.strictObject({ catalogue: places.describe("The model catalogue, on the target branch") });
 
-function forewarning(offence: Offence, catalogue: Catalogue): string {
-  const { from } = offence.retirement;
-  return from ? ` The last day for ${subjectOf(offence, catalogue)} is ${addDays(from, -1)}.` : "";
+function lastDayNote(use: RetiredUse, catalogue: Catalogue): string {
+  const { from } = use.retirement;
+  return from ? ` The last day for ${subjectOf(use, catalogue)} is ${addDays(from, -1)}.` : "";
 }
 
 export const deprecations = defineCheck({
@@ -40,18 +40,18 @@ export const deprecations = defineCheck({
     }
     const file = await readRulesFile(context, where, "model catalogue");
     const catalogue = readCatalogue(file);
-    const offences = [
-      ...(await pointOffences(context, catalogue, submission)),
-      ...looseFiles.flatMap((loose) => looseOffences(context, catalogue, loose)),
+    const uses = [
+      ...(await retiredUsesInPoints(context, catalogue, submission)),
+      ...looseFiles.flatMap((loose) => retiredUsesInFile(context, catalogue, loose)),
     ];
-    const isDue = ({ retirement }: Offence): boolean => hasBegun(retirement.from, context.now);
-    const ahead = offences.filter((offence) => !isDue(offence));
-    const notes = [...new Set(ahead.map((offence) => forewarning(offence, catalogue)))].slice(0, 3).join("");
-    const findings = [...reportOffences(offences.filter(isDue), catalogue, file), ...problems];
+    const isDue = ({ retirement }: RetiredUse): boolean => hasBegun(retirement.from, context.now);
+    const ahead = uses.filter((use) => !isDue(use));
+    const notes = [...new Set(ahead.map((use) => lastDayNote(use, catalogue)))].slice(0, 3).join("");
+    const findings = [...reportRetiredUses(uses.filter(isDue), catalogue, file), ...problems];
     const prefixes = [...points.map(({ entry }) => entry), ...looseFiles].flatMap(
       ({ prefix }) => prefix ?? [],
     );
-    const models = listed([...new Set(prefixes)].map((prefix) => code(prefix)));
+    const models = codeList([...new Set(prefixes)]);
     return {
       ...conclude(
         findings,

@@ -2,14 +2,15 @@ import {
   addDays,
   code,
   type Finding,
+  groupBy,
   type Level,
   listed,
   type SourceFile,
 } from "../../../../engine/pack-api.ts";
 import type { Catalogue, Retirement } from "../../catalogue/catalogue.ts";
-import type { Contact, Offence } from "./offences.ts";
+import type { RetiredUse, UseKind } from "./retired-uses.ts";
 
-const CONTACTS: Record<Contact, { level: Level; says: (names: string) => string; fix?: string }> = {
+const USE_KINDS: Record<UseKind, { level: Level; says: (names: string) => string; fix?: string }> = {
   adds: { level: "fail", says: (names) => `this pull request adds it in ${names}` },
   changes: { level: "fail", says: (names) => `this pull request changes it in ${names}` },
   undecided: {
@@ -40,7 +41,7 @@ const CONTACTS: Record<Contact, { level: Level; says: (names: string) => string;
 };
 
 /** Such as "`model` single-turn 8k1k". */
-export function subjectOf({ prefix, retirement }: Offence, catalogue: Catalogue): string {
+export function subjectOf({ prefix, retirement }: RetiredUse, catalogue: Catalogue): string {
   const { scenario, precision, withoutSpeculation } = retirement;
   const parts = [
     prefix && code(prefix),
@@ -56,15 +57,15 @@ function endOf({ from, namesLastDay, scenario, precision }: Retirement): string 
   return namesLastDay ? `ended on ${addDays(from, -1)}` : `has been ${state} since ${from}`;
 }
 
-function describe(offences: Offence[], first: Offence, catalogue: Catalogue, file: SourceFile): Finding {
+function describe(uses: RetiredUse[], first: RetiredUse, catalogue: Catalogue, file: SourceFile): Finding {
   const { retirement, contradictedAt, place } = first;
-  const { level, says, fix } = CONTACTS[first.contact];
-  const contact = says(listed([...new Set(offences.map(({ name }) => name))]));
+  const { level, says, fix } = USE_KINDS[first.how];
+  const how = says(listed([...new Set(uses.map(({ name }) => name))]));
   const lines = contradictedAt ? [retirement.line, contradictedAt] : [retirement.line];
   const cited = { ...place, related: lines.map((line) => ({ path: file.path, line, commit: file.commit })) };
   const subject = subjectOf(first, catalogue);
   if (retirement.status === "unclear") {
-    const message = `The catalogue's words ${code(retirement.words)} were not understood. They may retire ${subject}, and ${contact}.`;
+    const message = `The catalogue's words ${code(retirement.words)} were not understood. They may retire ${subject}, and ${how}.`;
     return {
       level: level === "fail" ? "judgement" : level,
       message,
@@ -72,7 +73,7 @@ function describe(offences: Offence[], first: Offence, catalogue: Catalogue, fil
       fix: "Read that line, and confirm that it does not.",
     };
   }
-  const message = `${subject.replace(/^[a-z]/, (letter) => letter.toUpperCase())} ${endOf(retirement)}, and ${contact}.`;
+  const message = `${subject.replace(/^[a-z]/, (letter) => letter.toUpperCase())} ${endOf(retirement)}, and ${how}.`;
   if (contradictedAt) {
     return {
       level: "warn",
@@ -92,22 +93,15 @@ function describe(offences: Offence[], first: Offence, catalogue: Catalogue, fil
 }
 
 /** One finding for each retirement and way of meeting it, however many rows and files do. */
-export function reportOffences(offences: Offence[], catalogue: Catalogue, file: SourceFile): Finding[] {
-  const isFailure = ({ contact }: Offence): boolean => CONTACTS[contact].level === "fail";
-  const failed = new Set(offences.filter(isFailure).map(({ retirement }) => retirement));
-  const groups = new Map<string, Offence[]>();
-  for (const offence of offences.filter((each) => isFailure(each) || !failed.has(each.retirement))) {
-    const key = [
-      offence.retirement.line,
-      subjectOf(offence, catalogue),
-      isFailure(offence) || offence.contact,
-    ].join();
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(offence);
-  }
-  return [...groups.values()].flatMap((group) => {
-    const first = group.find(({ contact }) => contact === "changes") ?? group[0];
-    return first ? [describe(group, first, catalogue, file)] : [];
+export function reportRetiredUses(uses: RetiredUse[], catalogue: Catalogue, file: SourceFile): Finding[] {
+  const isFailure = ({ how }: RetiredUse): boolean => USE_KINDS[how].level === "fail";
+  const failed = new Set(uses.filter(isFailure).map(({ retirement }) => retirement));
+  const groups = groupBy(
+    uses.filter((use) => isFailure(use) || !failed.has(use.retirement)),
+    (use) => [use.retirement.line, subjectOf(use, catalogue), isFailure(use) || use.how].join(),
+  );
+  return groups.map((group) => {
+    const first = group.find(({ how }) => how === "changes") ?? group[0];
+    return describe(group, first, catalogue, file);
   });
 }

@@ -12,10 +12,12 @@ import {
 import type { Point } from "../../submission/model.ts";
 import { submissionOf } from "../../submission/submission.ts";
 import { newChangelogEntries } from "../changelog/change.ts";
-import { entrySelects } from "../changelog/keys.ts";
+import { entrySelects } from "../changelog/entry.ts";
 import { type Claim, claimsIn, MAX_CLAIMS } from "./claims.ts";
-import { type Contradiction, ruleOn } from "./contradictions.ts";
+import { checkImageClaim } from "./image-claims.ts";
 import { omissions, subjectSchema } from "./omissions.ts";
+import { checkSettingClaim } from "./setting-claims.ts";
+import type { ClaimOf, ClaimResult, Contradiction, Topic } from "./topic.ts";
 
 const options = z.strictObject({
   changelog: z
@@ -35,6 +37,30 @@ interface Statement {
   points: Point[];
   level: "warn" | "fail";
   place?: Place;
+}
+
+function againstConcurrencies(
+  { values }: ClaimOf<"concurrencies">,
+  { points, submission }: Topic,
+): ClaimResult {
+  const present = new Set(points.flatMap(({ concurrencies }) => concurrencies));
+  const absent = values.filter((value) => !present.has(value));
+  const [first] = points;
+  if (!first || absent.length === 0) return "true";
+  const dropped = new Set(submission.removedPoints.flatMap(({ concurrencies }) => concurrencies));
+  if (absent.every((value) => dropped.has(value))) return null;
+  return {
+    path: first.path,
+    line: first.line,
+    actual: `no row has concurrency ${listed(absent.map(String), { joiner: "or" })}`,
+    proven: true,
+  };
+}
+
+async function checkClaim(claim: Claim, topic: Topic): Promise<ClaimResult> {
+  if (claim.kind === "concurrencies") return againstConcurrencies(claim, topic);
+  if (claim.kind === "image" || claim.kind === "tag") return checkImageClaim(claim, topic);
+  return checkSettingClaim(claim, topic);
 }
 
 function report({ source, claim, level, place }: Statement, found: Contradiction): Finding {
@@ -79,15 +105,15 @@ export const description = defineCheck({
       ...inPull("The description", context.pull.body),
     ];
     const statements = all.filter((statement) => statement.points.length > 0).slice(0, MAX_CLAIMS);
-    const [rulings, omitted] = await Promise.all([
-      Promise.all(statements.map(({ claim, points }) => ruleOn(claim, { context, submission, points }))),
+    const [results, omitted] = await Promise.all([
+      Promise.all(statements.map(({ claim, points }) => checkClaim(claim, { context, submission, points }))),
       omissions(submission, entries, subjects, changelog),
     ]);
     const findings = statements.flatMap((statement, index) => {
-      const ruling = rulings[index];
-      return ruling && ruling !== "true" ? [report(statement, ruling)] : [];
+      const result = results[index];
+      return result && result !== "true" ? [report(statement, result)] : [];
     });
-    const confirmed = rulings.filter((ruling) => ruling === "true").length;
+    const confirmed = results.filter((result) => result === "true").length;
     const covered = [
       confirmed > 0 &&
         `The configs bear out ${counted(confirmed, "statement")} about images, concurrencies and settings.`,

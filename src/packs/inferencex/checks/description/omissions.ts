@@ -10,7 +10,7 @@ import {
 } from "../../../../engine/pack-api.ts";
 import { bitsOf } from "../../number-formats.ts";
 import type { Launch, Point, Source, Submission } from "../../submission/model.ts";
-import { fieldOf } from "../../submission/points.ts";
+import { fieldOf, formerPoints } from "../../submission/points.ts";
 import { argumentName, SERVER_ROLES, serverRolesOf, settingsNamed } from "../../submission/settings.ts";
 import { selects } from "../../sweep/plan.ts";
 import { deploymentOf } from "../../sweep/results.ts";
@@ -77,10 +77,7 @@ function changesBetween(old: [Point, Launch], now: [Point, Launch], subject: Sub
 
 /** Holds each launch against the closest one that the config had: the same row if it is still there. */
 async function changesOf({ base, head }: Submission, point: Point, subject: Subject): Promise<Change[]> {
-  const entry = base.entry(point.entry.key);
-  const earlier = (entry ? base.pointsOf(entry) : []).filter(
-    ({ scenario }) => scenario.name === point.scenario.name,
-  );
+  const earlier = formerPoints(base, point);
   if (earlier.length === 0) return [];
   const draftModels = new Set(head.layout.speculation["draft-model"]);
   const olds = await Promise.all(

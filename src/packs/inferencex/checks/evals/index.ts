@@ -3,22 +3,29 @@ import {
   type CheckContext,
   type CommitRunResult,
   code,
+  codeList,
   conclude,
   counted,
   defineCheck,
   type Finding,
   findingFromError,
+  type Level,
   listed,
+  nodeAt,
   notApplicable,
   type Outcome,
   oneOrMany,
+  type PullContext,
   pattern,
   places,
   type Run,
   runOn,
   runsBehind,
+  shortCommit,
+  textAt,
 } from "../../../../engine/pack-api.ts";
-import type { Point } from "../../submission/model.ts";
+import type { Entry, Point } from "../../submission/model.ts";
+import { driftedFields, sweptEntry } from "../../sweep/drift.ts";
 import { isInGroups } from "../../sweep/expected-jobs.ts";
 import { findSweep, isAwaited } from "../../sweep/find-sweep.ts";
 import { parseJobName } from "../../sweep/job-names.ts";
@@ -27,7 +34,6 @@ import { seriesName } from "../../sweep/series.ts";
 import { sweepRulesOf } from "../../sweep/sweep-rules.ts";
 import { newChangelogEntries } from "../changelog/change.ts";
 import { type EvalRow, readEvalRows, readPublishedEvals } from "./eval-rows.ts";
-import { evaluatedOtherwise } from "./evaluated-configs.ts";
 import { belowThreshold, closestPublished, weakerThanBest, weakerThanPublished } from "./scores.ts";
 import { readThresholds } from "./thresholds.ts";
 
@@ -59,7 +65,7 @@ function missingRows(rows: EvalRow[] | null, due: Point[], { artifact }: Options
   const missing = [...new Set(due.map(({ entry }) => seriesName(entry)))].filter((name) => !scored.has(name));
   if (missing.length === 0) return [];
   const state = !rows ? "is missing, so there is" : rows.length === 0 ? "is empty, so there is" : "has";
-  const message = `The sweep's artifact ${code(artifact)} ${state} no eval score for ${listed(missing.map((name) => code(name)))}.`;
+  const message = `The sweep's artifact ${code(artifact)} ${state} no eval score for ${codeList(missing)}.`;
   return [{ level: "fail", message, fix: "Run the evals again, and see that they produce results." }];
 }
 
@@ -123,6 +129,39 @@ async function switchedOff(context: CheckContext, points: Point[]): Promise<Find
         line: field.line,
       },
     ];
+  });
+}
+
+/** A result row names no image, so the entry at the swept commit has to say what was evaluated. */
+async function evaluatedOtherwise(
+  context: PullContext,
+  swept: string,
+  entry: Entry,
+  fields: string[],
+  level: Level,
+): Promise<Finding[]> {
+  if (swept === context.pull.head) return [];
+  const { key, path } = entry;
+  const ran = `The evals ran on ${shortCommit(swept)}`;
+  const fix = "Sweep the head again.";
+  if (!(await sweptEntry(context, swept, entry)))
+    return [{ level, message: `${ran}, before ${code(key)} was added.`, fix, path, line: entry.line }];
+  const drifts = await driftedFields(
+    context,
+    swept,
+    entry,
+    fields.map((field) => [field]),
+  );
+  return drifts.map(({ field, origin, swept: old }) => {
+    const present = nodeAt(entry.fields, ...field);
+    const by = origin === "merge" ? "a merge of the target branch made it" : "it is now";
+    return {
+      level: origin === "merge" ? "warn" : level,
+      message: `${ran}, where the ${code(field.join())} of ${code(key)} was ${code(textAt(old) ?? "unset")}; ${by} ${code(textAt(present) ?? "unset")}.`,
+      fix,
+      path,
+      line: present?.line ?? entry.line,
+    };
   });
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import {
   code,
+  codeList,
   conclude,
   defineCheck,
   type Finding,
@@ -55,11 +56,8 @@ function provenanceOf({ image, entry, serves }: UsedImage, options: Options): Pr
 
 function report(uses: UsedImage[], provenance: Provenance, options: Options): Finding[] {
   return byImage(uses).map(({ image, entry, keys, path, line }): Finding => {
-    const runs = `${listed(keys.map((key) => code(key)))} ${keys.length > 1 ? "run" : "runs"} ${code(image)}`;
-    const upstream = listed(
-      (options.upstream[entry.engine] ?? []).map((name) => code(name)),
-      { joiner: "or" },
-    );
+    const runs = `${codeList(keys)} ${keys.length > 1 ? "run" : "runs"} ${code(image)}`;
+    const upstream = codeList(options.upstream[entry.engine] ?? [], { joiner: "or" });
     const messages: Partial<Record<Provenance, string>> = {
       fork: `${runs}, and ${code(entry.framework)} on ${entry.hardware?.toUpperCase()} must run an upstream image.`,
       "other-repository": `${runs}, which is from the upstream organisation but not one of its usual repositories.`,
@@ -107,10 +105,7 @@ export const images = defineCheck({
     const submitted = await submittedImages(submission, options);
     const uses = submitted.filter((use) => provenanceOf(use, options) !== "exempt");
     if (uses.length === 0) {
-      const engines = listed(
-        Object.keys(options.upstream).map((engine) => code(engine)),
-        { joiner: "or" },
-      );
+      const engines = codeList(Object.keys(options.upstream), { joiner: "or" });
       const reason = `The change submits no image${submitted.length > 0 ? ` of ${engines} on established hardware` : ""}.`;
       return { ...notApplicable(reason), findings: submission.problems };
     }

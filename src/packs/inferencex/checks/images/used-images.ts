@@ -1,4 +1,4 @@
-import { nodeAt, textAt } from "../../../../engine/pack-api.ts";
+import { groupBy, nodeAt, textAt } from "../../../../engine/pack-api.ts";
 import { recipeImages } from "../../submission/launch/recipe-settings.ts";
 import type { Configs, Entry, Point, Source, Submission } from "../../submission/model.ts";
 import { isNamed } from "../../submission/settings.ts";
@@ -72,11 +72,8 @@ export function isNewImage(base: Configs, image: string): boolean {
 
 /** Each image once, with the keys that use it. */
 export function byImage(uses: UsedImage[]): (UsedImage & { keys: string[] })[] {
-  const groups = new Map<string, UsedImage & { keys: string[] }>();
-  for (const use of uses) {
-    const group = groups.get(use.image) ?? { ...use, keys: [] };
-    groups.set(use.image, group);
-    if (!group.keys.includes(use.entry.key)) group.keys.push(use.entry.key);
-  }
-  return [...groups.values()];
+  return groupBy(uses, ({ image }) => image).map((same) => ({
+    ...same[0],
+    keys: [...new Set(same.map(({ entry }) => entry.key))],
+  }));
 }

@@ -1,8 +1,7 @@
 import { isTrue } from "../../submission/entry.ts";
 import type { Entry, Setting } from "../../submission/model.ts";
 import { argumentName } from "../../submission/settings.ts";
-import { sameModel } from "./models.ts";
-import type { Scope, Statement } from "./recipe.ts";
+import { type Scope, type Statement, sameModel } from "./recipe.ts";
 import type { MajorSetting, RecipeRules } from "./recipe-rules.ts";
 
 /** `maybe`: the recipe has it, and a person must say whether for this hardware and checkpoint. */
@@ -42,7 +41,7 @@ export function isAmount(value: string): boolean {
 }
 
 /** What is compared of a value; null for one that asks nothing of the recipe. */
-export function essence(value: string, major: MajorSetting, rules: RecipeRules): string | null {
+export function comparedValue(value: string, major: MajorSetting, rules: RecipeRules): string | null {
   if (major.compare === "use") return isInUse(value) ? "used" : null;
   const plain = value.toLowerCase();
   return plain === "" || rules.defaults.includes(plain) ? null : (rules.synonyms[plain] ?? plain);
@@ -56,13 +55,13 @@ export function compareSetting(
   statements: Statement[],
   rules: RecipeRules,
 ): Comparison {
-  const wanted = essence(value, major, rules);
+  const wanted = comparedValue(value, major, rules);
   const names = new Set(major.names.flatMap((name) => [name, argumentName(name)]));
   const named = statements.filter(({ name }) => names.has(name));
   const implying = major["implied-by"][value.toLowerCase()];
   const valueFit = (statement: Statement): Fit => {
     if (statement.value === null) return major.compare === "use" ? "yes" : "maybe";
-    return essence(statement.value, major, rules) === wanted ? "yes" : "no";
+    return comparedValue(statement.value, major, rules) === wanted ? "yes" : "no";
   };
   const fit = ({ scope }: Statement): Fit => scopeFit(scope, entry, rules);
   const agreeing = [

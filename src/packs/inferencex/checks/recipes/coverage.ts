@@ -1,14 +1,13 @@
-import { code, type Finding, groupBy, listed, nodeAt } from "../../../../engine/pack-api.ts";
+import { code, codeList, type Finding, groupBy, listed, nodeAt } from "../../../../engine/pack-api.ts";
 import type { Entry, Launch, Setting } from "../../submission/model.ts";
-import { SERVER_ROLES, settingsNamed } from "../../submission/settings.ts";
-import { type Comparison, compareSetting, essence, isAmount } from "./compare-setting.ts";
-import { namesFamily, namesModel } from "./models.ts";
-import type { Recipe, Statement } from "./recipe.ts";
-import type { Library } from "./recipe-files.ts";
+import { isServerRole, SERVER_ROLES, settingsNamed } from "../../submission/settings.ts";
+import { type Comparison, comparedValue, compareSetting, isAmount } from "./compare-setting.ts";
+import { namesFamily, namesModel, type Recipe, type Statement } from "./recipe.ts";
+import type { RecipeSource } from "./recipe-files.ts";
 import type { MajorSetting } from "./recipe-rules.ts";
 
 /** A config with all the ways in which its affected points are launched. */
-export interface Served {
+export interface LaunchedConfig {
   entry: Entry;
   launches: Launch[];
   /** The servers' settings that the change brings in, but for the major ones and the harness's. */
@@ -34,12 +33,7 @@ function restriction({ value, scope }: Statement): string {
 
 function whatRecipeHas({ near, otherValues }: Exclude<Comparison, { result: "stated" }>): string {
   if (near) return `has it ${restriction(near)}`;
-  return otherValues.length > 0
-    ? `has ${listed(
-        otherValues.map((value) => code(value)),
-        { joiner: "or" },
-      )} instead`
-    : "lacks it";
+  return otherValues.length > 0 ? `has ${codeList(otherValues, { joiner: "or" })} instead` : "lacks it";
 }
 
 function settingFindings(
@@ -47,7 +41,7 @@ function settingFindings(
   major: MajorSetting,
   entry: Entry,
   recipe: Recipe,
-  { rules }: Library,
+  { rules }: RecipeSource,
 ): Finding[] {
   const { path, line, value, certain } = setting;
   if (value === null)
@@ -59,7 +53,7 @@ function settingFindings(
         line,
       },
     ];
-  if (essence(value, major, rules) === null) return [];
+  if (comparedValue(value, major, rules) === null) return [];
   const comparison = compareSetting({ ...setting, value }, major, entry, recipe.statements, rules);
   if (comparison.result === "stated") return [];
   const level = comparison.result === "lacking" && certain ? major["if-missing"] : "judgement";
@@ -91,7 +85,7 @@ function checkpointFindings(entry: Entry, recipe: Recipe): Finding[] {
   ];
 }
 
-function disaggregationFindings(entry: Entry, recipe: Recipe, { rules }: Library): Finding[] {
+function disaggregationFindings(entry: Entry, recipe: Recipe, { rules }: RecipeSource): Finding[] {
   if (!entry.disaggregated) return [];
   const place = { path: entry.path, line: entry.line, url: recipe.url };
   if (rules.disaggregation && !rules.disaggregation.test(recipe.text)) {
@@ -102,17 +96,21 @@ function disaggregationFindings(entry: Entry, recipe: Recipe, { rules }: Library
   return [{ level: "judgement", message, ...place }];
 }
 
-function unseenSettings({ entry, launches }: Served, { label }: Recipe): Finding[] {
+function unseenSettings({ entry, launches }: LaunchedConfig, { label }: Recipe): Finding[] {
   const [gap] = launches.flatMap(({ gaps }) => gaps);
-  const isBlank = ({ settings }: Launch): boolean =>
-    !settings.some(({ role }) => SERVER_ROLES.some((each) => each === role));
+  const isBlank = ({ settings }: Launch): boolean => !settings.some(({ role }) => isServerRole(role));
   if (!gap && !launches.some(isBlank)) return [];
   const { path, line } = gap ?? entry;
   const message = `Not all of the server's settings can be told. ${gap?.message ?? ""}`.trim();
   return [{ level: "judgement", message, fix: `Compare them with the recipe of ${label}.`, path, line }];
 }
 
-function isDocumented(setting: Setting, entry: Entry, { statements }: Recipe, { rules }: Library): boolean {
+function isDocumented(
+  setting: Setting,
+  entry: Entry,
+  { statements }: Recipe,
+  { rules }: RecipeSource,
+): boolean {
   const { name, value } = setting;
   if (value === null) return statements.some((statement) => statement.name === name);
   const asMajor: MajorSetting = {
@@ -125,8 +123,12 @@ function isDocumented(setting: Setting, entry: Entry, { statements }: Recipe, { 
   return comparison.result !== "lacking" || (isAmount(value) && comparison.otherValues.length > 0);
 }
 
-function undocumentedSettings({ entry, added }: Served, recipe: Recipe, library: Library): Finding[] {
-  const missing = added.filter((setting) => !isDocumented(setting, entry, recipe, library));
+function undocumentedSettings(
+  { entry, added }: LaunchedConfig,
+  recipe: Recipe,
+  source: RecipeSource,
+): Finding[] {
+  const missing = added.filter((setting) => !isDocumented(setting, entry, recipe, source));
   return groupBy(missing, ({ path }) => path).map((inFile) => ({
     level: "judgement",
     message: `${code(entry.key)} gains ${listed([...new Set(inFile.map(shown))], { most: MAX_NAMED })}, which the recipe of ${recipe.label} does not state.`,
@@ -152,11 +154,11 @@ export function recipeFor({ model }: Entry, recipes: Recipe[]): Recipe | null {
 }
 
 /** Where a recipe falls short of what a config runs. */
-export function shortcomings(served: Served, recipe: Recipe, library: Library): Finding[] {
+export function coverageFindings(served: LaunchedConfig, recipe: Recipe, source: RecipeSource): Finding[] {
   const { entry, launches } = served;
-  const settings = library.upstream.major.flatMap((major) => {
+  const settings = source.upstream.major.flatMap((major) => {
     const used = launches.flatMap((launch) => settingsNamed(launch, major.names, SERVER_ROLES));
-    const keyOf = ({ value }: Setting): string | null => value && essence(value, major, library.rules);
+    const keyOf = ({ value }: Setting): string | null => value && comparedValue(value, major, source.rules);
     // One finding for each value, at a place where it is certainly set if there is one.
     const distinct = new Map(
       used
@@ -164,14 +166,14 @@ export function shortcomings(served: Served, recipe: Recipe, library: Library): 
         .map((setting) => [`${setting.value === null} ${keyOf(setting)}`, setting]),
     );
     return [...distinct.values()].flatMap((setting) =>
-      settingFindings(setting, major, entry, recipe, library),
+      settingFindings(setting, major, entry, recipe, source),
     );
   });
   return [
     ...checkpointFindings(entry, recipe),
     ...settings,
-    ...undocumentedSettings(served, recipe, library),
-    ...disaggregationFindings(entry, recipe, library),
+    ...undocumentedSettings(served, recipe, source),
+    ...disaggregationFindings(entry, recipe, source),
     ...unseenSettings(served, recipe),
   ];
 }

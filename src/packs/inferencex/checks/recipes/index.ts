@@ -11,13 +11,12 @@ import {
 } from "../../../../engine/pack-api.ts";
 import { PROGRAM } from "../../submission/launch/trace-settings.ts";
 import type { Configs, Launch, Point, Setting, Submission } from "../../submission/model.ts";
-import { isNamed, SERVER_ROLES, UNKNOWN_OPTIONS } from "../../submission/settings.ts";
+import { isNamed, isServerRole, UNKNOWN_OPTIONS } from "../../submission/settings.ts";
 import { editedPoints, submissionOf } from "../../submission/submission.ts";
 import { isAmount } from "./compare-setting.ts";
-import { recipeFor, type Served, shortcomings } from "./coverage.ts";
-import { type FollowedLink, followLink } from "./follow-link.ts";
-import type { Library } from "./recipe-files.ts";
-import { recipeLinks, unknownLinks } from "./recipe-links.ts";
+import { coverageFindings, type LaunchedConfig, recipeFor } from "./coverage.ts";
+import { type FollowedLink, followLink, recipeLinks, unknownLinks } from "./links.ts";
+import type { RecipeSource } from "./recipe-files.ts";
 import { recipeRulesSchema } from "./recipe-rules.ts";
 
 /** No event tells of a merge in another repository. */
@@ -45,7 +44,11 @@ interface Links {
   unknown: string[];
 }
 
-function noRecipe({ entry }: Served, { followed, unknown }: Links, { upstream }: Library): Finding {
+function noRecipe(
+  { entry }: LaunchedConfig,
+  { followed, unknown }: Links,
+  { upstream }: RecipeSource,
+): Finding {
   const faults = [
     ...followed.map(({ link, state }) => `${link.label} ${FAULTS[state]}`),
     ...unknown.map((label) => `${label} is not where the policy knows recipes to be`),
@@ -61,7 +64,7 @@ function noRecipe({ entry }: Served, { followed, unknown }: Links, { upstream }:
 }
 
 /** An unmerged recipe is compared too, so that its author learns at once whether a merge will be enough. */
-function judge(served: Served, links: Links, library: Library): Finding[] {
+function judge(served: LaunchedConfig, links: Links, source: RecipeSource): Finding[] {
   const { followed } = links;
   const recipeIn = (...states: FollowedLink["state"][]): ReturnType<typeof recipeFor> =>
     recipeFor(
@@ -69,19 +72,19 @@ function judge(served: Served, links: Links, library: Library): Finding[] {
       followed.flatMap(({ state, recipes }) => (states.includes(state) ? recipes : [])),
     );
   const [published, proposed] = [recipeIn("published"), recipeIn("published", "open")];
-  const onceMerged = proposed ? shortcomings(served, proposed, library) : [];
-  if (!published) return [noRecipe(served, links, library), ...onceMerged.filter(fails)];
-  const findings = shortcomings(served, published, library);
+  const onceMerged = proposed ? coverageFindings(served, proposed, source) : [];
+  if (!published) return [noRecipe(served, links, source), ...onceMerged.filter(fails)];
+  const findings = coverageFindings(served, published, source);
   if (onceMerged.some(fails)) return findings;
   const open = listed(followed.filter(({ state }) => state === "open").map(({ link }) => link.label));
   return findings.map((finding) => (fails(finding) ? { ...finding, fix: `Get ${open} merged.` } : finding));
 }
 
-async function servedBy(
+async function launchedConfig(
   context: CheckContext,
-  { upstream, rules }: Library,
+  { upstream, rules }: RecipeSource,
   points: [Point, ...Point[]],
-): Promise<Served> {
+): Promise<LaunchedConfig> {
   const { head, base } = await submissionOf(context);
   const { entry } = points[0];
   const launchesIn = async (configs: Configs, some: Point[]): Promise<Launch[]> =>
@@ -104,7 +107,7 @@ async function servedBy(
   const added = launches.flatMap(({ settings, files }) =>
     settings.filter(
       (setting) =>
-        SERVER_ROLES.some((role) => role === setting.role) &&
+        isServerRole(setting.role) &&
         // What an unchanged helper or shared block sets is not this config's to document.
         (setting.path === files[0] || context.paths.includes(setting.path)) &&
         // A map is judged through its keys.
@@ -116,24 +119,24 @@ async function servedBy(
   return { entry, launches, added };
 }
 
-async function coverageOf(context: CheckContext, library: Library, points: Point[]): Promise<Coverage> {
+async function coverageOf(context: CheckContext, source: RecipeSource, points: Point[]): Promise<Coverage> {
   const models = [...new Set(points.map(({ entry }) => entry.model))];
   const [followed, served] = await Promise.all([
     Promise.all(
-      recipeLinks(context.signoffs, library.upstream).map((link) => followLink(library, link, models)),
+      recipeLinks(context.signoffs, source.upstream).map((link) => followLink(source, link, models)),
     ),
     Promise.all(
-      groupBy(points, ({ entry }) => entry.key).map((ofEntry) => servedBy(context, library, ofEntry)),
+      groupBy(points, ({ entry }) => entry.key).map((ofEntry) => launchedConfig(context, source, ofEntry)),
     ),
   ]);
-  const unknown = unknownLinks(context, Object.values(library.rules.upstreams));
-  const all = served.flatMap((each) => judge(each, { followed, unknown }, library));
+  const unknown = unknownLinks(context, Object.values(source.rules.upstreams));
+  const all = served.flatMap((each) => judge(each, { followed, unknown }, source));
   const findings = groupBy(all, ({ message }) => message).map(([first]) => first);
   return { findings, mayMerge: findings.some(fails) && followed.some(({ state }) => state === "open") };
 }
 
 /** A shared block or a cluster serves too many models for one sign-off to link, so its new settings are only named. */
-function inheritedSettings({ points }: Submission, rules: Library["rules"]): Finding[] {
+function inheritedSettings({ points }: Submission, rules: RecipeSource["rules"]): Finding[] {
   const isHarness = isNamed(rules["harness-only"]);
   const changed = new Set(
     points
@@ -141,8 +144,7 @@ function inheritedSettings({ points }: Submission, rules: Library["rules"]): Fin
       .flatMap(({ causes }) => causes.flatMap((cause) => cause.changed ?? [])),
   );
   const served = [...changed].filter(
-    (setting) =>
-      SERVER_ROLES.some((role) => role === setting.role) && setting.value !== "" && !isHarness(setting),
+    (setting) => isServerRole(setting.role) && setting.value !== "" && !isHarness(setting),
   );
   return groupBy(served, ({ path }) => path).map((settings) => ({
     level: "judgement",

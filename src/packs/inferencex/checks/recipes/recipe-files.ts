@@ -8,40 +8,17 @@ import {
   parseYaml,
   type SourceFile,
 } from "../../../../engine/pack-api.ts";
-import { readGuide } from "./read-guide.ts";
-import { readModelFile } from "./read-model-file.ts";
+import { readGuide, readModelFile, readSnippet } from "./formats.ts";
 import type { Recipe, RecipeContent } from "./recipe.ts";
-import type { RecipeLink } from "./recipe-links.ts";
 import type { RecipeRules, Upstream } from "./recipe-rules.ts";
-import { modelsIn, statementsIn } from "./scan-text.ts";
-
-const CELL_START = /(?=\bmatch:\s*\{)/;
-const CELL_HARDWARE = /^match:\s*\{[^{}]{0,500}?\bhw:\s*["'](?<hardware>[\w-]+)["']/;
-
-/**
- * A command builder of the SGLang cookbook, in JavaScript. Newer ones are tables with a cell for each hardware;
- * older ones compute the command, so what they say cannot be tied to any hardware.
- */
-function readSnippet(source: string): RecipeContent {
-  const program = source.replace(/^[ \t]*\/\/.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))/gm, "");
-  const parts = program.split(CELL_START);
-  const from = parts.length > 1 ? "data" : "code";
-  return {
-    models: modelsIn(program),
-    statements: parts.flatMap((part) => {
-      const hardware = CELL_HARDWARE.exec(part)?.groups?.hardware?.toLowerCase();
-      return statementsIn(part, { hardware: hardware ? [hardware] : undefined, from });
-    }),
-  };
-}
 
 export const MAX_RECIPE_CHARACTERS = 512 * 1024;
-export const MAX_IMPORTS = 10;
+const MAX_IMPORTS = 10;
 
 const IMPORT = /^import [^\n"']*["']\/(?<path>[^\n"']+)["']/gm;
 
 /** An engine's recipe repository, as one evaluation reads it. */
-export interface Library {
+export interface RecipeSource {
   evidence: Evidence;
   upstream: Upstream;
   rules: RecipeRules;
@@ -50,7 +27,7 @@ export interface Library {
 /** A policy's options shape what is read from a file, so each has a cache of its own. */
 const caches = new WeakMap<Upstream, LRUCache<string, RecipeContent>>();
 
-function parse(file: SourceFile, { upstream, rules }: Library): RecipeContent {
+function parse(file: SourceFile, { upstream, rules }: RecipeSource): RecipeContent {
   const hardwareNames = new Set(Object.entries(rules.hardware).flat(2));
   if (/\.mdx?$/.test(file.path)) return readGuide(file.text, hardwareNames);
   if (!/\.ya?ml$/.test(file.path)) return readSnippet(file.text);
@@ -63,16 +40,16 @@ function parse(file: SourceFile, { upstream, rules }: Library): RecipeContent {
   }
 }
 
-function contentOf(file: SourceFile, library: Library): RecipeContent {
-  const cache = caches.get(library.upstream) ?? new LRUCache({ maxSize: 4 * MAX_RECIPE_CHARACTERS });
-  caches.set(library.upstream, cache);
-  const content = cache.get(file.blob) ?? parse(file, library);
+function contentOf(file: SourceFile, source: RecipeSource): RecipeContent {
+  const cache = caches.get(source.upstream) ?? new LRUCache({ maxSize: 4 * MAX_RECIPE_CHARACTERS });
+  caches.set(source.upstream, cache);
+  const content = cache.get(file.blob) ?? parse(file, source);
   cache.set(file.blob, content, { size: file.text.length + 1 });
   return content;
 }
 
 async function readFile(
-  { evidence, upstream }: Library,
+  { evidence, upstream }: RecipeSource,
   commit: string,
   path: string,
 ): Promise<SourceFile | null> {
@@ -94,18 +71,18 @@ function importsOf({ path, text }: SourceFile, { files }: Upstream): string[] {
 
 /** Null if there is no such file at that commit. */
 export async function readRecipe(
-  library: Library,
-  link: RecipeLink,
+  source: RecipeSource,
+  link: Pick<Recipe, "label" | "url">,
   commit: string,
   path: string,
 ): Promise<Recipe | null> {
-  const file = await readFile(library, commit, path);
+  const file = await readFile(source, commit, path);
   if (!file) return null;
   const imported = await Promise.all(
-    importsOf(file, library.upstream).map((each) => readFile(library, commit, each)),
+    importsOf(file, source.upstream).map((each) => readFile(source, commit, each)),
   );
   const files = [file, ...imported.filter((each) => each !== null)];
-  const contents = files.map((each) => contentOf(each, library));
+  const contents = files.map((each) => contentOf(each, source));
   return {
     label: link.label,
     url: link.url,

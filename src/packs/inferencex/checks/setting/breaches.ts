@@ -1,4 +1,4 @@
-import { code, type Level, listed } from "../../../../engine/pack-api.ts";
+import { code, codeList, type Level } from "../../../../engine/pack-api.ts";
 import type { Launch, Setting, Source } from "../../submission/model.ts";
 import {
   isNamed,
@@ -26,10 +26,7 @@ function sameValue(one: string, other: string): boolean {
 }
 
 function alternatives(values: string[]): string {
-  return listed(
-    values.map((value) => code(value)),
-    { joiner: "or", most: 6 },
-  );
+  return codeList(values, { joiner: "or", most: 6 });
 }
 
 /** Each demand on a value, in words and as a test. */

@@ -10,6 +10,7 @@ import {
 import { cataloguePrefixes } from "../../catalogue/read.ts";
 import type { Candidate } from "../../submission/candidates.ts";
 import type { Configs, Entry } from "../../submission/model.ts";
+import { fileNameOf } from "../../submission/paths.ts";
 import type { Rule } from "./rule-schema.ts";
 
 /** The models that the rule spares, or why they could not be read. */
@@ -34,7 +35,7 @@ export async function exemptionOf({ evidence }: CheckContext, rule: Rule): Promi
 
 /** A checkpoint's name up to the end of its version, which its quantized copies share. */
 function releaseOf(model: string): string {
-  const name = model.slice(model.lastIndexOf("/") + 1).toLowerCase();
+  const name = fileNameOf(model).toLowerCase();
   return (/^\D*\d+(?:\.\d+)*/.exec(name)?.[0] ?? name).replace(/[-_]/g, "");
 }
 

@@ -1,10 +1,13 @@
 import {
   type CheckContext,
   code,
+  codeList,
   conclude,
   counted,
   defineCheck,
   type Finding,
+  fitsWildcard,
+  groupBy,
   listed,
   notApplicable,
 } from "../../../../engine/pack-api.ts";
@@ -17,17 +20,32 @@ import { isNamed } from "../../submission/settings.ts";
 import { coverage, evalSubjectsOf, type Subject, subjectsOf } from "../../submission/subjects.ts";
 import { everyConfig, submissionOf } from "../../submission/submission.ts";
 import { type Breach, breachesOf, mayBreach, possibleBreaches } from "./breaches.ts";
-import { fits, mayFit } from "./conditions.ts";
 import { type Exemption, exemptionOf, sortByExemption } from "./exemption.ts";
-import { type Rule, ruleSchema } from "./rule-schema.ts";
+import { type Condition, type Rule, ruleSchema } from "./rule-schema.ts";
 
 const SAMPLE_ROWS = 20;
 
-interface Charge extends Breach {
+/** All of a condition that is known before the launch is read. */
+function mayFit(candidate: Candidate, { speculative: _, multinode, ...names }: Condition): boolean {
+  return (
+    (multinode === undefined || multinode === candidate.multinode) &&
+    Object.entries(names).every(([trait, patterns]) => {
+      const value = candidate[trait as keyof typeof names]?.toLowerCase();
+      return value !== undefined && patterns.some((pattern) => fitsWildcard(pattern.toLowerCase(), value));
+    })
+  );
+}
+
+function fits(subject: Subject, condition: Condition): boolean {
+  const speculative = subject.declaresSpeculation || subject.launch.speculation !== null;
+  return (condition.speculative ?? speculative) === speculative && mayFit(subject, condition);
+}
+
+interface SubjectBreach extends Breach {
   subject: Subject;
 }
 
-async function chargesAgainst(context: CheckContext, subject: Subject, rule: Rule): Promise<Charge[]> {
+async function breachesIn(context: CheckContext, subject: Subject, rule: Rule): Promise<SubjectBreach[]> {
   const requirements = rule.require.filter(({ when }) => fits(subject, when));
   if (requirements.length === 0) return [];
   const gaps = subject.launch.gaps.map(
@@ -49,16 +67,12 @@ async function chargesAgainst(context: CheckContext, subject: Subject, rule: Rul
 }
 
 /** One finding for each line at fault, however many points it serves. */
-function report(charges: Charge[]): Finding[] {
-  const groups = new Map<string, { breach: Breach; labels: Set<string> }>();
-  for (const { subject, ...breach } of charges) {
-    const key = JSON.stringify(breach);
-    groups.set(key, { breach, labels: (groups.get(key)?.labels ?? new Set<string>()).add(subject.label) });
-  }
-  return [...groups.values()].map(({ breach: { what, ...finding }, labels }) => ({
-    ...finding,
-    message: `The launch of ${listed([...labels], { most: 2 })} ${what}.`,
-  }));
+function report(breaches: SubjectBreach[]): Finding[] {
+  return groupBy(breaches, ({ subject: _, ...breach }) => JSON.stringify(breach)).map((same) => {
+    const [{ subject: _, what, ...finding }] = same;
+    const labels = new Set(same.map(({ subject }) => subject.label));
+    return { ...finding, message: `The launch of ${listed([...labels], { most: 2 })} ${what}.` };
+  });
 }
 
 function withDoubt(finding: Finding, doubt: Finding | undefined): Finding {
@@ -95,9 +109,7 @@ async function judge(
   const now = candidates.filter((candidate) => !later.has(candidate));
   const read = await Promise.all([subjectsOf(now), evalSubjectsOf(now)]);
   const subjects = read.flat().filter((subject) => fits(subject, rule.when));
-  const breaches = report(
-    await flatMapInBatches(subjects, (subject) => chargesAgainst(context, subject, rule)),
-  );
+  const breaches = report(await flatMapInBatches(subjects, (subject) => breachesIn(context, subject, rule)));
   if (later.size === 0) return { subjects, breaches };
   const sharedPaths = new Set(
     underShared.flatMap(({ sharedChanges }) => sharedChanges.map(({ path }) => path)),
@@ -121,7 +133,7 @@ const BORROWED: Finding = {
 };
 
 function passingSummary({ passes, require }: Rule, subjects: Subject[]): string {
-  const names = listed([...new Set(require.flatMap(({ setting }) => setting))].map((name) => code(name)));
+  const names = codeList([...new Set(require.flatMap(({ setting }) => setting))]);
   return `${passes ?? `The rule on ${names} holds`} in ${coverage(subjects)}.`;
 }
 

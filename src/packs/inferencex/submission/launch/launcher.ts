@@ -1,10 +1,9 @@
 import { code } from "../../../../engine/pack-api.ts";
 import { isTrue } from "../entry.ts";
-import { type Route, routeOf } from "../launch-files.ts";
 import { problemFrom } from "../masters.ts";
 import type { Launch, LooseFile, Point, Source } from "../model.ts";
-import { evalRecipeRoute, type RecipeRoute } from "../recipe-route.ts";
 import type { Repository } from "../repository.ts";
+import { evalRecipeRoute, type RecipeRoute, type Route, routeOf } from "../routes.ts";
 import { serverRolesOf } from "../settings.ts";
 import { type Plan, unknownPlan } from "./plan.ts";
 import { RecipePlanner } from "./recipe-plans.ts";

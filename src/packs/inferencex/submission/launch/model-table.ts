@@ -1,9 +1,9 @@
 import { entriesAt, nodeAt, splitYaml, textAt, type YamlNode } from "../../../../engine/pack-api.ts";
 import { literal, type Text } from "../../shell/text.ts";
-import { familiesOf } from "../launch-files.ts";
 import type { Point, Setting } from "../model.ts";
 import { fileNameOf, fillName } from "../paths.ts";
 import type { Repository } from "../repository.ts";
+import { familiesOf } from "../routes.ts";
 import { argumentsIn, variablesIn } from "./recipe-settings.ts";
 
 /** One model's row in a table of flags. Scripts read such tables with Python, which the tracer cannot follow. */

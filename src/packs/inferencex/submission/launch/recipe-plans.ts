@@ -9,8 +9,8 @@ import {
 import { literal, type Text } from "../../shell/text.ts";
 import type { Gap, LooseFile, Point, Role, Setting } from "../model.ts";
 import { isBelow, joinPath } from "../paths.ts";
-import type { RecipeRoute } from "../recipe-route.ts";
 import { type Repository, remembered } from "../repository.ts";
+import type { RecipeRoute } from "../routes.ts";
 import { serverRolesOf, settingsNamed } from "../settings.ts";
 import { type Clusters, readClusters } from "./clusters.ts";
 import { type Plan, unknownPlan, withMore } from "./plan.ts";

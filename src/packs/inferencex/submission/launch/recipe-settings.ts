@@ -11,7 +11,7 @@ import { literal, type Text, UNKNOWN } from "../../shell/text.ts";
 import type { Layout } from "../layout-schema.ts";
 import type { Gap, Launch, RecipeUse, Role, Setting, Source } from "../model.ts";
 import { remembered } from "../repository.ts";
-import { SERVER_ROLES, UNKNOWN_OPTIONS } from "../settings.ts";
+import { isServerRole, SERVER_ROLES, UNKNOWN_OPTIONS } from "../settings.ts";
 import { argumentSettings, assignmentsIn, environmentSettings, splitWords } from "./command-line.ts";
 import { settingsOfField } from "./nested-settings.ts";
 
@@ -187,8 +187,7 @@ export class RecipeReader {
     const taken = new Set(
       ofRoles.concat(shared, ...servers.map((service) => sectionsAt(service, ["args", "env"]))),
     );
-    const hasServer =
-      servers.length > 0 || roles.some(({ role }) => role !== "frontend" && role !== "client");
+    const hasServer = servers.length > 0 || roles.some(({ role }) => isServerRole(role));
     // The orchestrator sets a recipe's top-level variables after each server's own, so they win.
     const variablesOf = (role: Role, own: YamlNode[]): Setting[] => {
       const inOrder = role === "frontend" ? own : role === "client" ? shared.concat(own) : own.concat(shared);
@@ -279,9 +278,7 @@ export function recipeImages(recipe: RecipeUse, layout: Layout): RecipeImage[] {
       return image ? [{ image, serves, ...sourceOf(node, recipe.path) }] : [];
     });
   return [
-    ...ROLES.flatMap((role) =>
-      imagesAt(recipe.value, layout.recipes.images[role], role !== "frontend" && role !== "client"),
-    ),
+    ...ROLES.flatMap((role) => imagesAt(recipe.value, layout.recipes.images[role], isServerRole(role))),
     ...servicesOf(recipe, layout).flatMap((service) =>
       imagesAt(service, ["container", "container_image"], servers.includes(service)),
     ),

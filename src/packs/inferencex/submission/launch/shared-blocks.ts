@@ -10,8 +10,8 @@ import { isTrue } from "../entry.ts";
 import type { Layout } from "../layout-schema.ts";
 import type { Point } from "../model.ts";
 import { fieldOf } from "../points.ts";
-import { RECIPE_FIELD } from "../recipe-route.ts";
 import type { Repository } from "../repository.ts";
+import { RECIPE_FIELD } from "../routes.ts";
 
 /** What decides which shared blocks and which of the launcher's rules a point gets. */
 export interface PointKind {

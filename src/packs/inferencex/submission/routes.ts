@@ -1,7 +1,9 @@
-import { textAt } from "../../../engine/pack-api.ts";
+// How a row leads to the recipe and the script that start it.
+
+import { globMatcher, textAt } from "../../../engine/pack-api.ts";
 import type { Layout } from "./layout-schema.ts";
-import type { Point, Source } from "./model.ts";
-import { fileNameOf, isBelow, joinPath } from "./paths.ts";
+import type { Entry, Point, Source } from "./model.ts";
+import { fileNameOf, fillName, isBelow, joinPath } from "./paths.ts";
 import { fieldOf } from "./points.ts";
 import type { Repository } from "./repository.ts";
 
@@ -72,10 +74,63 @@ function routeByField(point: Point, field: string, { recipes }: Layout): RecipeR
   };
 }
 
-export async function recipeRoute(repository: Repository, point: Point): Promise<RecipeRoute | null> {
+async function recipeRoute(repository: Repository, point: Point): Promise<RecipeRoute | null> {
   return routeByField(point, RECIPE_FIELD, repository.layout) ?? routeByVariable(repository, point);
 }
 
 export function evalRecipeRoute(point: Point, layout: Layout): RecipeRoute | null {
   return routeByField(point, `eval-${RECIPE_FIELD}`, layout);
+}
+
+/** Where the runners' launchers look for a row's script, in order. */
+function scriptCandidates({ entry, scenario, speculation }: Point, { scripts }: Layout): string[] {
+  const places = scripts.places?.[entry.multinode ? "multi-node" : "single-node"];
+  if (!places) return [];
+  const { prefix, precision, framework } = entry;
+  const hardware = entry.hardware ?? entry.runner.replace(/^\w+:/, "").split("-")[0] ?? "";
+  const templates = places.names.filter(
+    (name) => name.includes("{framework}") || !scripts["always-named"].includes(framework),
+  );
+  // One script may serve plain and speculative rows alike.
+  const suffixes = speculation === "none" ? [""] : [`_${speculation}`, ""];
+  const names = suffixes.flatMap((suffix) =>
+    templates.map((name) => fillName(name, { prefix, precision, hardware, framework, suffix })),
+  );
+  const folders = scenario.agentic ? places.agentic : places.other;
+  return [...new Set(folders.flatMap((folder) => names.map((name) => `${folder}/${name}`)))];
+}
+
+/** The files that start a point. */
+export interface Route {
+  mention: RecipeRoute | null;
+  recipe: string | null;
+  script: string | null;
+  /** Where the script was looked for, up to where it was found. */
+  scriptsTried: string[];
+}
+
+export async function routeOf(repository: Repository, point: Point): Promise<Route> {
+  const [tree, mention] = await Promise.all([repository.launchTree(), recipeRoute(repository, point)]);
+  const candidates = scriptCandidates(point, repository.layout);
+  const index = candidates.findIndex((path) => tree.has(path));
+  return {
+    mention,
+    recipe: mention?.candidates.find((path) => tree.has(path)) ?? null,
+    script: candidates[index] ?? null,
+    scriptsTried: index < 0 ? candidates : candidates.slice(0, index + 1),
+  };
+}
+
+export function familiesOf(entry: Entry, layout: Layout): Layout["families"][string][] {
+  if (!entry.multinode) return [];
+  return Object.values(layout.families).filter(({ frameworks }) => frameworks.includes(entry.framework));
+}
+
+export async function launchFilesOf(repository: Repository, point: Point): Promise<string[]> {
+  const { recipe, script } = await routeOf(repository, point);
+  const own = [recipe, script].filter((path) => path !== null);
+  const families = script === null ? [] : familiesOf(point.entry, repository.layout);
+  if (families.length === 0) return own;
+  const tree = [...(await repository.launchTree())];
+  return [...own, ...families.flatMap(({ helpers }) => tree.filter(globMatcher(helpers)))];
 }

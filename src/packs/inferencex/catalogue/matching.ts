@@ -9,7 +9,7 @@ export interface Subject {
   scenario: string | null;
 }
 
-export interface Ruling {
+export interface Match {
   retirement: Retirement;
   /** The line that says otherwise, where the catalogue disagrees with itself. */
   contradictedAt?: number;
@@ -49,7 +49,7 @@ function contradiction(
 }
 
 /** The retirements that cover a subject, now or later: the whole model first, then the earliest stated date. */
-export function rulingsOn(catalogue: Catalogue, subject: Subject): Ruling[] {
+export function retirementsFor(catalogue: Catalogue, subject: Subject): Match[] {
   const covering = catalogue.retirements.filter((retirement) => covers(retirement, subject));
   const rank = (retirement: Retirement): string =>
     `${isWholeModel(retirement) ? 0 : 1} ${retirement.from ?? "9"}`;
@@ -62,12 +62,12 @@ export function rulingsOn(catalogue: Catalogue, subject: Subject): Ruling[] {
     }));
 }
 
-/** One ruling that speaks for the rest: a plain one before a doubtful one, and one in force before one to come. */
-export function foremost(rulings: Ruling[], now: string): Ruling | undefined {
-  const begun = rulings.filter(({ retirement }) => hasBegun(retirement.from, now));
+/** One match that speaks for the rest: a plain one before a doubtful one, and one in force before one to come. */
+export function mainMatch(matches: Match[], now: string): Match | undefined {
+  const begun = matches.filter(({ retirement }) => hasBegun(retirement.from, now));
   const plain = begun.find(
     ({ retirement, contradictedAt }) => retirement.status === "binding" && !contradictedAt,
   );
-  const start = ({ retirement }: Ruling): number => Date.parse(retirement.from ?? now);
-  return plain ?? begun[0] ?? [...rulings].sort((one, other) => start(one) - start(other))[0];
+  const start = ({ retirement }: Match): number => Date.parse(retirement.from ?? now);
+  return plain ?? begun[0] ?? [...matches].sort((one, other) => start(one) - start(other))[0];
 }

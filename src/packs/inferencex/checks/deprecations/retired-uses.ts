@@ -1,7 +1,6 @@
 import { code, hasBegun, type Place, type PullContext } from "../../../../engine/pack-api.ts";
-import type { Catalogue } from "../../catalogue/catalogue.ts";
-import { scenarioId } from "../../catalogue/catalogue.ts";
-import { foremost, type Ruling, rulingsOn } from "../../catalogue/notice-status.ts";
+import { type Catalogue, scenarioId } from "../../catalogue/catalogue.ts";
+import { type Match, mainMatch, retirementsFor } from "../../catalogue/matching.ts";
 import { scenariosIn } from "../../catalogue/wording.ts";
 import { submissionField } from "../../submission/layout-schema.ts";
 import type {
@@ -34,20 +33,20 @@ async function speculates(configs: Configs, point: Point): Promise<boolean | nul
 }
 
 /** What the catalogue says of a point. It is not `certain` if it turns on speculation that cannot be determined. */
-async function rulingOnPoint(
+async function matchOfPoint(
   catalogue: Catalogue,
   configs: Configs,
   point: Point,
   now: string,
-): Promise<(Ruling & { certain: boolean }) | undefined> {
+): Promise<(Match & { certain: boolean }) | undefined> {
   const { prefix, precision } = point.entry;
-  const rulings = rulingsOn(catalogue, { prefix, precision, scenario: scenarioOf(point) });
-  const first = foremost(rulings, now);
+  const matches = retirementsFor(catalogue, { prefix, precision, scenario: scenarioOf(point) });
+  const first = mainMatch(matches, now);
   if (!first?.retirement.withoutSpeculation) return first && { ...first, certain: true };
   const speculative = await speculates(configs, point);
   if (speculative === false) return { ...first, certain: true };
-  const other = foremost(
-    rulings.filter(({ retirement }) => !retirement.withoutSpeculation),
+  const other = mainMatch(
+    matches.filter(({ retirement }) => !retirement.withoutSpeculation),
     now,
   );
   if (speculative || (other && hasBegun(other.retirement.from, now)))
@@ -60,13 +59,13 @@ async function rulingOnPoint(
  * `shares`: it edits a file that active points use too. `outdated`: the target branch has dropped the scenario
  * from the entry. `leftover`: it edits a file that no row reaches. `undecided`: speculation cannot be determined.
  */
-export type Contact = "adds" | "changes" | "reruns" | "shares" | "outdated" | "leftover" | "undecided";
+export type UseKind = "adds" | "changes" | "reruns" | "shares" | "outdated" | "leftover" | "undecided";
 
-export interface Offence extends Ruling {
+export interface RetiredUse extends Match {
   prefix: string;
   /** The config's key, or a loose file's name, ready for a message. */
   name: string;
-  contact: Contact;
+  how: UseKind;
   place: Place;
 }
 
@@ -85,29 +84,29 @@ async function isOutdated(context: PullContext, point: AffectedPoint): Promise<b
   return entry !== null && !tip.pointsOf(entry).some((other) => scenarioOf(other) === scenarioOf(point));
 }
 
-function contactOf(causes: Cause[], activeFiles: Set<string>): Contact {
+function useKindOf(causes: Cause[], activeFiles: Set<string>): UseKind {
   const edits = causes.filter(({ kind }) => kind !== "rerun");
   if (edits.length === 0) return "reruns";
   if (edits.some(({ kind }) => ADDING.includes(kind))) return "adds";
   return edits.every(({ path }) => activeFiles.has(path)) ? "shares" : "changes";
 }
 
-export async function pointOffences(
+export async function retiredUsesInPoints(
   context: PullContext,
   catalogue: Catalogue,
   { points, head }: Submission,
-): Promise<Offence[]> {
+): Promise<RetiredUse[]> {
   const kept = new Set(context.files.filter(({ status }) => status !== "removed").map(({ path }) => path));
   const gone = new Set(context.paths.filter((path) => !kept.has(path)));
   const judged = await Promise.all(
     points.map(async (point) => {
       const causes = ownCauses(point, gone);
-      const ruling = causes.length > 0 ? await rulingOnPoint(catalogue, head, point, context.now) : undefined;
+      const match = causes.length > 0 ? await matchOfPoint(catalogue, head, point, context.now) : undefined;
       return {
         point,
         causes,
-        ruling,
-        due: ruling !== undefined && hasBegun(ruling.retirement.from, context.now),
+        match,
+        due: match !== undefined && hasBegun(match.retirement.from, context.now),
       };
     }),
   );
@@ -115,36 +114,36 @@ export async function pointOffences(
   const activeFiles = new Set(
     activeCauses.filter(({ kind }) => kind === "script" || kind === "recipe").map(({ path }) => path),
   );
-  const offences = judged.map(async ({ point, causes, ruling, due }): Promise<Offence[]> => {
-    if (!ruling || !causes[0]) return [];
-    let contact = ruling.certain ? contactOf(causes, activeFiles) : "undecided";
-    if (due && contact === "changes" && (await isOutdated(context, point))) contact = "outdated";
-    const name = ruling.retirement.scenario === null ? pointLabel(point) : code(point.entry.key);
+  const uses = judged.map(async ({ point, causes, match, due }): Promise<RetiredUse[]> => {
+    if (!match || !causes[0]) return [];
+    let how = match.certain ? useKindOf(causes, activeFiles) : "undecided";
+    if (due && how === "changes" && (await isOutdated(context, point))) how = "outdated";
+    const name = match.retirement.scenario === null ? pointLabel(point) : code(point.entry.key);
     return [
       {
-        ...ruling,
+        ...match,
         prefix: point.entry.prefix,
         name,
-        contact,
+        how,
         place: { path: causes[0].path, line: causes[0].line },
       },
     ];
   });
-  return (await Promise.all(offences)).flat();
+  return (await Promise.all(uses)).flat();
 }
 
 /** A file that no row reaches is judged by what its path says. */
-export function looseOffences(context: PullContext, catalogue: Catalogue, file: LooseFile): Offence[] {
+export function retiredUsesInFile(context: PullContext, catalogue: Catalogue, file: LooseFile): RetiredUse[] {
   const [agentic] = file.agentic ? (submissionField.read(context.policy)?.["agentic-scenarios"] ?? []) : [];
   const scenario = agentic ?? scenariosIn(file.path, new Map())[0] ?? null;
   const prefix = file.prefix ?? "";
-  const rulings = rulingsOn(catalogue, { prefix, precision: file.precision ?? "", scenario });
-  const ruling = foremost(
-    rulings.filter(({ retirement }) => !retirement.withoutSpeculation),
+  const matches = retirementsFor(catalogue, { prefix, precision: file.precision ?? "", scenario });
+  const match = mainMatch(
+    matches.filter(({ retirement }) => !retirement.withoutSpeculation),
     context.now,
   );
-  const contact = file.added && file.kind === "script" ? "adds" : "leftover";
-  return ruling
-    ? [{ ...ruling, prefix, name: code(fileNameOf(file.path)), contact, place: { path: file.path } }]
+  const how = file.added && file.kind === "script" ? "adds" : "leftover";
+  return match
+    ? [{ ...match, prefix, name: code(fileNameOf(file.path)), how, place: { path: file.path } }]
     : [];
 }
