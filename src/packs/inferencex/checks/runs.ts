@@ -26,7 +26,7 @@ import { nothingToSweep, selects, sweepPlan } from "../sweep/plan.ts";
 import { fileCauses, masterCauses, settingChanges } from "../sweep/setting-changes.ts";
 import { SWEEP_CHECK, type SweepRules, sweepRulesSchema } from "../sweep/sweep-rules.ts";
 import { newChangelogEntries } from "./changelog/change.ts";
-import { makesBenchmarks } from "./changelog/keys.ts";
+import { makesBenchmarks } from "./changelog/entry.ts";
 
 /** A changed launch that the sweep will not run. `altered`: its row or one of its settings is shown to differ. */
 interface Unswept {

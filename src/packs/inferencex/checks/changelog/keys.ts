@@ -1,1 +1,0 @@
-export { makesBenchmarks } from "./entry.ts";
