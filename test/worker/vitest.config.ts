@@ -56,7 +56,6 @@ export default defineProject({
     include: ["test/**/*.workerd.test.ts"],
     // One runtime loads the source once, for all files. Each test resets the storage.
     isolate: false,
-    maxWorkers: 1,
     deps: { optimizer: { ssr: { enabled: true, include: LIBRARIES } } },
     testTimeout: 120_000,
     hookTimeout: 120_000,
