@@ -1,10 +1,11 @@
 import "../support/offline.ts";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { createRequire } from "node:module";
 import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { build } from "esbuild";
 import { Miniflare, type Request as WorkerRequest } from "miniflare";
 import { StandIn } from "../stand-in/stand-in.ts";
@@ -27,9 +28,6 @@ export interface DeploymentOptions {
 
 export type Deployment = Awaited<ReturnType<typeof deployLocally>>;
 
-// An `import` would scan all of this very large file twice before running it.
-const wrangler: typeof import("wrangler") = createRequire(import.meta.url)("wrangler");
-
 const PATIENCE_MS = 60_000;
 const POLL_MS = 20;
 
@@ -48,6 +46,16 @@ async function bundleWorker() {
     loader: { ".yaml": "text", ".md": "text" },
   });
   return outputFiles[0]?.text ?? "";
+}
+
+let wranglerConfig: ReturnType<typeof readWranglerConfig> | undefined;
+
+/** In a process of its own, since wrangler installs hooks that slow every later promise. */
+async function readWranglerConfig() {
+  const program = `const { workerOptions } = require("wrangler").unstable_getMiniflareWorkerOptions("wrangler.toml");
+    console.log(JSON.stringify(workerOptions));`;
+  const { stdout } = await promisify(execFile)(process.execPath, ["-e", program], { cwd: pathTo("../..") });
+  return JSON.parse(stdout.trim().split("\n").at(-1));
 }
 
 /** Claimed before workerd starts, because the Worker must be told its own address. 0 is any free port. */
@@ -82,12 +90,12 @@ export async function deployLocally({
   let clockOffset = Date.parse(at) - Date.now();
   const github = new StandIn({ now: () => Date.now() + clockOffset, webhook: fetch, latencyMs });
   if (!script) demoWorker ??= bundleWorker();
-  const contents = script ?? (await demoWorker);
+  wranglerConfig ??= readWranglerConfig();
+  const [contents, config] = await Promise.all([script ?? demoWorker, wranglerConfig]);
+  const { compatibilityDate, compatibilityFlags, d1Databases, durableObjects } = config;
   const port = await freePort(wanted);
   const url = `http://127.0.0.1:${port}`;
   await github.listen();
-  const { compatibilityDate, compatibilityFlags, d1Databases, durableObjects } =
-    wrangler.unstable_getMiniflareWorkerOptions(pathTo("../../wrangler.toml")).workerOptions;
 
   /** The Worker's log. */
   const log: string[] = [];

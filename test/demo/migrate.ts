@@ -1,12 +1,15 @@
-import "../support/offline.ts";
 import { readdir, readFile } from "node:fs/promises";
-import { unstable_splitSqlQuery as splitSql } from "wrangler";
 
 const FOLDER = new URL("../../src/records/migrations/", import.meta.url);
 
-/** Runs a file of SQL, cut into statements as `wrangler d1 migrations apply` cuts it. */
+/** Runs a file of SQL. D1 limits the length of one call, so it is cut before each statement that adds something. */
 export function runSql(db: D1Database, sql: string) {
-  return db.batch(splitSql(sql).map((statement) => db.prepare(statement)));
+  return db.batch(
+    sql
+      .trim()
+      .split(/(?<=;)\n+(?=INSERT |CREATE )/)
+      .map((part) => db.prepare(part)),
+  );
 }
 
 /** Applies the migrations whose names are not among those `applied`. */
