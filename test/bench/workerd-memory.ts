@@ -63,8 +63,9 @@ async function addSigned(github: StandIn, clone: Clone, directory: string, chang
 }
 
 /** The verdict of each pull request that has been evaluated to the end, and whose record has reached D1. */
-async function finished({ github, log, db }: Deployment) {
-  const { results } = await db.prepare("SELECT digest FROM records").all();
+async function finished({ github, log }: Deployment, digests) {
+  // While workerd computes, it may drop this connection. The next look makes a new one.
+  const { results } = await digests.all().catch(() => ({ results: [] }));
   const published = log.filter((line) => line.includes("verdict.published")).map((line) => JSON.parse(line));
   const isFinal = ({ record, repository, head }) =>
     results.some(({ digest }) => digest === record) &&
@@ -76,7 +77,8 @@ async function finished({ github, log, db }: Deployment) {
 
 /** Delivers all the sign-offs at once, and samples the heap until the last verdict is stored. */
 async function sampleHeap(deployment: Deployment, port: number, count: number, collects: boolean) {
-  const { github, log } = deployment;
+  const { github, log, db } = deployment;
+  const digests = db.prepare("SELECT digest FROM records");
   const ask = await inspect(port);
   // workerd never answers `collectGarbage`, but V8 also collects before it gives this profile.
   if (collects) await ask("HeapProfiler.startSampling", { samplingInterval: 2 ** 30 });
@@ -94,7 +96,7 @@ async function sampleHeap(deployment: Deployment, port: number, count: number, c
     for (; verdicts.size < count; await sleep(500)) {
       if (Date.now() > deadline)
         throw new Error([`Only ${verdicts.size} of ${count} verdicts came.`, ...log.slice(-10)].join("\n"));
-      verdicts = await finished(deployment);
+      verdicts = await finished(deployment, digests);
     }
   }
   async function keepSampling() {
