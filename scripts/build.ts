@@ -1,7 +1,8 @@
 // Builds dist/. With `--command`, only the command and the library, which is quicker.
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { PROGRAM_FILE } from "../src/cli/code-cache.ts";
 import { writeCodeCache } from "./write-code-cache.ts";
@@ -28,6 +29,7 @@ const LIBRARY = { index: "src/index.ts", pack: "src/engine/pack-api.ts", testing
 const WORKER = { index: "src/pack-basics.ts", pack: LIBRARY.pack, worker: "src/worker/create-worker.ts" };
 
 // The command is bundled apart from the library, which exports all of zod and would slow its start.
+// V8 can cache only a script, so the program is one function, which main.js calls (see code-cache.ts).
 const NODE_BUNDLES: BuildOptions[] = [
   { platform: "node", entryPoints: ["src/cli/main.ts"], outdir: "dist" },
   {
@@ -50,14 +52,15 @@ const WORKER_BUNDLE: BuildOptions = {
 };
 
 /** Declarations that point at a copy of zod's, since zod is bundled and so is not installed with us. */
-function writeTypes(): void {
+async function writeTypes(): Promise<void> {
   const options =
     "--ignoreConfig --declaration --emitDeclarationOnly --noCheck --strict --target es2023 --module esnext " +
     "--moduleResolution bundler --allowImportingTsExtensions --jsx preserve --rootDir src --outDir dist/types " +
     "--types node,@cloudflare/workers-types";
   const entries = [...Object.values(LIBRARY), WORKER.worker, "src/text-modules.d.ts"];
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...options.split(" "), ...entries], {
-    stdio: "inherit",
+  const tsc = ["node_modules/typescript/bin/tsc", ...options.split(" "), ...entries];
+  await promisify(execFile)(process.execPath, tsc).catch(({ stdout, stderr }) => {
+    throw new Error(`tsc could not write the declarations.\n${stdout}${stderr}`);
   });
   for (const name of readdirSync("dist/types", { recursive: true, encoding: "utf8" })) {
     if (!name.endsWith(".d.ts")) continue;
@@ -87,13 +90,18 @@ function writeNotices(inputs: string[]): void {
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
 }
 
-const isWhole = !process.argv.includes("--command");
-if (isWhole) rmSync("dist", { recursive: true, force: true });
-const bundles = isWhole ? [...NODE_BUNDLES, WORKER_BUNDLE] : NODE_BUNDLES;
-const built = await Promise.all(bundles.map((options) => build({ ...COMMON, ...options })));
-await writeCodeCache("dist");
-if (isWhole) {
-  writeTypes();
-  writeNotices(built.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+/** Gives the paths of the files that went into the bundles. */
+async function writeBundles(bundles: BuildOptions[]): Promise<string[]> {
+  const built = await Promise.all(bundles.map((options) => build({ ...COMMON, ...options })));
+  await writeCodeCache("dist");
+  return built.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+}
+
+if (process.argv.includes("--command")) {
+  await writeBundles(NODE_BUNDLES);
+} else {
+  rmSync("dist", { recursive: true, force: true });
+  const [inputs] = await Promise.all([writeBundles([...NODE_BUNDLES, WORKER_BUNDLE]), writeTypes()]);
+  writeNotices(inputs);
   cpSync("src/records/migrations", "dist/migrations", { recursive: true });
 }
