@@ -2,7 +2,7 @@ import "./support/offline.ts";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
-import { smallGraphqlSchema, textModules } from "./support/vite-plugins.ts";
+import { builtSource, smallGraphqlSchema, textModules } from "./support/vite-plugins.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -25,7 +25,7 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       {
-        plugins: [textModules, smallGraphqlSchema],
+        plugins: [textModules, smallGraphqlSchema, builtSource()],
         test: {
           name: "node",
           root,

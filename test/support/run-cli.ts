@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { format } from "node:util";
 import { onTestFinished, vi } from "vitest";
+import * as z from "zod";
 
 const CLI = fileURLToPath(new URL("../../dist/main.js", import.meta.url));
 const OFFLINE = { NO_COLOR: "1", GITHUB_TOKEN: "", GH_TOKEN: "", GITHUB_API_URL: "http://127.0.0.1:9" };
@@ -51,6 +52,8 @@ let isCalling = false;
 /** Calls the command's source in this process, with no standard input and no `--pack`. Await each call. */
 export async function callSignoff(args: string[], { cwd = ".", env }: Options = {}) {
   const { run } = await import("../../src/cli/program.ts");
+  // The command turns zod's compiler off, for the whole process. That would slow the tests that come later.
+  z.config({ jitless: false });
   if (isCalling) throw new Error("Two calls at once would mix their output.");
   isCalling = true;
   const [home, environment] = [process.cwd(), process.env];
