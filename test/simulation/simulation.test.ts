@@ -30,7 +30,8 @@ test("an archive that drops what it is given is a breach", async () => {
 });
 
 test("a Worker that hears of nothing after its first verdict is caught staying green", async () => {
-  for (let seed = 1; seed <= 100; seed++) {
+  // The search starts at a seed that shows it, and goes on in case the histories change.
+  for (let seed = 16; seed <= 115; seed++) {
     const stage = inProcessStage();
     const { github, worker } = stage;
     const webhook = github.webhook;

@@ -26,7 +26,8 @@ export const app = new Hono<Env>()
     const { allowed, headers } = world.quota.charge("core", 1, world.now());
     if (!allowed) refuse(403, "API rate limit exceeded.", headers);
     await next();
-    for (const [name, value] of Object.entries(headers)) c.header(name, value);
+    // `c.header` would copy the whole reply for each one.
+    for (const [name, value] of Object.entries(headers)) c.res.headers.set(name, value);
   })
   .route("/api/v3", apps)
   .route(REPOSITORY, repositories)
