@@ -43,6 +43,8 @@ function withElement(shell: Shell, before: Value, index: Text, text: Text): Valu
 }
 
 function assignedValue(shell: Shell, { name, value, append, index }: Assignment, isMap = false): Value {
+  if (value.type !== "ArrayValue" && !index && !append)
+    return { kind: "text", text: expandText(shell, value) };
   const current = shell.store.find(name)?.value ?? UNSET;
   shell.spend(itemsOf(current).length / 16);
   if (value.type === "ArrayValue") {
@@ -51,7 +53,7 @@ function assignedValue(shell: Shell, { name, value, append, index }: Assignment,
   }
   const text = expandText(shell, value);
   if (index) return withElement(shell, current, expandText(shell, index), text);
-  return { kind: "text", text: append ? concat([shell.text(name), text]) : text };
+  return { kind: "text", text: concat([shell.text(name), text]) };
 }
 
 export function assign(shell: Shell, assignment: Assignment): void {
@@ -68,7 +70,7 @@ function declareOne(
   const { store, frame } = shell;
   const isLocal = frame.hidden && builtin !== "export" && builtin !== "readonly" && !flags.includes("g");
   const fresh = isLocal && !frame.hidden?.has(name);
-  if (fresh) frame.hidden?.set(name, store.find(name));
+  if (fresh) frame.hidden?.set(name, store.save(name));
   let value = given ?? (fresh ? UNSET : store.get(name, shell.origin));
   if (flags.includes("A") && value.kind !== "map") value = { kind: "map", entries: new Map() };
   if (builtin === "export") store.set(name, value, !flags.includes("n"));

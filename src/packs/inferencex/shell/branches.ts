@@ -1,5 +1,7 @@
 import type { Jump, Landing, Shell, Status } from "./shell.ts";
-import { FILE_PREFIX, OUTPUT } from "./store.ts";
+import { outlastsProcess } from "./store.ts";
+
+const EVERY_JUMP: readonly Jump[] = ["exit", "return", "break", "continue"];
 
 export function agreed(statuses: readonly Status[]): Status {
   return statuses.every((status) => status === statuses[0]) ? statuses[0] : undefined;
@@ -12,7 +14,7 @@ export function negated(status: Status): Status {
 /** Paths that left early without an error: what comes after them may not run. */
 export function earlyLeavers(shell: Shell): number {
   let count = 0;
-  for (const { arrivals } of shell.landings) for (const { status } of arrivals) if (status !== false) count++;
+  for (const { leavers } of shell.landings) count += leavers;
   return count;
 }
 
@@ -28,7 +30,7 @@ export function branch(shell: Shell, arms: readonly (() => Status)[]): Status {
     const { jumped } = shell;
     const failed = jumped && earlyLeavers(shell) === leavers;
     const end = { status, jumped, failed, changes: store.changesSince(mark), first, last: reached.length };
-    shell.spend(store.mark() - mark);
+    shell.spend(store.mark().count - mark.count);
     shell.jumped = false;
     store.undo(mark);
     return end;
@@ -52,31 +54,41 @@ export function choose(shell: Shell, condition: Status, then: () => Status, othe
 }
 
 export function jump(shell: Shell, kind: Jump, status: Status): Status {
-  const landing = shell.landings.findLast(({ jumps }) => jumps.includes(kind));
-  if (!landing) return status;
-  shell.spend((shell.store.mark() - landing.mark) / 8 + landing.arrivals.length);
-  landing.arrivals.push({ changes: shell.store.changesSince(landing.mark), status, origin: shell.origin });
-  shell.jumped = true;
+  const landing = shell.landings.findLastIndex(({ jumps }) => jumps.includes(kind));
+  const arrival = { end: shell.store.mark(), status, origin: shell.origin };
+  shell.apply({ kind: "jump", jump: kind, landing, arrival });
+  if (landing >= 0) shell.jumped = true;
   return status;
 }
 
-/** Runs `body`, then merges its end with the paths that jumped. Those that left with an error only count if no other is left. */
-export function land(shell: Shell, jumps: readonly Jump[], body: (landing: Landing) => Status): Status {
+/**
+ * Runs `body`, then merges its end with the paths that jumped. Those that left with an error only count if no other
+ * is left. With `matters`, the other names are left as they were.
+ */
+export function land(
+  shell: Shell,
+  jumps: readonly Jump[],
+  body: (landing: Landing) => Status,
+  matters?: (name: string) => boolean,
+): Status {
   const { store, origin } = shell;
-  const landing: Landing = { jumps, mark: store.mark(), arrivals: [] };
+  const mark = store.mark();
+  const landing: Landing = { jumps, arrivals: [], leavers: 0 };
   shell.landings.push(landing);
   const status = body(landing);
   shell.landings.pop();
-  if (landing.arrivals.length === 0) return status;
-  const ends = shell.jumped ? [] : [{ changes: store.changesSince(landing.mark), status }];
-  const sound = [...landing.arrivals.filter((arrival) => arrival.status !== false), ...ends];
-  store.undo(landing.mark);
-  store.merge(
-    (sound.length > 0 ? sound : landing.arrivals).map((path) => path.changes),
-    origin,
-  );
+  const { arrivals } = landing;
+  if (arrivals.length === 0) return status;
+  const ends = shell.jumped ? [] : [{ end: store.mark(), status }];
+  const sound = [...arrivals.filter((arrival) => arrival.status !== false), ...ends];
+  const paths = (sound.length > 0 ? sound : arrivals).map(({ end }, index) => {
+    shell.spend((end.count - mark.count) / 8 + index);
+    return store.changesSince(mark, end, matters);
+  });
+  store.undo(mark);
+  store.merge(paths, origin);
   shell.jumped = false;
-  return agreed([...landing.arrivals, ...ends].map((path) => path.status));
+  return agreed([...arrivals, ...ends].map((path) => path.status));
 }
 
 /** Runs `body` in a process of its own: only its output and the files that it writes outlast it. */
@@ -84,10 +96,9 @@ export function subshell(shell: Shell, body: () => Status): Status {
   const { store } = shell;
   const mark = store.mark();
   const hidden = shell.frame.hidden && new Map();
-  const status = shell.within({ hidden }, () => land(shell, ["exit", "return", "break", "continue"], body));
-  const changes = store.changesSince(mark);
+  const status = shell.within({ hidden }, () => land(shell, EVERY_JUMP, body, outlastsProcess));
+  const changes = store.changesSince(mark, store.mark(), outlastsProcess);
   store.undo(mark);
-  for (const [name, variable] of changes)
-    if (name === OUTPUT || name.startsWith(FILE_PREFIX)) store.replace(name, variable);
+  for (const [name, variable] of changes) store.update(name, variable);
   return status;
 }

@@ -4,13 +4,11 @@ import { testWords } from "./conditions.ts";
 import { separatorsOf, splitText } from "./fields.ts";
 import { resolvePath } from "./paths.ts";
 import type { Shell, Status } from "./shell.ts";
-import { ARGUMENTS, isVariableName } from "./store.ts";
+import { ARGUMENTS, DIRECTORY_STACK, isVariableName } from "./store.ts";
 import { concat, EMPTY, isKnown, type Text } from "./text.ts";
 import { itemsOf, optional, UNSET } from "./values.ts";
 
 type Builtin = (shell: Shell, args: readonly Text[], ownInput: Text | undefined) => Status;
-
-const DIRECTORY_STACK = "~stack";
 
 function statusOf(shell: Shell, [code]: readonly Text[]): Status {
   if (!code) return shell.status || undefined;
@@ -65,7 +63,7 @@ function set(shell: Shell, args: readonly Text[]): Status {
 
 function unset(shell: Shell, args: readonly Text[]): Status {
   for (const { text } of args) {
-    if (args[0]?.text === "-f") shell.functions.delete(text);
+    if (args[0]?.text === "-f") shell.apply({ kind: "function", name: text, definition: undefined });
     else if (isVariableName(text)) shell.store.set(text, UNSET, false);
   }
   return true;

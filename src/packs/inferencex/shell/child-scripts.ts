@@ -2,12 +2,11 @@ import type { SourceFile } from "../../../engine/pack-api.ts";
 import { splitAssignment } from "./assignments.ts";
 import { agreed, branch, land, subshell } from "./branches.ts";
 import { baseName, repositoryPaths, resolvePath } from "./paths.ts";
-import { parseFile, parseSource, type Script, textSource } from "./script.ts";
+import { parseFile, parseText } from "./script.ts";
 import type { Frame, Shell, Status } from "./shell.ts";
-import { ARGUMENTS, isVariableName } from "./store.ts";
+import { ARGUMENTS } from "./store.ts";
 import { readWritten } from "./streams.ts";
 import { alternatives, isKnown, type Text } from "./text.ts";
-import type { Command } from "./trace.ts";
 import { CONTAINER_TOOLS, LAUNCHERS } from "./wrappers.ts";
 
 const SHELLS = new Set(["bash", "sh", "dash", "zsh"]);
@@ -32,14 +31,10 @@ export function scriptExists(shell: Shell, path: Text): Status {
   return agreed(alternatives(path).map(exists));
 }
 
-function parseText(shell: Shell, text: Text): Script {
-  shell.spend((text.text.length * (1 + text.fragments.length / 64)) / CHARACTERS_PARSED_IN_A_STEP);
-  return parseSource(textSource(text, shell.origin));
-}
-
 export function runCode(shell: Shell, name: string, code: Text): Status {
   const run = (each: Text) => (): Status => {
-    const { source, tree } = parseText(shell, each);
+    shell.spend((each.text.length * (1 + each.fragments.length / 64)) / CHARACTERS_PARSED_IN_A_STEP);
+    const { source, tree } = parseText(each, shell.origin);
     return shell.within({ source, calls: shell.callsThrough(name) }, () => shell.run(tree));
   };
   // Undecided flags inside a long command line are better kept together than tried one by one.
@@ -52,13 +47,13 @@ function runOneFile(shell: Shell, name: string, path: Text): Status {
   if (written) return runCode(shell, name, written);
   const file = findInRepository(shell, path, name === "source");
   if (!file) {
-    shell.unfollowed.push({ ...shell.origin, target: path });
+    shell.apply({ kind: "unfollowed", script: { ...shell.origin, target: path } });
     return undefined;
   }
   const isRecursive =
     shell.frame.calls.filter((call) => call.path === file.path).length > MAX_CALLS_FROM_A_FILE;
   if (isRecursive || shell.options.skips?.(file.path)) return undefined;
-  shell.scripts.add(file.path);
+  shell.apply({ kind: "script", path: file.path });
   const { source, tree } = parseFile(file);
   const frame: Partial<Frame> = { source, file: file.path, calls: shell.callsThrough(name) };
   if (name !== "source") frame.program = file.path;
@@ -71,10 +66,10 @@ function runFile(shell: Shell, name: string, path: Text): Status {
 }
 
 export function withArguments(shell: Shell, items: readonly Text[], body: () => Status): Status {
-  const outer = shell.store.find(ARGUMENTS);
-  shell.store.set(ARGUMENTS, { kind: "list", items });
+  const outer = shell.store.save(ARGUMENTS);
+  shell.store.set(ARGUMENTS, { kind: "list", items }, false);
   const status = body();
-  shell.store.replace(ARGUMENTS, outer);
+  shell.store.restore(ARGUMENTS, outer);
   return status;
 }
 
@@ -84,37 +79,39 @@ export function sourceFile(shell: Shell, [path, ...args]: readonly Text[]): Stat
   return args.length > 0 ? withArguments(shell, args, run) : run();
 }
 
+function exportedText(shell: Shell, name: string): Text | undefined {
+  const variable = shell.store.find(name);
+  return variable?.exported && variable.value.kind === "text" ? variable.value.text : undefined;
+}
+
 /** A container gets only the variables that `-e` names. */
-function containerEnvironment(options: readonly Text[], outer: Command["environment"]): Map<string, Text> {
+function containerEnvironment(shell: Shell, options: readonly Text[]): Map<string, Text> {
   const environment = new Map<string, Text>();
   for (const [index, word] of options.entries()) {
-    if (!/^(?:-e|--env)$/.test(options[index - 1]?.text ?? "")) continue;
-    const [name, value] = splitAssignment(word) ?? [word.text, outer.get(word.text)];
+    const flag = options[index - 1]?.text;
+    if (flag !== "-e" && flag !== "--env") continue;
+    const [name, value] = splitAssignment(word) ?? [word.text, exportedText(shell, word.text)];
     if (value) environment.set(name, value);
   }
   return environment;
 }
 
-function runProcess(
-  shell: Shell,
-  environment: Command["environment"],
-  args: readonly Text[],
-  body: () => Status,
-): Status {
-  return subshell(shell, () => {
-    const variables = shell.store.entries().filter(([name]) => isVariableName(name) && name !== "PWD");
-    shell.spend(variables.length / 4);
-    for (const [name] of variables) shell.store.replace(name, undefined);
-    for (const [name, text] of environment) shell.setText(name, text, true);
-    return shell.within({ hidden: undefined }, () => withArguments(shell, args, body));
-  });
+interface Job {
+  args: readonly Text[];
+  run: () => Status;
+}
+
+function runProcess(shell: Shell, { args, run }: Job, container: Map<string, Text> | undefined): Status {
+  return shell.store.inProcess(container !== undefined, () =>
+    subshell(shell, () => {
+      for (const [name, text] of container ?? []) shell.setText(name, text, true);
+      return shell.within({ hidden: undefined }, () => withArguments(shell, args, run));
+    }),
+  );
 }
 
 /** What a shell's own command line asks it to run. */
-function shellJob(
-  shell: Shell,
-  [program, ...rest]: readonly Text[],
-): { args: readonly Text[]; run: () => Status } | undefined {
+function shellJob(shell: Shell, [program, ...rest]: readonly Text[]): Job | undefined {
   if (!program) return undefined;
   const name = baseName(program.text);
   if (!SHELLS.has(name)) return { args: rest, run: () => runFile(shell, name, program) };
@@ -136,7 +133,8 @@ function shellJob(
 /** Runs the shell code that a command starts, if it starts any. */
 export function runChildScript(
   shell: Shell,
-  { name, words, environment }: Command,
+  name: string,
+  words: readonly Text[],
 ): { status: Status } | undefined {
   const startsShell = (word: Text): boolean =>
     SHELLS.has(baseName(word.text)) ||
@@ -145,7 +143,6 @@ export function runChildScript(
   const start = (LAUNCHERS.has(name) || inContainer ? words : words.slice(0, 1)).findIndex(startsShell);
   const job = start < 0 ? undefined : shellJob(shell, words.slice(start));
   if (!job) return undefined;
-  const options = words.slice(0, start);
-  const inherited = inContainer ? containerEnvironment(options, environment) : environment;
-  return { status: runProcess(shell, inherited, job.args, job.run) };
+  const container = inContainer ? containerEnvironment(shell, words.slice(0, start)) : undefined;
+  return { status: runProcess(shell, job, container) };
 }

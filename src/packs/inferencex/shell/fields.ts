@@ -1,5 +1,5 @@
 import type { Piece, Shell } from "./shell.ts";
-import { concat, type Fragment, fromFragments, slice, type Text } from "./text.ts";
+import { concat, type Fragment, fromFragments, hasOptions, slice, type Text } from "./text.ts";
 import { optional, scalarOf } from "./values.ts";
 
 const DEFAULT_SEPARATORS = " \t\n";
@@ -72,10 +72,22 @@ export function splitText(text: Text, separators: string): Text[] {
   return splitter.close();
 }
 
+/** Most pieces, such as those of `NAME=$VALUE`, give the splitter nothing to do. */
+function staysWhole({ text, quoted, written, startsField }: Piece, separators: string): boolean {
+  if (startsField || text.optional) return false;
+  if (quoted || written !== undefined) return true;
+  if (text.fragments.length !== 1 || text.text === "" || hasOptions(text)) return false;
+  for (const separator of separators) if (text.text.includes(separator)) return false;
+  return true;
+}
+
 export function splitFields(shell: Shell, pieces: readonly Piece[]): Text[] {
   const [only] = pieces;
   if (only && pieces.length === 1 && (only.quoted || only.written !== undefined)) return [only.text];
-  const splitter = new FieldSplitter(separatorsOf(shell));
+  const separators = separatorsOf(shell);
+  if (pieces.length > 0 && pieces.every((piece) => staysWhole(piece, separators)))
+    return [concat(pieces.map(({ text }) => text))];
+  const splitter = new FieldSplitter(separators);
   for (const { text, quoted, written, startsField } of pieces) {
     if (startsField) splitter.close();
     if (quoted || written !== undefined) splitter.keep(text);

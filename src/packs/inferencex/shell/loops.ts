@@ -17,9 +17,9 @@ function runUndecidedRounds(shell: Shell, round: () => Status): Status {
   function repeatedly(): Status {
     const mark = shell.store.mark();
     round();
-    for (const [name, variable] of shell.store.changesSince(mark)) {
-      if (variable?.value.kind !== "text" || !isVariableName(name) || !/^\d+$/.test(variable.value.text.text))
-        continue;
+    for (const name of shell.store.changesSince(mark).keys()) {
+      const variable = isVariableName(name) ? shell.store.find(name) : undefined;
+      if (variable?.value.kind !== "text" || !/^\d+$/.test(variable.value.text.text)) continue;
       shell.setText(name, oneOf([variable.value.text, shell.unknown(`$${name}`)], `$${name}`, shell.origin));
     }
     return undefined;

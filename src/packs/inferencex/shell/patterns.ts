@@ -46,21 +46,24 @@ export function compileGlob(pattern: string): Glob | undefined {
  */
 export function matchingLengths(glob: Glob, subject: string, generous = false): number[] {
   const lengths: number[] = [];
-  let states = [true];
+  let states = new Array<boolean>(glob.length + 1).fill(false);
+  let next = [...states];
+  states[0] = true;
   for (let at = 0; states.includes(true); at++) {
-    for (const [index, token] of glob.entries())
-      if (states[index] && token === STAR) states[index + 1] = true;
+    for (let index = 0; index < glob.length; index++)
+      if (states[index] && glob[index] === STAR) states[index + 1] = true;
     if (states[glob.length]) lengths.push(at);
     const character = subject[at];
     if (character === undefined) break;
-    const next = new Array<boolean>(glob.length + 1).fill(false);
+    next.fill(false);
     if (character === UNKNOWN && generous) next.fill(true, states.indexOf(true));
-    for (const [index, token] of glob.entries()) {
-      if (!states[index]) continue;
+    for (let index = 0; index < glob.length; index++) {
+      const token = glob[index];
+      if (!token || !states[index]) continue;
       if (token === STAR) next[index] = true;
       else if (character !== UNKNOWN && token(character)) next[index + 1] = true;
     }
-    states = next;
+    [states, next] = [next, states];
   }
   return lengths;
 }

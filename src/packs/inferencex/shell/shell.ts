@@ -2,7 +2,7 @@ import type { AndOr, CompoundList, Function as FunctionNode, PipelineNode, State
 import type { SourceFile } from "../../../engine/pack-api.ts";
 import { MAX_CALL_DEPTH, MAX_STEPS, unreadable } from "./limits.ts";
 import type { Source } from "./script.ts";
-import { type Changes, Store, type Variable } from "./store.ts";
+import { type Reader, type Saved, Store, type Write } from "./store.ts";
 import { literal, type Origin, type Text, unknown } from "./text.ts";
 import type { Call, Command, Redirection, TraceOptions, UnfollowedScript } from "./trace.ts";
 import { orEmpty, scalarOf } from "./values.ts";
@@ -12,12 +12,43 @@ export type Status = boolean | undefined;
 
 export type Jump = "exit" | "return" | "break" | "continue";
 
-/** Where jumps land. Each path that took one waits here with what it changed since `mark`. */
+/** A path that jumped, with the last write that it made. */
+export interface Arrival {
+  end: Write;
+  status: Status;
+  origin: Origin;
+}
+
+/** Where jumps land. The paths that took one wait here. */
 export interface Landing {
   jumps: readonly Jump[];
-  mark: number;
-  arrivals: { changes: Changes; status: Status; origin: Origin }[];
+  arrivals: Arrival[];
+  /** How many of them left without an error. */
+  leavers: number;
 }
+
+export interface Definition {
+  node: FunctionNode;
+  source: Source;
+  file: string;
+}
+
+/** Is told what a statement reads, asks and does. Its writes are in the store's log. */
+export interface Observer extends Reader {
+  asked(question: Question): void;
+  did(effect: Effect): void;
+}
+
+export type Question =
+  | { kind: "function"; name: string; answer: Definition | undefined }
+  | { kind: "given"; name: string; answer: Text | undefined }
+  | { kind: "file"; paths: readonly string[]; sourced: boolean; answer: SourceFile | undefined };
+
+export type Effect =
+  | { kind: "function"; name: string; definition: Definition | undefined }
+  | { kind: "script"; path: string }
+  | { kind: "unfollowed"; script: UnfollowedScript }
+  | { kind: "jump"; jump: Jump; landing: number; arrival: Arrival };
 
 /** What holds for the code being run, and is put back when it ends. */
 export interface Frame {
@@ -27,7 +58,7 @@ export interface Frame {
   program: string;
   calls: readonly Call[];
   /** The running function's locals, each with the variable that it hides. */
-  hidden: Map<string, Variable | undefined> | undefined;
+  hidden: Map<string, Saved> | undefined;
   /** Whether something reads standard output. */
   capturing: boolean;
   input: Text | undefined;
@@ -55,10 +86,17 @@ export type Node = PipelineNode | AndOr | CompoundList;
 export interface Interpreter {
   runList(shell: Shell, list: { commands: readonly Statement[] }): Status;
   runNode(shell: Shell, node: Node): Status;
+  runStatement(shell: Shell, node: Node): Status;
   expandPieces(shell: Shell, word: Expandable, quoting: Quoting): Piece[];
 }
 
 const DEFAULT_ROOT = "/repository";
+
+function arrive(landing: Landing | undefined, arrival: Arrival): void {
+  if (!landing) return;
+  landing.arrivals.push(arrival);
+  if (arrival.status !== false) landing.leavers++;
+}
 
 /** The state of one symbolic run. */
 export class Shell {
@@ -66,9 +104,8 @@ export class Shell {
   readonly roots: readonly string[];
   /** The file that the trace began with. */
   readonly entry: string;
-  readonly lookUp: FileLookup;
   readonly store: Store;
-  readonly functions = new Map<string, { node: FunctionNode; source: Source; file: string }>();
+  readonly functions = new Map<string, Definition>();
   readonly called = new Set<string>();
   readonly landings: Landing[] = [];
   /** Each command, with the number of undecided choices that stand between it and being certain. */
@@ -84,15 +121,17 @@ export class Shell {
   exportsAll = false;
   /** The present path has jumped away, so nothing runs until it lands. */
   jumped = false;
-  #steps = 0;
+  steps = 0;
+  observer: Observer | undefined;
   readonly #interpreter: Interpreter;
+  readonly #lookUp: FileLookup;
 
   constructor(interpreter: Interpreter, source: Source, lookUp: FileLookup, options: TraceOptions) {
     this.#interpreter = interpreter;
     this.options = options;
-    this.lookUp = lookUp;
+    this.#lookUp = lookUp;
     this.roots = options.roots?.length ? options.roots : [DEFAULT_ROOT];
-    this.store = new Store(options);
+    this.store = new Store(this);
     this.origin = source.origin(0);
     const { path } = this.origin;
     this.entry = path;
@@ -108,13 +147,49 @@ export class Shell {
     return this.#interpreter.runNode(this, node);
   }
 
+  runStatement(node: Node): Status {
+    return this.#interpreter.runStatement(this, node);
+  }
+
   expand(word: Expandable, quoting: Quoting = "none"): Piece[] {
     return this.#interpreter.expandPieces(this, word, quoting);
   }
 
   spend(steps = 1): void {
-    this.#steps += steps;
-    if (this.#steps > MAX_STEPS) throw unreadable(`following it takes over ${MAX_STEPS} steps`, this.origin);
+    this.steps += steps;
+    if (this.steps > MAX_STEPS) throw unreadable(`following it takes over ${MAX_STEPS} steps`, this.origin);
+  }
+
+  findFunction(name: string): Definition | undefined {
+    const answer = this.functions.get(name);
+    this.observer?.asked({ kind: "function", name, answer });
+    return answer;
+  }
+
+  given(name: string): Text | undefined {
+    const answer = this.options.given?.(name);
+    this.observer?.asked({ kind: "given", name, answer });
+    return answer;
+  }
+
+  isUnset(name: string): boolean {
+    return this.options.isUnset?.(name) ?? false;
+  }
+
+  lookUp(paths: readonly string[], sourced: boolean): SourceFile | undefined {
+    const answer = this.#lookUp(paths, sourced);
+    this.observer?.asked({ kind: "file", paths, sourced, answer });
+    return answer;
+  }
+
+  /** All that outlasts a statement goes through here or through the store, so that it can be repeated. */
+  apply(effect: Effect): void {
+    this.observer?.did(effect);
+    if (effect.kind === "script") this.scripts.add(effect.path);
+    else if (effect.kind === "unfollowed") this.unfollowed.push(effect.script);
+    else if (effect.kind === "jump") arrive(this.landings[effect.landing], effect.arrival);
+    else if (effect.definition) this.functions.set(effect.name, effect.definition);
+    else this.functions.delete(effect.name);
   }
 
   within<Result>(changes: Partial<Frame>, body: () => Result): Result {

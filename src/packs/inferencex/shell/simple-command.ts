@@ -6,7 +6,7 @@ import { runChildScript, runCode, sourceFile, withArguments } from "./child-scri
 import { baseName } from "./paths.ts";
 import { joinWords, PRINTERS, printf } from "./printers.ts";
 import type { Shell, Status } from "./shell.ts";
-import { isVariableName, type Variable } from "./store.ts";
+import { isVariableName, type Saved } from "./store.ts";
 import { expandRedirections, print, redirected, type Streams } from "./streams.ts";
 import { display, type Text } from "./text.ts";
 import { type Call, type Command, writesToPath } from "./trace.ts";
@@ -23,25 +23,27 @@ export function callFunction(
   args: readonly Text[],
   calls: readonly Call[],
 ): Status {
-  const definition = shell.functions.get(name);
+  const definition = shell.findFunction(name);
   if (!definition) return undefined;
   shell.called.add(name);
   const { node, source, file } = definition;
-  const hidden = new Map<string, Variable | undefined>();
+  const hidden = new Map<string, Saved>();
   const status = shell.within({ source, file, hidden, calls }, () =>
     withArguments(shell, args, () => land(shell, ["return"], () => shell.runNode(node.body))),
   );
-  for (const [local, variable] of hidden) shell.store.replace(local, variable);
+  for (const [local, saved] of hidden) shell.store.restore(local, saved);
   return status;
 }
 
-function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunction: boolean): Command {
+function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunction: boolean): void {
   const { source, redirections, input, calls } = shell.frame;
+  const name = baseName(words[0]?.text ?? "");
+  if (shell.options.lists?.({ name, words, input }) === false) return;
   const command: Command = {
     path: shell.origin.path,
     line: shell.origin.line,
     endLine: source.origin(Math.max(node.end - 1, node.pos)).line,
-    name: baseName(words[0]?.text ?? ""),
+    name,
     words,
     environment: shell.store.environment(),
     redirections,
@@ -52,7 +54,6 @@ function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunct
     isFunction,
   };
   shell.reached.push({ command, doubts: shell.openBranches + earlyLeavers(shell) });
-  return command;
 }
 
 /** A builtin, or a redirection alone, is left out of the trace unless it writes a file. */
@@ -61,8 +62,9 @@ function noteWrite(shell: Shell, node: CommandNode, { redirections }: Streams, w
   if (writes) record(shell, node, words.length > 0 ? words : [shell.literal(":")], false);
 }
 
-function printUnknown(shell: Shell, { words, input }: Command): Status {
-  if (!shell.frame.capturing) return undefined;
+function printUnknown(shell: Shell, words: readonly Text[]): Status {
+  const { capturing, input } = shell.frame;
+  if (!capturing) return undefined;
   const shown = words.map(display).join(" ");
   const label = `$(${shown.length > MAX_LABEL_LENGTH ? `${shown.slice(0, MAX_LABEL_LENGTH)}…` : shown})`;
   // Each temporary file is a different one, and files are told apart by how their paths are shown.
@@ -71,13 +73,21 @@ function printUnknown(shell: Shell, { words, input }: Command): Status {
   return undefined;
 }
 
-function runProgram(shell: Shell, command: Command): Status {
-  const { name, words } = command;
+function runExternal(shell: Shell, name: string, words: readonly Text[]): Status {
+  if (name !== "sbatch")
+    return (runChildScript(shell, name, words) ?? { status: printUnknown(shell, words) }).status;
+  // It prints the number of its job, and not what the job prints.
+  printUnknown(shell, words);
+  return shell.within({ capturing: false }, () => runChildScript(shell, name, words))?.status;
+}
+
+function runProgram(shell: Shell, words: readonly Text[], isFunction: boolean): Status {
+  const name = baseName(words[0]?.text ?? "");
   const args = words.slice(1);
-  if (command.isFunction) {
+  if (isFunction) {
     const active = shell.frame.calls.filter((call) => call.name === name).length;
-    if (active >= MAX_RECURSION || shell.options.isOpaque?.(name, shell.functions.get(name)?.file ?? ""))
-      return printUnknown(shell, command);
+    if (active >= MAX_RECURSION || shell.options.isOpaque?.(name, shell.findFunction(name)?.file ?? ""))
+      return printUnknown(shell, words);
     return callFunction(shell, name, args, shell.callsThrough(name));
   }
   if (name === "source" || name === ".") return sourceFile(shell, args);
@@ -90,7 +100,7 @@ function runProgram(shell: Shell, command: Command): Status {
   const printer = PRINTERS.get(name);
   if (printer && !shell.frame.capturing && name !== "tee") return name === "cat" ? undefined : true;
   const output = printer?.(shell, args);
-  if (!output) return (runChildScript(shell, command) ?? { status: printUnknown(shell, command) }).status;
+  if (!output) return runExternal(shell, name, words);
   print(shell, output);
   return true;
 }
@@ -105,7 +115,7 @@ function withVariables(
   if (prefix.length + variables.size === 0) return body();
   const { store, origin } = shell;
   const outer = new Map(
-    [...prefix.map(({ name }) => name), ...variables.keys()].map((name) => [name, store.find(name)]),
+    [...prefix.map(({ name }) => name), ...variables.keys()].map((name) => [name, store.save(name)]),
   );
   for (const assignment of prefix) {
     assign(shell, assignment);
@@ -113,16 +123,19 @@ function withVariables(
   }
   for (const [name, text] of variables) store.set(name, text ? { kind: "text", text } : UNSET, true);
   const status = body();
-  for (const [name, variable] of outer) store.replace(name, variable);
+  for (const [name, saved] of outer) store.restore(name, saved);
   return status;
 }
 
 export function runSimpleCommand(shell: Shell, node: CommandNode): Status {
   const prefix = node.prefix.filter((part) => part.type === "Assignment");
   if (node.name && DECLARATIONS.has(node.name.text)) return declare(shell, node.name.text, node.args);
-  const expanded = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
-    word.type === "Word" ? expandWord(shell, word) : [expandText(shell, { ...word, parts: undefined })],
-  );
+  // A loop, since `flatMap` is several times slower and this runs for every command.
+  const expanded: Text[] = [];
+  for (const word of node.name ? [node.name, ...node.args] : []) {
+    if (word.type === "Word") for (const field of expandWord(shell, word)) expanded.push(field);
+    else expanded.push(expandText(shell, { ...word, parts: undefined }));
+  }
   const streams = expandRedirections(shell, node.redirects);
   if (expanded.length === 0) {
     if (prefix.some(({ text }) => !text.includes("$?"))) shell.status = true;
@@ -135,13 +148,13 @@ export function runSimpleCommand(shell: Shell, node: CommandNode): Status {
   }
   const { words, variables, wrappers } = unwrap(expanded);
   const name = words[0]?.text ?? "";
-  const isFunction = shell.functions.has(name) && !wrappers.includes("command");
+  const isFunction = shell.findFunction(name) !== undefined && !wrappers.includes("command");
   const builtin = isFunction ? undefined : BUILTINS.get(name);
   const status = withVariables(shell, prefix, variables, () =>
     redirected(shell, streams, () => {
-      if (!builtin) return runProgram(shell, record(shell, node, words, isFunction));
-      noteWrite(shell, node, streams, words);
-      return builtin(shell, words.slice(1), streams.input);
+      if (builtin) noteWrite(shell, node, streams, words);
+      else record(shell, node, words, isFunction);
+      return builtin ? builtin(shell, words.slice(1), streams.input) : runProgram(shell, words, isFunction);
     }),
   );
   return wrappers[0] === "exec" && name !== "exec" && !shell.jumped ? jump(shell, "exit", status) : status;

@@ -5,7 +5,7 @@ import { matchesAny, testExpression } from "./conditions.ts";
 import { runCountedLoop, runForLoop, runWhileLoop } from "./loops.ts";
 import type { Node, Shell, Status } from "./shell.ts";
 import { runSimpleCommand } from "./simple-command.ts";
-import { capture, expandRedirections, redirected } from "./streams.ts";
+import { capture, expandRedirections, isSkippedLog, redirected } from "./streams.ts";
 import type { Text } from "./text.ts";
 import type { Command } from "./trace.ts";
 import { expandText } from "./words.ts";
@@ -14,7 +14,7 @@ export function runList(shell: Shell, list: { commands: readonly Statement[] }):
   let status: Status = true;
   for (const { command, background } of list.commands) {
     if (shell.jumped) break;
-    status = background ? subshell(shell, () => runNode(shell, command)) : runNode(shell, command);
+    status = background ? subshell(shell, () => shell.runStatement(command)) : shell.runStatement(command);
     shell.status = status;
   }
   return status;
@@ -78,6 +78,16 @@ function runCase(shell: Shell, { word, items }: Case): Status {
   return matchFrom(0);
 }
 
+/** Whether a stage is a `tee` whose input goes nowhere but to a log that is skipped. */
+function onlyLogs(shell: Shell, stage: Node | undefined): boolean {
+  if (stage?.type !== "Command" || stage.name?.text !== "tee" || stage.redirects.length > 0) return false;
+  const isLog = ({ text }: { text: string }): boolean =>
+    text === "-a" || isSkippedLog(shell, text.replace(/"$/, ""));
+  return (
+    !shell.frame.capturing && stage.args.length > 0 && stage.args.every(isLog) && !shell.findFunction("tee")
+  );
+}
+
 function runStages(shell: Shell, stages: Pipeline["commands"]): Status {
   let input: Text | undefined = shell.frame.input;
   let status: Status;
@@ -87,7 +97,10 @@ function runStages(shell: Shell, stages: Pipeline["commands"]): Status {
     const depth = shell.frame.calls.length;
     const run = (): Status => shell.within({ input }, () => subshell(shell, () => runNode(shell, stage)));
     if (index === stages.length - 1) status = run();
-    else input = capture(shell, run).output;
+    else if (index === stages.length - 2 && onlyLogs(shell, stages.at(-1))) {
+      shell.within({ capturing: false }, run);
+      input = undefined;
+    } else input = capture(shell, run).output;
     const command = shell.reached
       .slice(first)
       .findLast((entry) => entry.command.calls.length === depth)?.command;
@@ -130,9 +143,11 @@ export function runNode(shell: Shell, node: Node): Status {
       const value = evaluateArithmetic(shell, node.expression);
       return value === undefined ? value : value !== 0;
     }
-    case "Function":
-      shell.functions.set(node.name.value, { node, source: shell.frame.source, file: shell.frame.file });
+    case "Function": {
+      const { source, file } = shell.frame;
+      shell.apply({ kind: "function", name: node.name.value, definition: { node, source, file } });
       return true;
+    }
     case "Redirected":
       return redirected(shell, expandRedirections(shell, node.redirects), () => runNode(shell, node.command));
     case "Subshell":

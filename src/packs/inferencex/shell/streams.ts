@@ -15,13 +15,24 @@ export interface Streams {
   redirections: Redirection[];
 }
 
+const LOG = /\.(?:log|out)$/;
+
+/** Ends a run that skipped logs, which must then start again. */
+export const LOG_IS_READ = new Error("A log that was skipped is read.");
+
+export function isSkippedLog(shell: Shell, path: string): boolean {
+  return shell.options.skipsLogs === true && LOG.test(path);
+}
+
 function fileKey(shell: Shell, path: Text): string {
   return FILE_PREFIX + display(resolvePath(shell.text("PWD"), path));
 }
 
 /** What the script itself wrote to a file, if it did. */
 export function readWritten(shell: Shell, path: Text): Text | undefined {
-  const text = scalarOf(shell.store.get(fileKey(shell, path), shell.origin));
+  const key = fileKey(shell, path);
+  if (isSkippedLog(shell, key)) throw LOG_IS_READ;
+  const text = scalarOf(shell.store.get(key, shell.origin));
   return text && required(text);
 }
 
@@ -30,11 +41,15 @@ function append(shell: Shell, key: string, before: Text, text: Text): void {
   shell.spend(whole.fragments.length / 16);
   if (whole.text.length > MAX_SCRIPT_LENGTH)
     throw unreadable(`it prints over ${MAX_SCRIPT_LENGTH / 1024} KB`, shell.origin);
-  shell.setText(key, whole);
+  shell.setText(key, whole, false);
+}
+
+function isDiscarded(shell: Shell, { text }: Text): boolean {
+  return text.startsWith("/dev/") || isSkippedLog(shell, text);
 }
 
 export function writeFile(shell: Shell, path: Text, text: Text, appending: boolean): void {
-  if (path.text.startsWith("/dev/")) return;
+  if (isDiscarded(shell, path)) return;
   append(shell, fileKey(shell, path), (appending && readWritten(shell, path)) || EMPTY, text);
 }
 
@@ -43,11 +58,11 @@ export function print(shell: Shell, text: Text): void {
 }
 
 export function capture(shell: Shell, body: () => Status): { output: Text; status: Status } {
-  const outer = shell.store.find(OUTPUT);
-  shell.setText(OUTPUT, EMPTY);
+  const outer = shell.store.save(OUTPUT);
+  shell.setText(OUTPUT, EMPTY, false);
   const status = shell.within({ capturing: true }, body);
   const output = shell.text(OUTPUT);
-  shell.store.replace(OUTPUT, outer);
+  shell.store.restore(OUTPUT, outer);
   return { output, status };
 }
 
@@ -77,7 +92,7 @@ export function expandRedirections(shell: Shell, nodes: readonly RedirectionNode
 }
 
 /** Whether it sends standard output to a file or to another stream. */
-export function divertsOutput({ operator, descriptor }: Redirection): boolean {
+function divertsOutput({ operator, descriptor }: Redirection): boolean {
   return operator.includes(">") && operator !== "<>" && (descriptor ?? 1) === 1;
 }
 
@@ -89,7 +104,7 @@ export function redirected(shell: Shell, { input, redirections }: Streams, body:
   };
   const diversion = redirections.findLast(divertsOutput);
   if (!diversion) return shell.within(frame, body);
-  if (diversion.operator === ">&" || diversion.target.text.startsWith("/dev/"))
+  if (diversion.operator === ">&" || isDiscarded(shell, diversion.target))
     return shell.within({ ...frame, capturing: false }, body);
   const { output, status } = shell.within(frame, () => capture(shell, body));
   writeFile(shell, diversion.target, output, diversion.operator.endsWith(">>"));

@@ -36,8 +36,10 @@ function replace(shell: Shell, text: Text, glob: Glob, operation: ParameterRepla
   }
   const stretches: Text[] = [];
   let from = 0;
+  const [start] = glob;
   for (let at = 0; at < text.text.length; at++) {
-    const length = matchingLengths(glob, text.text.slice(at)).at(-1);
+    const mayStart = typeof start !== "function" || start(text.text.charAt(at));
+    const length = mayStart ? matchingLengths(glob, text.text.slice(at)).at(-1) : 0;
     shell.spend(
       operation.pattern.text.includes("*") ? (glob.length * text.text.length) / COMPARISONS_FOR_A_STEP : 0.25,
     );

@@ -2,7 +2,7 @@
 export const UNKNOWN = "\uE000";
 
 /** How many values an undecided stretch may keep before it is simply unknown. */
-export const MAX_OPTIONS = 12;
+const MAX_OPTIONS = 12;
 
 export interface Origin {
   path: string;
@@ -55,11 +55,17 @@ export function isKnown({ text }: Text): boolean {
 export function concat(texts: readonly Text[], separator?: Text): Text {
   if (texts.length === 1 && texts[0]) return texts[0];
   const fragments: Fragment[] = [];
-  texts.forEach((each, index) => {
-    if (separator && index > 0) fragments.push(...separator.fragments);
+  let text = "";
+  for (let at = 0; at < texts.length; at++) {
+    if (separator && at > 0) {
+      fragments.push(...separator.fragments);
+      text += separator.text;
+    }
+    const each = texts[at] ?? EMPTY;
     for (const fragment of each.fragments) fragments.push(fragment);
-  });
-  return fromFragments(fragments);
+    text += each.text;
+  }
+  return { text, fragments };
 }
 
 function countLineEnds(text: string, end: number): number {
@@ -70,10 +76,16 @@ function countLineEnds(text: string, end: number): number {
 
 export function slice(whole: Text, start: number, end = whole.text.length): Text {
   if (start === 0 && end === whole.text.length && end > 0 && !whole.optional) return whole;
+  return sliceFragments(whole.fragments, start, end, 0);
+}
+
+/** `start` and `end` count from the fragment at the index `first`. */
+export function sliceFragments(all: readonly Fragment[], start: number, end: number, first: number): Text {
   const fragments: Fragment[] = [];
   let offset = 0;
-  for (const fragment of whole.fragments) {
-    if (offset >= end) break;
+  for (let index = first; offset < end; index++) {
+    const fragment = all[index];
+    if (!fragment) break;
     const from = Math.max(start - offset, 0);
     const to = Math.min(end - offset, fragment.text.length);
     offset += fragment.text.length;
@@ -89,8 +101,14 @@ export function slice(whole: Text, start: number, end = whole.text.length): Text
 
 /** Where the character at `offset` of `whole.text` was written. */
 export function originAt(whole: Text, offset = 0): Origin | undefined {
-  const fragment = slice(whole, offset, offset + 1).fragments[0] ?? whole.fragments.at(-1);
-  return fragment && { path: fragment.path, line: fragment.line };
+  let start = 0;
+  for (const { text, path, line } of offset < 0 ? [] : whole.fragments) {
+    if (offset < start + text.length)
+      return { path, line: offset > start ? line + countLineEnds(text, offset - start) : line };
+    start += text.length;
+  }
+  const last = whole.fragments.at(-1);
+  return last && { path: last.path, line: last.line };
 }
 
 /** For messages: holes are shown as they were written. */
@@ -100,27 +118,80 @@ export function display(whole: Text): string {
   return shown;
 }
 
+export function hasOptions({ fragments }: Text): boolean {
+  for (const { hole } of fragments) if (hole?.options) return true;
+  return false;
+}
+
 /** The values that it may have, one for each choice of branches; itself alone if they are too many. */
 export function alternatives(whole: Text): Text[] {
-  if (!whole.fragments.some(({ hole }) => hole?.options)) return [whole];
+  if (!hasOptions(whole)) return [whole];
   if (whole.fragments.length === 1) return [...(whole.fragments[0]?.hole?.options ?? [])];
+  let count = 1;
+  for (const { hole } of whole.fragments) count *= hole?.options?.length ?? 1;
+  if (count > MAX_OPTIONS) return [whole];
   let choices: Fragment[][] = [[]];
   for (const fragment of whole.fragments) {
     const options = fragment.hole?.options;
     if (!options) for (const choice of choices) choice.push(fragment);
-    else if (choices.length * options.length > MAX_OPTIONS) return [whole];
-    else choices = choices.flatMap((choice) => options.map((option) => [...choice, ...option.fragments]));
+    else {
+      const longer: Fragment[][] = [];
+      for (const choice of choices)
+        for (const option of options) longer.push(choice.concat(option.fragments));
+      choices = longer;
+    }
   }
   return choices.map(fromFragments);
+}
+
+const NONE: readonly Text[] = [];
+/** How far `sameText` looks into what holes were computed from. */
+const MAX_COMPARED_DEPTH = 16;
+/** Holes that were found equal. Without this, comparing values that share parts could take exponential time. */
+const equalHoles = new WeakMap<Hole, Hole>();
+
+export function sameTexts(ones: readonly Text[] = NONE, others: readonly Text[] = NONE, depth = 0): boolean {
+  if (ones.length !== others.length) return false;
+  for (let at = 0; at < ones.length; at++) if (!sameText(ones[at], others[at], depth)) return false;
+  return true;
+}
+
+function sameHole(one: Hole, other: Hole, depth: number): boolean {
+  if (one.label !== other.label || depth > MAX_COMPARED_DEPTH) return false;
+  if (!one.options && !one.inputs) return !other.options && !other.inputs;
+  if (equalHoles.get(one) === other) return true;
+  const same =
+    sameTexts(one.options, other.options, depth + 1) && sameTexts(one.inputs, other.inputs, depth + 1);
+  if (same) equalHoles.set(one, other);
+  return same;
+}
+
+function sameFragment(one: Fragment | undefined, other: Fragment | undefined, depth = 0): boolean {
+  if (one === other) return true;
+  if (!one || one.line !== other?.line || one.text !== other.text || one.path !== other.path) return false;
+  return one.hole === other.hole || (!!one.hole && !!other.hole && sameHole(one.hole, other.hole, depth));
+}
+
+/** Whether nothing can tell them apart: they have the same stretches, from the same places. */
+export function sameText(one: Text | undefined, other: Text | undefined, depth = 0): boolean {
+  if (one === other) return true;
+  if (!one || !other || one.optional !== other.optional || one.text.length !== other.text.length)
+    return false;
+  const { length } = one.fragments;
+  if (length !== other.fragments.length) return false;
+  for (let at = 0; at < length; at++)
+    if (!sameFragment(one.fragments[at], other.fragments[at], depth)) return false;
+  return true;
 }
 
 /** One of several values. What they all start with stays known. */
 export function oneOf(values: readonly Text[], label: string, origin: Origin): Text {
   const [first = EMPTY] = values;
-  if (values.every((value) => value === first || (value.text === first.text && isKnown(value)))) return first;
+  if (values.every((value) => sameText(value, first) || (value.text === first.text && isKnown(value))))
+    return first;
   let shared = 0;
   const isShared = (fragment?: Fragment): boolean =>
-    fragment !== undefined && values.every((value) => value.fragments[shared] === fragment);
+    fragment !== undefined && values.every((value) => sameFragment(fragment, value.fragments[shared]));
   while (isShared(first.fragments[shared])) shared++;
   const distinct = new Map<string, Text>();
   for (const value of values)
@@ -129,7 +200,7 @@ export function oneOf(values: readonly Text[], label: string, origin: Origin): T
   const options = [...distinct.values()];
   const start = fromFragments(first.fragments.slice(0, shared));
   if (options.length === 1) return concat([start, ...options]);
-  const nested = options.some((option) => option.fragments.some((fragment) => fragment.hole?.options));
+  const nested = options.some(hasOptions);
   const hole = options.length > MAX_OPTIONS || nested ? { label, inputs: options } : { label, options };
   return concat([start, unknown(hole, origin)]);
 }

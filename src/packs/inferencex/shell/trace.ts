@@ -73,6 +73,10 @@ export interface TraceOptions {
   skips?: (path: string) => boolean;
   /** The absolute paths at which scripts see the repository. The first is where they start. */
   roots?: readonly string[];
+  /** The commands to list. By default, all. */
+  lists?: (command: Pick<Command, "name" | "words" | "input">) => boolean;
+  /** Leave `*.log` and `*.out` out of the written files, unless a script reads one. */
+  skipsLogs?: boolean;
   /** Also enter, at the end and as uncertain, the script's own functions that nothing called. */
   enterUncalled?: boolean;
   /** Leave every `if`, `case`, `&&` and `||` of the script's own file undecided. */

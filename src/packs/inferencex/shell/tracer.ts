@@ -5,19 +5,25 @@ import { MAX_FILES, MAX_READ_ROUNDS, unreadable } from "./limits.ts";
 import { parseFile, parseSource, type Script, textSource } from "./script.ts";
 import { type FileLookup, Shell } from "./shell.ts";
 import { callFunction } from "./simple-command.ts";
+import type { StatementCache } from "./statement-cache.ts";
 import { runList, runNode } from "./statements.ts";
 import { ARGUMENTS, FILE_PREFIX, isVariableName } from "./store.ts";
+import { LOG_IS_READ } from "./streams.ts";
 import { type Origin, originAt, type Text } from "./text.ts";
 import { type Trace, type TraceOptions, UNCALLED } from "./trace.ts";
 import { optional } from "./values.ts";
 
+export interface Options extends TraceOptions {
+  cache?: StatementCache;
+}
+
 export interface Tracer {
   /** Throws an `unreadable` `EvidenceError` for code that does not parse or is over a limit. */
-  trace(script: SourceFile | Text, options?: TraceOptions): Promise<Trace>;
+  trace(script: SourceFile | Text, options?: Options): Promise<Trace>;
   /** The same, but keeps only what `take` makes of the trace. Hundreds of whole traces would not fit in memory. */
   distil<Result>(
     script: SourceFile | Text,
-    options: TraceOptions,
+    options: Options,
     take: (trace: Trace) => Result,
   ): Promise<Result>;
 }
@@ -40,14 +46,10 @@ function enterUncalled(shell: Shell): void {
   }
 }
 
-function storedTexts(shell: Shell): [string, Text][] {
-  return shell.store
-    .entries()
-    .flatMap(([name, { value }]) => (value.kind === "text" ? [[name, value.text]] : []));
-}
-
-function run({ source, tree }: Script, lookUp: FileLookup, options: TraceOptions): Trace {
-  const shell = new Shell({ runList, runNode, expandPieces }, source, lookUp, options);
+function run({ source, tree }: Script, lookUp: FileLookup, options: Options): Trace {
+  const { cache } = options;
+  const runStatement: typeof runNode = cache ? (shell, node) => cache.run(shell, node) : runNode;
+  const shell = new Shell({ runList, runNode, runStatement, expandPieces }, source, lookUp, options);
   let failedAt: Origin | undefined;
   prepare(shell);
   shell.scripts.add(shell.frame.file);
@@ -59,7 +61,7 @@ function run({ source, tree }: Script, lookUp: FileLookup, options: TraceOptions
   });
   if (options.enterUncalled) enterUncalled(shell);
   for (const { command, doubts } of shell.reached) command.certain = doubts <= 0;
-  const texts = storedTexts(shell);
+  const texts = shell.store.texts();
   const files = texts.filter(([name]) => name.startsWith(FILE_PREFIX));
   return {
     commands: shell.reached.map(({ command }) => command),
@@ -73,11 +75,14 @@ function run({ source, tree }: Script, lookUp: FileLookup, options: TraceOptions
 
 const CUT_SHORT = new Error("The run lacks a sourced file.");
 
-function runUnlessCutShort(script: Script, lookUp: FileLookup, options: TraceOptions): Trace | undefined {
+/** Undefined if a file must be read first. */
+function runUnlessCutShort(script: Script, lookUp: FileLookup, options: Options): Trace | undefined {
   try {
     return run(script, lookUp, options);
   } catch (error) {
     if (error === CUT_SHORT) return undefined;
+    if (error === LOG_IS_READ)
+      return runUnlessCutShort(script, lookUp, { ...options, skipsLogs: false, cache: undefined });
     throw error;
   }
 }
@@ -100,7 +105,7 @@ export function createTracer(read: (path: string) => Promise<SourceFile | null>)
 
   async function distil<Result>(
     script: SourceFile | Text,
-    options: TraceOptions,
+    options: Options,
     take: (trace: Trace) => Result,
   ): Promise<Result> {
     const origin =

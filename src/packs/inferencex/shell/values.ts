@@ -1,4 +1,4 @@
-import { EMPTY, type Origin, oneOf, type Text } from "./text.ts";
+import { EMPTY, type Origin, oneOf, sameText, sameTexts, type Text } from "./text.ts";
 
 /** A `text` that is `optional` may be unset. An `optional` item leaves a list's later positions unknown. */
 export type Value =
@@ -25,7 +25,17 @@ export function itemsOf(value: Value): readonly Text[] {
 
 /** What `$name` stands for; undefined if it is unset. */
 export function scalarOf(value: Value): Text | undefined {
+  if (value.kind === "text") return value.text;
   return value.kind === "map" ? value.entries.get("0") : itemsOf(value)[0];
+}
+
+export function sameValue(one: Value, other: Value): boolean {
+  if (one === other) return true;
+  if (one.kind === "text") return other.kind === "text" && sameText(one.text, other.text);
+  if (one.kind !== other.kind || !sameTexts(itemsOf(one), itemsOf(other))) return false;
+  if (one.kind !== "map" || other.kind !== "map") return true;
+  const keys = [...other.entries.keys()];
+  return [...one.entries.keys()].every((key, at) => key === keys[at]);
 }
 
 /** The value in a word, where being unset is the same as being empty. */
@@ -37,11 +47,7 @@ export function orEmpty(text: Text | undefined, label: string, origin: Origin): 
 }
 
 function mergeTexts(texts: readonly (Text | undefined)[], label: string, origin: Origin): Text {
-  const merged = oneOf(
-    texts.flatMap((text) => (text ? [required(text)] : [])),
-    label,
-    origin,
-  );
+  const merged = oneOf(texts.filter((text) => text !== undefined).map(required), label, origin);
   return texts.some((text) => !text || text.optional) ? optional(merged) : merged;
 }
 
@@ -62,14 +68,16 @@ function mergeLists(lists: readonly (readonly Text[])[], label: string, origin: 
     return first.map((_, index) => mergeTexts(column(index), label, origin));
   }
   let shared = 0;
-  while (lists.every((list) => list[shared] !== undefined && list[shared] === first[shared])) shared++;
+  const isShared = (item?: Text): boolean =>
+    item !== undefined && lists.every((list) => sameText(item, list[shared]));
+  while (isShared(first[shared])) shared++;
   return [...first.slice(0, shared), ...lists.flatMap((list) => list.slice(shared).map(optional))];
 }
 
 /** A variable's value after undecided branches that each left it as one of `values`. */
 export function mergeValues(values: readonly Value[], label: string, origin: Origin): Value {
   const [first = UNSET] = values;
-  if (values.every((value) => value === first)) return first;
+  if (values.every((value) => sameValue(value, first))) return first;
   if (values.some((value) => value.kind === "map")) {
     const maps = values.map((value) => (value.kind === "map" ? value.entries : new Map<string, Text>()));
     const keys = [...new Set(maps.flatMap((map) => [...map.keys()]))];

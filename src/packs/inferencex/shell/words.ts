@@ -5,6 +5,8 @@ import { concat, type Text, UNKNOWN } from "./text.ts";
 import { optional, orEmpty } from "./values.ts";
 
 export function joinPieces(shell: Shell, pieces: readonly Piece[]): Text {
+  if (pieces.length === 1 && pieces[0] && !pieces[0].startsField)
+    return orEmpty(pieces[0].text, "…", shell.origin);
   return concat(
     pieces.map(({ text, startsField }) => {
       const spaced = startsField ? concat([shell.literal(" "), text]) : text;

@@ -73,6 +73,55 @@ export const decidedScripts = scriptsWith(decided);
 /** They also branch on `probe 1` and `probe 2`, programs whose results are not known. */
 export const undecidedScripts = scriptsWith(fc.oneof(decided, fc.constantFrom("probe 1", "probe 2")));
 
+const probe = fc.oneof(decided, fc.constantFrom("probe 1", "probe 2", "g", '[ -n "$1" ]'));
+const { list: launchList } = fc.letrec<{ list: string; statement: string }>((tie) => ({
+  list: fc.array(tie("statement"), { minLength: 1, maxLength: 4 }).map((all) => `${all.join("\n")}\n`),
+  statement: fc.oneof(
+    { maxDepth: 2 },
+    {
+      weight: 4,
+      arbitrary: joined(fc.constantFrom("", "", "export ", "local "), name, fc.constantFrom("=", "+="), word),
+    },
+    joined(fc.constantFrom("export ", "unset ", "local ", "read -r "), name),
+    joined(
+      fc.constantFrom("echo ", "set -- ", "g ", "show ", "cd "),
+      word,
+      fc.constantFrom("", "", " >out", " >>out"),
+    ),
+    fc.constantFrom(
+      "N=$((N + 1))",
+      "set -a",
+      "shift",
+      "unset -f g",
+      "C=$1$?",
+      "B=$(cat out)",
+      "L+=($A)",
+      "cat >out",
+    ),
+    joined(
+      probe,
+      fc.constantFrom(" && ", " || "),
+      fc.constantFrom("exit 0", "exit 1", "return", "break", "continue"),
+    ),
+    joined(
+      fc.constantFrom("source", "bash", "A=7 bash", "env -u B bash", "docker run -e A -e B=$N image bash"),
+      fc.constantFrom(" /repository/one.sh", " /repository/two.sh $B", " missing.sh"),
+    ),
+    joined(fc.constantFrom("eval", "bash -c"), ' "', name, "=$", name, '; echo \\$C"'),
+    joined("if ", probe, "\nthen ", tie("list"), "else ", tie("list"), "fi"),
+    joined(fc.constantFrom("for C in $A b", "while probe"), "\ndo ", tie("list"), "done"),
+    joined(fc.constantFrom("", "g() ", "echo $A | "), "{ ", tie("list"), "}"),
+    joined(fc.constantFrom("( ", "B=$( "), tie("list"), ")"),
+  ),
+}));
+
+/** Three files that call each other, with child processes, containers, early ends and written files. */
+export const launchScripts = fc.record({
+  "run.sh": joined(launchList, launchList, 'show "$A" "$B" "$C" "$N" "${L[@]}"'),
+  "one.sh": launchList,
+  "two.sh": launchList,
+});
+
 export const LINE_ENDS = ["\n", "; ", " ;\n\n\t", " # A=no; don't\n  ", " \\\n ; "];
 
 export function laidOut(script: string, lineEnds = ["\n"]) {

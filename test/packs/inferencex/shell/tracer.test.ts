@@ -24,6 +24,13 @@ test.each([
   ["a function's output", "f() { echo x$1; }; show $(f y)", "<xy>"],
   ["a subshell", "A=1; (A=2); echo | A=3; show $A", "<1>"],
   ["a child shell", `export A=1; bash -c 'show $A $1; A=2' _ x; show $A`, "<1><x> <1>"],
+  ["what a child does not inherit", "A=1; export L=(a); bash -c 'show ${A-no} ${L-no}'", "<$A|no><$L|no>"],
+  [
+    "a container",
+    "export A=1 B=2; docker run -e A -e C=3 image bash -c 'show $A $B $C'; show $B",
+    "<1><$B><3> <2>",
+  ],
+  ["what sbatch prints", "A=$(sbatch bash -c 'echo x'); show $A", "<$(sbatch bash -c echo x)>"],
   ["eval", `A='show x'; eval "$A y"`, "<x><y>"],
   ["wrappers", "nohup env A=1 timeout 5 show x", "<x>"],
   ["a decided branch", "A=2; if [ $A -gt 3 ]; then show a; elif [[ $A == 2* ]]; then show b; fi", "<b>"],
@@ -55,6 +62,21 @@ test("a script that is not in the repository is listed", async () => {
   const { unfollowed } = await traced("\nbash /opt/other.sh");
   expect(unfollowed).toMatchObject([{ line: 2, target: { text: "/opt/other.sh" } }]);
 });
+
+test("logs that are skipped are not among the written files", async () => {
+  const code = "echo a >a.log; echo b | tee b.out; echo c | tee c.log c.txt; show $(echo d | tee d.log)";
+  const { written, commands } = await traced(code, {}, { skipsLogs: true });
+  expect([...written.keys()]).toEqual(["/repository/c.txt"]);
+  expect(commands.at(-1).words.map(display)).toEqual(["show", "d"]);
+});
+
+test.each(["bash a.log", "source a.log", "bash <a.log", 'eval "$(cat a.log)"'])(
+  "a log is not skipped if `%s` reads it",
+  async (use) => {
+    const { commands } = await traced(`echo show x | tee a.log; ${use}`, {}, { skipsLogs: true });
+    expect(commands.at(-1).words.map(display)).toEqual(["show", "x"]);
+  },
+);
 
 test("a value remembers where it was written", async () => {
   const { commands } = await traced("source lib.sh\nshow \\\n  $A", { "lib.sh": "\n\nA=1" });

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import type { Launch } from "../../../../src/packs/inferencex/submission/model.ts";
 import { settingsNamed } from "../../../../src/packs/inferencex/submission/settings.ts";
-import { AUGUST, fixed, TODAY, todayRow } from "../fixtures.ts";
+import { AUGUST, fixed, row, TODAY, todayRow } from "../fixtures.ts";
 import { scripted, served, split } from "../launches.ts";
-import { launchesIn } from "./open.ts";
+import { launchesIn, openSubmission } from "./open.ts";
 
 /** Each value as "value@line", with `?` for an unknown one and `~` before an uncertain one. */
 const values = (launch: Launch, name: string) =>
@@ -59,6 +59,26 @@ describe("scripts", () => {
     expect(settingsNamed(launch, "tensor-parallel-size")).toMatchObject([
       { value: "8", path: AUGUST.master, line: 14 },
     ]);
+  });
+
+  test("rows with the same value each give it their own place", async () => {
+    const head = scripted(
+      { before: 'SIZE="$TP"', flags: "--size $SIZE" },
+      { scenarios: fixed([row(), row({ ep: 2 })]) },
+    );
+    const submission = await openSubmission(AUGUST.policy, { head });
+    const launches = await Promise.all(submission.points.map((point) => submission.head.launchesOf(point)));
+    const lines = submission.points.map(({ line }) => line);
+    expect(new Set(lines).size).toBe(2);
+    expect(launches.map(([launch]) => settingsNamed(launch, "size"))).toMatchObject(
+      lines.map((line) => [{ value: "8", path: AUGUST.master, line }]),
+    );
+  });
+
+  test("code from a row that cannot be read is reported at the row", async () => {
+    const head = scripted({ before: 'eval "$MODEL"' }, { model: "eval $MODEL" });
+    const [{ gaps }] = await launchesIn(AUGUST.policy, head);
+    expect(gaps).toMatchObject([{ kind: "unreadable", path: AUGUST.master, line: 3 }]);
   });
 
   test("a value from a sourced file has that file's place", async () => {

@@ -1,4 +1,4 @@
-import { alternatives, literal, originAt, slice, type Text, UNKNOWN } from "../../shell/text.ts";
+import { alternatives, isKnown, literal, originAt, slice, type Text, UNKNOWN } from "../../shell/text.ts";
 import type { Role, Setting, Source } from "../model.ts";
 import { argumentName, UNKNOWN_OPTIONS } from "../settings.ts";
 import { settingsOfText } from "./nested-settings.ts";
@@ -13,6 +13,12 @@ export interface Owner extends Source {
 }
 
 function settingsOfValue(owner: Owner, kind: Setting["kind"], name: string, value: Text): Setting[] {
+  if (isKnown(value) && !value.text.includes("{")) {
+    // Nearly all are plain, and a change to a helper has a hundred thousand of them.
+    const { path, line } = originAt(value) ?? owner;
+    const certain = owner.certain && !value.optional;
+    return [{ role: owner.role, kind, name, certain, path, line, value: value.text }];
+  }
   const choices = alternatives(value);
   const certain = owner.certain && !value.optional && choices.length === 1;
   const stem = { role: owner.role, kind, name, certain, path: owner.path, line: owner.line };

@@ -41,12 +41,23 @@ function editsIn(program: Text, sets: RegExp[], command: Command): Setting[] {
     }));
 }
 
+function programsOf({ words, input }: Pick<Command, "words" | "input">): Text[] {
+  return input ? [...words.slice(1), input] : words.slice(1);
+}
+
+/** Whether `modelConfigEdits` needs to see a command: it sets a key, or may store the result of one that does. */
+export function mayEditModelConfig(command: Pick<Command, "name" | "words" | "input">): boolean {
+  const { sets } = EDITORS.find(({ name }) => name.test(command.name)) ?? {};
+  if (!sets) return command.name.startsWith("sponge");
+  return programsOf(command).some(({ text }) => sets.some((pattern) => text.search(pattern) >= 0));
+}
+
 /** The keys that a script rewrites in a checkpoint's `config.json` before it is served. */
 export function modelConfigEdits({ commands }: Trace): Setting[] {
   return commands.flatMap((command) => {
     const editor = EDITORS.find(({ name }) => name.test(command.name));
     if (!editor) return [];
-    const programs = [...command.words.slice(1), ...(command.input ? [command.input] : [])];
+    const programs = programsOf(command);
     const outputs = command.redirections.map(({ operator, target }) => `${operator} ${display(target)}`);
     const whole = ["", ...programs.map(display), ...outputs, command.pipedTo?.name].join(" ");
     if (!MODEL_CONFIG.test(whole) || !editor.writes.test(whole)) return [];

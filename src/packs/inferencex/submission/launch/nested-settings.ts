@@ -50,7 +50,9 @@ function computed(fragment: Fragment): Fragment {
 
 /** The shell has no fractions, so scripts ask another program for them. */
 function withComputedNumbers(value: Text): Text {
-  return isKnown(value) ? value : fromFragments(value.fragments.map(computed));
+  return value.fragments.some(({ hole }) => hole?.inputs)
+    ? fromFragments(value.fragments.map(computed))
+    : value;
 }
 
 /** A setting before its value is looked into. */

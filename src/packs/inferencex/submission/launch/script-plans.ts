@@ -1,23 +1,36 @@
-import { code, globMatcher, type SourceFile } from "../../../../engine/pack-api.ts";
+import {
+  code,
+  EvidenceError,
+  globMatcher,
+  isUnreadable,
+  type SourceFile,
+} from "../../../../engine/pack-api.ts";
+import { StatementCache } from "../../shell/statement-cache.ts";
 import { isKnown, type Text } from "../../shell/text.ts";
 import type { Trace, TraceOptions } from "../../shell/trace.ts";
-import { createTracer, type Tracer } from "../../shell/tracer.ts";
+import { createTracer, type Options, type Tracer } from "../../shell/tracer.ts";
 import { problemFrom } from "../masters.ts";
 import type { Point } from "../model.ts";
 import type { Repository } from "../repository.ts";
 import { serverRolesOf } from "../settings.ts";
-import { modelConfigEdits } from "./model-config-edits.ts";
+import { mayEditModelConfig, modelConfigEdits } from "./model-config-edits.ts";
 import { tableRowOf } from "./model-table.ts";
+import { Placeholders } from "./placeholders.ts";
 import { type Plan, type PlanPart, withMore } from "./plan.ts";
 import { settingPool } from "./setting-pool.ts";
-import { traceSettings } from "./trace-settings.ts";
+import { programOf, traceSettings } from "./trace-settings.ts";
 import { type Environment, pointEnvironment } from "./workflow-environment.ts";
+
+/** What one launch gives to its script. */
+interface Inputs extends Pick<TraceOptions, "given"> {
+  environment: Environment;
+}
 
 /** Follows scripts as the runners would start them. Nothing is executed. */
 export class ScriptPlanner {
   readonly #repository: Repository;
   readonly #tracer: Tracer;
-  readonly #options: TraceOptions;
+  readonly #options: Options;
   readonly #firstTraces = new Map<string, Promise<unknown>>();
   readonly #idle = new Map<string, Promise<PlanPart | null>>();
   readonly #shared = settingPool();
@@ -31,6 +44,9 @@ export class ScriptPlanner {
       roots: scripts.roots,
       isOpaque: globMatcher(scripts.opaque),
       isUnset: (name) => !isSetByRunner(name),
+      lists: (command) => programOf(command, repository.layout) !== null || mayEditModelConfig(command),
+      skipsLogs: true,
+      cache: new StatementCache(),
     };
   }
 
@@ -52,8 +68,8 @@ export class ScriptPlanner {
     );
   }
 
-  async ofScript(script: SourceFile, options: TraceOptions, multinode: boolean): Promise<Plan> {
-    const plan = await this.#follow(script, options, multinode);
+  async ofScript(script: SourceFile, inputs: Inputs, multinode: boolean): Promise<Plan> {
+    const plan = await this.#follow(script, inputs, multinode);
     if (serverRolesOf(plan).length > 0) return plan;
     const message = `No server command could be found by following ${code(script.path)}.`;
     return withMore(plan, { gaps: [{ kind: "unresolved", message, path: script.path, line: 1 }] });
@@ -71,7 +87,7 @@ export class ScriptPlanner {
 
   /** The files of a script that adds nothing whatever its variables are, so that one trace serves thousands of launches. */
   async #ifIdle(script: SourceFile | Text): Promise<PlanPart | null> {
-    const options = { ...this.#options, isUnset: undefined };
+    const options = { ...this.#options, isUnset: undefined, lists: undefined, cache: undefined };
     const take = (trace: Trace): PlanPart | null => {
       const { settings, files } = this.#planOf(trace, true);
       const isPlain =
@@ -87,24 +103,30 @@ export class ScriptPlanner {
   }
 
   /** A trace starts again for each file that it lacks, so one goes ahead and reads for the rest. */
-  async #follow(script: SourceFile | Text, options: TraceOptions, multinode: boolean): Promise<Plan> {
+  async #follow(script: SourceFile | Text, inputs: Inputs, multinode: boolean): Promise<Plan> {
     const first = this.#firstTraces.get(script.text);
     if (first) await first;
-    const plan = this.#tracer.distil(script, { ...this.#options, ...options }, (trace) =>
-      this.#planOf(trace, multinode),
-    );
+    const places = new Placeholders(inputs.environment);
+    const options = { ...this.#options, given: inputs.given, environment: places.environment };
+    const plan = this.#tracer
+      .distil(script, options, (trace) => this.#planOf(trace, multinode, places))
+      .catch((error: unknown) => {
+        throw isUnreadable(error)
+          ? new EvidenceError(error.kind, error.message, places.inPlace(error.details))
+          : error;
+      });
     if (!first) this.#firstTraces.set(script.text, Promise.allSettled([plan]));
     return plan;
   }
 
-  #planOf(trace: Trace, multinode: boolean): Plan {
+  #planOf(trace: Trace, multinode: boolean, places = new Placeholders({})): Plan {
     const { settings, gaps } = traceSettings(trace, this.#repository.layout, multinode);
     return {
       concurrencies: [],
-      settings: [...settings, ...modelConfigEdits(trace)].map(this.#shared),
+      settings: settings.concat(modelConfigEdits(trace)).map((each) => this.#shared(places.inPlace(each))),
       files: trace.scripts,
       recipe: null,
-      gaps,
+      gaps: gaps.map((gap) => places.inPlace(gap)),
     };
   }
 }

@@ -20,9 +20,9 @@ export function settingPool(): (setting: Setting) => Setting {
   const byName = new Map<string, Setting[]>();
   return (setting) => {
     const variants = byName.get(setting.name) ?? [];
-    const known = variants.findLast((each) => isSame(each, setting));
-    if (known) return known;
-    byName.set(setting.name, [...variants.slice(1 - MAX_VARIANTS), setting]);
+    for (const each of variants) if (isSame(each, setting)) return each;
+    if (variants.unshift(setting) > MAX_VARIANTS) variants.pop();
+    byName.set(setting.name, variants);
     return setting;
   };
 }

@@ -1,5 +1,5 @@
 import { code } from "../../../../engine/pack-api.ts";
-import { resolvePath } from "../../shell/paths.ts";
+import { baseName, resolvePath } from "../../shell/paths.ts";
 import { alternatives, display, slice, type Text } from "../../shell/text.ts";
 import type { Command, Trace } from "../../shell/trace.ts";
 import type { Layout } from "../layout-schema.ts";
@@ -22,10 +22,13 @@ interface Program {
   words: readonly Text[];
 }
 
-function programOf({ name, words }: Command, { scripts }: Layout): Program | null {
+export function programOf(
+  { name, words }: Pick<Command, "name" | "words">,
+  { scripts }: Layout,
+): Program | null {
   const reach = STARTER.test(name) ? Math.min(words.length, MAX_LEADING_WORDS) : 1;
   for (let index = 0; index < reach; index++) {
-    const start = `${words[index]?.text.split("/").at(-1)} ${words[index + 1]?.text ?? ""}`;
+    const start = `${baseName(words[index]?.text ?? "")} ${words[index + 1]?.text ?? ""}`;
     for (const kind of ["server", "frontend", "client"] as const) {
       const found = scripts.programs[kind]?.exec(start);
       if (found?.index !== 0) continue;
@@ -83,20 +86,24 @@ export function traceSettings(
     const program = programOf(command, layout);
     return program ? [{ command, program, role: roleOf(program, layout, multinode) }] : [];
   });
-  const parts = started.map(({ command, program, role }) => {
+  const settings: Setting[] = [];
+  const gaps: Gap[] = [];
+  for (const { command, program, role } of started) {
     // Each role of a multi-node script is on a branch that only the node's rank decides.
     const certain =
       command.certain || multinode || started.filter((other) => other.role === role).length === 1;
     const owner = { role, certain, path: command.path, line: command.line };
     const file =
       program.kind === "server" ? configFile(trace, command, owner, layout) : { settings: [], gaps: [] };
-    const settings: Setting[] = [
-      { ...owner, kind: "argument", name: PROGRAM, value: program.name },
-      ...argumentSettings(owner, program.words),
-      ...file.settings,
-      ...environmentSettings(owner, command.environment),
+    const { path, line } = owner;
+    settings.push({ role, kind: "argument", name: PROGRAM, certain, path, line, value: program.name });
+    const parts = [
+      argumentSettings(owner, program.words),
+      file.settings,
+      environmentSettings(owner, command.environment),
     ];
-    return { settings, gaps: file.gaps };
-  });
-  return { settings: parts.flatMap(({ settings }) => settings), gaps: parts.flatMap(({ gaps }) => gaps) };
+    for (const part of parts) for (const setting of part) settings.push(setting);
+    gaps.push(...file.gaps);
+  }
+  return { settings, gaps };
 }
