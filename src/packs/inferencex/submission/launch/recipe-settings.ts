@@ -181,12 +181,9 @@ export class RecipeReader {
       options: sectionsAt(value, recipes.arguments[role]),
       variables: sectionsAt(value, recipes.environment[role]),
     })).filter(({ options, variables }) => options.length + variables.length > 0);
-    const ofRoles = ([] as YamlNode[]).concat(
-      ...roles.map(({ options, variables }) => options.concat(variables)),
-    );
-    const taken = new Set(
-      ofRoles.concat(shared, ...servers.map((service) => sectionsAt(service, ["args", "env"]))),
-    );
+    const ofRoles = joined(roles.map(({ options, variables }) => options.concat(variables)));
+    const ofServers = servers.map((service) => sectionsAt(service, ["args", "env"]));
+    const taken = new Set(joined([ofRoles, shared, ...ofServers]));
     const hasServer = servers.length > 0 || roles.some(({ role }) => isServerRole(role));
     // The orchestrator sets a recipe's top-level variables after each server's own, so they win.
     const variablesOf = (role: Role, own: YamlNode[]): Setting[] => {
@@ -205,7 +202,7 @@ export class RecipeReader {
     if (value.kind === "map")
       parts.push(this.#argumentsIn(withNamedServices(recipe, this.#layout), "recipe", taken));
     const gaps = hasServer ? unknownRoleGaps(recipe, ofRoles, this.#layout) : [noServerGap(recipe)];
-    return { settings: ([] as Setting[]).concat(...parts), gaps };
+    return { settings: joined(parts), gaps };
   }
 
   /** Without the sections inside it that are `taken`, which are read by themselves. */
@@ -243,6 +240,13 @@ export class RecipeReader {
     });
     return settings;
   }
+}
+
+/** As `flat` does, but several times quicker, and with no spare room in the result. */
+function joined<Item>(lists: Item[][]): Item[] {
+  const items: Item[] = [];
+  for (const list of lists) for (const item of list) items.push(item);
+  return items.slice();
 }
 
 /** Of settings of one role and kind, the last of each name. */
