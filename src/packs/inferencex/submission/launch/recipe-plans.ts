@@ -41,8 +41,6 @@ interface Blocks {
   value: YamlNode | undefined;
 }
 
-const readers = new WeakMap<SourceFile, RecipeReader>();
-
 function clientCommand(plan: Plan): Text | undefined {
   const [command] = settingsNamed(plan, CLIENT_COMMAND, ["client"]);
   if (!command?.value) return undefined;
@@ -132,8 +130,7 @@ export class RecipePlanner {
     const known = this.#known.get(key);
     if (known) return known;
     const first = this.#repository.firstCopyOf(file);
-    const reader = readers.get(first) ?? new RecipeReader(file.path, this.#repository.layout);
-    readers.set(first, reader);
+    const reader = new RecipeReader(file.path, this.#repository.layout);
     const files = [file.path, ...blocks.paths];
     const plans = variantsOf(first, selector, blocks.value).map((recipe): Plan => {
       const { settings, gaps } = reader.read(recipe);

@@ -232,8 +232,7 @@ export class RecipeReader {
       const rest = without(node, taken);
       let field = known.get(key);
       if (field?.node !== rest) {
-        // The copy has no spare room.
-        field = { node: rest, settings: read(key, rest).slice() };
+        field = { node: rest, settings: read(key, rest) };
         known.set(key, field);
       }
       for (const setting of field.settings) settings.push(setting);
