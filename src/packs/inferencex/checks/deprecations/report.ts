@@ -15,7 +15,7 @@ const USE_KINDS: Record<UseKind, { level: Level; says: (names: string) => string
   changes: { level: "fail", says: (names) => `this pull request changes it in ${names}` },
   undecided: {
     level: "judgement",
-    says: (names) => `it could not be told whether speculation is on in ${names}`,
+    says: (names) => `it could not be determined whether speculation is on in ${names}`,
     fix: "Confirm that it is, and say so with `spec-decoding` in its rows.",
   },
   reruns: {

@@ -101,7 +101,7 @@ function unseenSettings({ entry, launches }: LaunchedConfig, { label }: Recipe):
   const isBlank = ({ settings }: Launch): boolean => !settings.some(({ role }) => isServerRole(role));
   if (!gap && !launches.some(isBlank)) return [];
   const { path, line } = gap ?? entry;
-  const message = `Not all of the server's settings can be told. ${gap?.message ?? ""}`.trim();
+  const message = `Not all of the server's settings could be determined. ${gap?.message ?? ""}`.trim();
   return [{ level: "judgement", message, fix: `Compare them with the recipe of ${label}.`, path, line }];
 }
 
