@@ -39,23 +39,23 @@ function described(trace: Promise<unknown>) {
 async function expectNoDifference(files: Record<string, string>, launches: object[]) {
   const [trace, cache] = [tracerOf(files), new StatementCache()];
   for (const launch of launches) {
-    const plain = await described(trace({ ...OPTIONS, ...launch }));
-    expect(await described(trace({ ...OPTIONS, ...launch, cache }))).toEqual(plain);
+    // The cache goes first, so that it also meets the runs that still lack files.
+    const cached = await described(trace({ ...OPTIONS, ...launch, cache }));
+    expect(cached).toEqual(await described(trace({ ...OPTIONS, ...launch })));
   }
 }
+
+const table = (variable: string, text: string | null) => (name: string) =>
+  name === variable && text !== null ? literal(text, { path: "table", line: 1 }) : undefined;
 
 const value = fc.constantFrom("", "a", "ab", "7", "a b");
 const launch = fc
   .record({
     environment: fc.record({ A: value, B: value, N: fc.constantFrom("1", "3") }, { requiredKeys: [] }),
     args: fc.array(value, { maxLength: 2 }),
-    table: fc.option(value),
+    fromTable: fc.option(value),
   })
-  .map(({ table, ...rest }) => ({
-    ...rest,
-    given: (name) =>
-      name === "B" && table !== null ? literal(table, { path: "table", line: 1 }) : undefined,
-  }));
+  .map(({ fromTable, ...rest }) => ({ ...rest, given: table("B", fromTable) }));
 
 test("a trace is the same with the cache as without, whatever went before it", async () => {
   await fc.assert(
@@ -64,36 +64,47 @@ test("a trace is the same with the cache as without, whatever went before it", a
   );
 });
 
+// The first `:` gives both ways the same status, so that the status is not what tells them apart.
+const either = (one: string, other = ":") => `if [ "$A" = 1 ]; then :; ${one}; else :; ${other}; fi`;
+
 test.each([
   ["a variable that it only read in a child process", "bash -c 'echo $A >out'"],
   ["a variable that a branch may leave alone", "if probe; then A=new; fi"],
   ["a variable that it hid and then read", "f() { local A=own; }\n{ f; B=$A; }"],
+  ["a variable that it assigned on one path and then read", "{ (A=own); B=$A; }"],
+  ["a variable from the table", "B=$TABLE"],
   ["a number that a loop may have changed", "f() { local N; }\nwhile probe; do f; done"],
-  ["whether a variable is exported", '[ "$A" = 1 ] && export B\nB=b'],
-  ["`set -a`", '[ "$A" = 1 ] && set -a\nB=b'],
+  ["whether a variable is exported", `${either("export B=a", "B=a")}\nB=b`],
+  ["`set -a`", `${either("set -a")}\nB=b`],
   ["the last status", '[ "$A" = 1 ]\nB=$?'],
-  ["a function", 'if [ "$A" = 1 ]; then f() { B=one; }; else f() { B=two; }; fi\nf'],
-  ["a function that hides a program", '[ "$A" = 1 ] && probe() { B=one; }\nprobe'],
+  ["a function", `${either("f() { B=one; }", "f() { B=two; }")}\nf`],
+  ["a function that hides a program", `${either("probe() { B=one; }")}\nprobe`],
+  ["the locals of a function", "f() { local B=own; C=$A; }\nf"],
   ["the arguments", 'set -- "$A"\nB=$1'],
   ["standard input", "echo $A | { cat >out; }"],
-  ["whether output is read", 'if [ "$A" = 1 ]; then source lib.sh; else B=$(source lib.sh); fi'],
-  ["the script that started the process", 'if [ "$A" = 1 ]; then source lib.sh; else bash lib.sh; fi'],
+  ["whether output is read", either("source lib.sh", "B=$(source lib.sh)")],
+  ["the script that started the process", either("source lib.sh", "bash lib.sh")],
+  ["the file that evaluates it", `CODE='B=$BASH_SOURCE'\n${either("source eval.sh", "source also-eval.sh")}`],
   ["a written file", "echo $A >in\nB=$(cat in)"],
   ["what an early end left behind", "B=$A\n{ probe && { C=early; exit 0; }; C=late; }"],
-  [
-    "the loop around it",
-    'if [ "$A" = 1 ]; then source break.sh; else for _ in 1 2; do source break.sh; B+=x; done; fi',
-  ],
-  ["how often its file is running", 'if [ "$A" = 1 ]; then source self.sh; else source again.sh; fi'],
+  ["the place where branches meet", "if\n{\nprobe\n}\nthen B=$A; else B=b; fi"],
+  ["the loop around it", either("source break.sh", "for _ in 1; do source break.sh; done")],
+  ["how often its file is running", either("source self.sh", "source again.sh")],
+  ["whether its function is running", `f() { "$@"; }\n${either("f f bash f.sh", "eval eval bash f.sh")}`],
+  ["how deep it is called", either("source deep.sh", `${"eval ".repeat(39)}source deep.sh`)],
 ])("a statement runs again when this differs: %s", async (_, code) => {
   const files = {
     "run.sh": `${code}\nshow "$A" "$B" "$C" "$N"`,
     "lib.sh": "echo printed\necho $0 >name",
-    "break.sh": "{ break; }",
+    "eval.sh": 'eval "$CODE"',
+    "also-eval.sh": 'eval "$CODE"',
+    "break.sh": "{ break; B=after; }",
     "self.sh": "B+=s\nsource again.sh",
     "again.sh": "B+=a\nsource self.sh",
+    "f.sh": "f echo ran >out",
+    "deep.sh": "eval B=deep",
   };
-  const launches = ["1", "2", "1", "3"].map((A) => ({ environment: { A, N: A } }));
+  const launches = ["1", "2", "1", "3"].map((A) => ({ environment: { A, N: A }, given: table("TABLE", A) }));
   await expectNoDifference(files, launches);
   await expectNoDifference(files, launches.toReversed());
 });
