@@ -16,8 +16,9 @@ import { POLICY, withClone } from "./on-a-clone.ts";
 import { type RealPull, realPulls } from "./real-pulls.ts";
 
 const LIMIT_MB = 128;
-const PAUSE_MS = { watching: 10, collecting: 100 };
-const PATIENCE_MS = 10 * 60_000;
+/** A collection takes a tenth of a second or more, which must not starve the evaluations. */
+const PAUSE_MS = { watching: 10, collecting: 700 };
+const PATIENCE_MS = 5 * 60_000;
 const SIGNER = "sample-owner";
 const POLICY_TEXT = `extends: ${POLICY}\n`;
 
