@@ -1,4 +1,4 @@
-import { code, type Finding, listed, nodeAt, textAt } from "../../../../engine/pack-api.ts";
+import { code, type Finding, listed, textAt } from "../../../../engine/pack-api.ts";
 import { engineOf } from "../../submission/entry.ts";
 import { isOfKind, kindOf } from "../../submission/launch/shared-blocks.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
@@ -7,7 +7,7 @@ import { fileNameOf } from "../../submission/paths.ts";
 import { fieldOf } from "../../submission/points.ts";
 import { pointLabel, SERVER_ROLES, settingId, settingsNamed } from "../../submission/settings.ts";
 import type { Agreement } from "./options.ts";
-import { type Stated, statedAt, topologyFindings } from "./topology.ts";
+import { nodeAtDotted, type Stated, statedAt, topologyFindings } from "./topology.ts";
 
 function contradiction(point: Point, field: string, { name, value, path, line }: Stated): Finding {
   return {
@@ -75,14 +75,25 @@ function otherCheckpoints(point: Point, launch: Launch, agreement: Agreement): F
 function reservedFindings(point: Point, { recipe }: Launch, agreement: Agreement): Finding[] {
   return agreement["launcher-sets"]
     .filter((rule) => isOfKind(kindOf(point), rule))
-    .flatMap(({ under, keys }) => keys.map((key) => (under === undefined ? key : `${under}.${key}`)))
-    .flatMap((key): Finding[] => {
-      const node = nodeAt(recipe?.value, ...key.split("."));
-      if (!node || node.path !== undefined) return [];
-      const message = `The recipe sets ${code(key)}, which the launcher sets itself and refuses in a recipe.`;
-      return [
-        { level: "fail", message, fix: "Remove it from the recipe.", path: recipe?.path, line: node.line },
-      ];
+    .flatMap(({ under, keys }) => {
+      const section = under === undefined ? recipe?.value : nodeAtDotted(recipe?.value, under);
+      return keys
+        .filter((key) => nodeAtDotted(section, key))
+        .flatMap((key): Finding[] => {
+          const node = nodeAtDotted(section, key);
+          if (node?.path !== undefined) return [];
+          const name = under === undefined ? key : `${under}.${key}`;
+          const message = `The recipe sets ${code(name)}, which the launcher sets itself and refuses in a recipe.`;
+          return [
+            {
+              level: "fail",
+              message,
+              fix: "Remove it from the recipe.",
+              path: recipe?.path,
+              line: node?.line,
+            },
+          ];
+        });
     });
 }
 

@@ -1,4 +1,12 @@
-import { code, counted, type Finding, listed, nodeAt, textAt } from "../../../../engine/pack-api.ts";
+import {
+  code,
+  counted,
+  type Finding,
+  listed,
+  nodeAt,
+  textAt,
+  type YamlNode,
+} from "../../../../engine/pack-api.ts";
 import { sourceOf } from "../../submission/launch/recipe-settings.ts";
 import type { Launch, Point, ServerRole, Setting, Workers } from "../../submission/model.ts";
 import { isOn, pointLabel, serverRolesOf, settingsNamed } from "../../submission/settings.ts";
@@ -13,14 +21,19 @@ interface Mismatch {
   stated: Stated | undefined;
 }
 
+export function nodeAtDotted(node: YamlNode | undefined, key: string): YamlNode | undefined {
+  if (node?.kind !== "map") return undefined;
+  return key.includes(".") ? nodeAt(node, ...key.split(".")) : node.entries.get(key);
+}
+
 /** The first of some dotted keys that has a plain value. */
 export function statedAt({ recipe }: Launch, keys: string[] = []): Stated | undefined {
-  const [found] = keys.flatMap((name) => {
-    const node = nodeAt(recipe?.value, ...name.split("."));
+  for (const name of keys) {
+    const node = nodeAtDotted(recipe?.value, name);
     const value = textAt(node);
-    return recipe && node && value !== undefined ? [{ name, value, ...sourceOf(node, recipe.path) }] : [];
-  });
-  return found;
+    if (recipe && node && value !== undefined) return { name, value, ...sourceOf(node, recipe.path) };
+  }
+  return undefined;
 }
 
 function sizeOf(stated: Stated | undefined): number | undefined {
