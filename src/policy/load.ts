@@ -47,7 +47,11 @@ function impliedChecks({ checks, checklists }: Policy): [string, CheckEntry][] {
     ([id, { uses = id, advisory, paths, since }]) => uses === "codeowner" && !advisory && !paths && !since,
   );
   const implied = ["template", "freshness", ...(hasGroups || !ownersAlwaysSign ? ["signers"] : [])];
-  return implied.filter((id) => !used.includes(id)).map((id) => [id, checkEntrySchema.parse({})]);
+  // Only one check runs for each id, and the policy may have given this one to another kind of check.
+  const freeId = (id: string): string => (id in checks ? freeId(`built-in-${id}`) : id);
+  return implied
+    .filter((uses) => !used.includes(uses))
+    .map((uses) => [freeId(uses), checkEntrySchema.parse(uses in checks ? { uses } : {})]);
 }
 
 function configure(
@@ -113,15 +117,7 @@ function build(document: PolicyDocument, packs: PackSet, path: string, parents: 
   });
   if (!parsed.success) throw refusal(describeIssues(schema, parsed.error, []));
 
-  const implied = impliedChecks(parsed.data);
-  // Only one check runs for each id, so the other would count as passed.
-  const [taken] = implied.find(([id]) => id in parsed.data.checks) ?? [];
-  if (taken) {
-    const message = `The id ${code(taken)} belongs to a built-in check. Give this check another id.`;
-    throw refusal([{ keys: ["checks", taken], message }]);
-  }
-
-  const entries = [...implied, ...Object.entries(parsed.data.checks)];
+  const entries = [...impliedChecks(parsed.data), ...Object.entries(parsed.data.checks)];
   const results = entries.map(([id, entry]) => configure(packs, parsed.data, id, entry));
   const problems = results.filter((result) => Array.isArray(result)).flat();
   if (problems.length > 0) throw refusal(problems);

@@ -172,3 +172,15 @@ test.each([
 ])("the path %s, written as in CODEOWNERS, gives %s", async (path, verdict) => {
   expect(await verdictOf({ base: policyWith(`required:\n  paths: "${path}"\n`), posts: [] })).toBe(verdict);
 });
+
+test.each(["template", "freshness"])(
+  "a policy that gives the id %s to another check gets both checks",
+  async (id) => {
+    const base = policyWith(
+      `  ${id}:\n    uses: changed-together\n    with: { when: "**", also: NEWS.md }\n`,
+    );
+    const { checks } = await evaluateScenario(smallGate({ base }));
+    const statuses = Object.fromEntries(checks.map((check) => [check.id, check.status]));
+    expect(statuses).toMatchObject({ [id]: "fail", [`built-in-${id}`]: "pass" });
+  },
+);

@@ -50,10 +50,6 @@ test.each([
     ":7:5: `checks.codeowner.since`: expected a date such as 2026-08-03.",
   ],
   [`${SMALL_POLICY}    verifies: tests`, ":7:5: No checklist has an item `tests`."],
-  ...["template", "freshness"].map((id) => [
-    `${SMALL_POLICY}  ${id}:\n    uses: pull-state\n    number: 1\n    with: { draft: false }`,
-    `:7:3: The id \`${id}\` belongs to a built-in check`,
-  ]),
   [`${SMALL_POLICY}checks: {}`, ":7:1: Not valid YAML: Map keys must be unique."],
   [`\`\`\`yaml\n${SMALL_POLICY}\`\`\``, ":1:1: Not valid YAML: remove the Markdown code fence."],
   ["extends:\u00A0starter", ":1:8: Not valid YAML: replace the no-break space"],

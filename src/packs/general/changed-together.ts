@@ -4,6 +4,7 @@ import {
   code,
   conclude,
   defineCheck,
+  EvidenceError,
   type Finding,
   globMatcher,
   globs,
@@ -17,7 +18,6 @@ import {
   type Part,
   perFolderSchema,
   splitByFolder,
-  wantedFiles,
   withNumber,
 } from "./file-changes.ts";
 
@@ -27,7 +27,7 @@ const CHANGELOG =
 
 const optionsSchema = z.strictObject({
   when: globs.describe("A change to one of these"),
-  also: wantedFiles.describe("needs a change to each of these; {number} is the pull request's number"),
+  also: globs.describe("needs a change to each of these; {number} is the pull request's number"),
   "per-folder": perFolderSchema,
   counts: z
     .enum(["new-text", "any-change"])
@@ -66,6 +66,11 @@ export const changedTogether = defineCheck({
     const patterns = withNumber(context, also);
     const excluded = patterns.filter((glob) => glob.startsWith("!"));
     const wanted = patterns.filter((glob) => !excluded.includes(glob));
+    if (wanted.length === 0)
+      throw new EvidenceError(
+        "unreadable",
+        "In the policy, `also` has only exclusions, so it asks for no file.",
+      );
     const findings = await Promise.all(
       splitByFolder(context, triggers, folders).flatMap((part) =>
         wanted.map((glob) => judge(context, part, [glob, ...excluded], counts)),

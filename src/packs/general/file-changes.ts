@@ -9,7 +9,6 @@ import {
   EvidenceError,
   type Finding,
   globMatcher,
-  globs,
   groupBy,
   type NumberedLine,
   normalizeText,
@@ -37,12 +36,6 @@ export const perFolderSchema = oneOrMany(
 )
   .default([])
   .describe("Folders, such as packages/*, in each of which a change needs an update of its own");
-
-/** Globs of which some file must change. Exclusions alone would ask for nothing. */
-export const wantedFiles = globs.refine(
-  (all) => all.some((glob) => !glob.startsWith("!")),
-  "expected at least one path",
-);
 
 export interface Addition {
   path: string;

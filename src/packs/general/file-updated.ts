@@ -22,7 +22,6 @@ import {
   type Part,
   perFolderSchema,
   splitByFolder,
-  wantedFiles,
   withNumber,
 } from "./file-changes.ts";
 
@@ -30,7 +29,8 @@ import {
 const hasUnknownPlaceholder = (glob: string): boolean => /(?<!\{)\{\w+\}/.test(glob.replaceAll(NUMBER, ""));
 
 const optionsSchema = z.strictObject({
-  files: wantedFiles
+  files: globs
+    .refine((all) => all.some((glob) => !glob.startsWith("!")), "expected at least one path")
     .refine((all) => !all.some(hasUnknownPlaceholder), `expected no other placeholder than ${NUMBER}`)
     .describe(`One of these must gain text; ${NUMBER} is the pull request's number`),
   when: globs.default(["**"]).describe("It applies only to a change to one of these"),

@@ -85,3 +85,12 @@ checkTable(
   ],
   "what counts as a change",
 );
+
+checkTable("changed-together", smallGate({ base: rule({ also: "!docs/**" }) }), [
+  {
+    name: "a rule that asks for no file",
+    head: { "src/app.js": "" },
+    status: "unverified",
+    says: "only exclusions",
+  },
+]);

@@ -4,7 +4,7 @@ import { policyOf } from "./fixtures.ts";
 
 test.each([
   ["file-updated", { files: "news/{pr}.md" }, "no other placeholder than {number}"],
-  ["changed-together", { when: "src/**", also: "!docs/**" }, "at least one path"],
+  ["file-updated", { files: "!docs/**" }, "at least one path"],
   ["added-lines", {}, "`must-match` or `must-not-match`"],
   ["message-format", { in: "title", format: "dco" }, "`in: commits`"],
   ["ci-result", { name: [] }, "at least one name"],
