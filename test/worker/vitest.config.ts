@@ -19,8 +19,6 @@ const LIBRARIES = [
   "graphql",
   "mdast-util-gfm-strikethrough",
   "micromark-extension-gfm-strikethrough",
-  "mdast-util-gfm-table",
-  "micromark-extension-gfm-table",
   "picomatch/posix",
   "re2js",
   "remark-parse",
