@@ -10,8 +10,8 @@ import {
   listed,
   notApplicable,
 } from "../../../engine/pack-api.ts";
+import { folderOf } from "../paths.ts";
 import type { Setting, Submission } from "../submission/model.ts";
-import { folderOf } from "../submission/paths.ts";
 import { submissionOf } from "../submission/submission.ts";
 
 const MAX_NAMED = 8;

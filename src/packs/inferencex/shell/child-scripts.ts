@@ -1,7 +1,8 @@
 import type { SourceFile } from "../../../engine/pack-api.ts";
+import { fileNameOf } from "../paths.ts";
 import { splitAssignment } from "./assignments.ts";
 import { agreed, branch, land, subshell } from "./branches.ts";
-import { baseName, repositoryPaths, resolvePath } from "./paths.ts";
+import { repositoryPaths, resolvePath } from "./paths.ts";
 import { parseFile, parseText } from "./script.ts";
 import type { Frame, Shell, Status } from "./shell.ts";
 import { ARGUMENTS } from "./store.ts";
@@ -113,7 +114,7 @@ function runProcess(shell: Shell, { args, run }: Job, container: Map<string, Tex
 /** What a shell's own command line asks it to run. */
 function shellJob(shell: Shell, [program, ...rest]: readonly Text[]): Job | undefined {
   if (!program) return undefined;
-  const name = baseName(program.text);
+  const name = fileNameOf(program.text);
   if (!SHELLS.has(name)) return { args: rest, run: () => runFile(shell, name, program) };
   const start = rest.findIndex(
     ({ text }, at) => !/^[-+]/.test(text) && !/^-[a-z]*o$/.test(rest[at - 1]?.text ?? ""),
@@ -137,7 +138,7 @@ export function runChildScript(
   words: readonly Text[],
 ): { status: Status } | undefined {
   const startsShell = (word: Text): boolean =>
-    SHELLS.has(baseName(word.text)) ||
+    SHELLS.has(fileNameOf(word.text)) ||
     (!/^-|[:=]/.test(word.text) && alternatives(word).some(({ text }) => SCRIPT_NAME.test(text)));
   const inContainer = words.slice(0, 2).some(({ text }) => CONTAINER_TOOLS.has(text));
   const start = (LAUNCHERS.has(name) || inContainer ? words : words.slice(0, 1)).findIndex(startsShell);

@@ -1,3 +1,4 @@
+import { folderOf } from "../paths.ts";
 import { concat, literal, slice, type Text, UNKNOWN } from "./text.ts";
 
 /** Drops `.`, `..` and doubled slashes, as far as the known parts allow. */
@@ -17,14 +18,6 @@ export function resolvePath(directory: Text, path: Text): Text {
   const [start] = path.fragments;
   if (!start || ["/", "~", UNKNOWN].includes(path.text.charAt(0))) return normalize(path);
   return normalize(concat([directory, literal("/", start), path]));
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }
 
 /**

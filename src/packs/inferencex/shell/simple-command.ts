@@ -1,9 +1,9 @@
 import type { Assignment, Command as CommandNode } from "unbash";
+import { fileNameOf } from "../paths.ts";
 import { assign, DECLARATIONS, declare } from "./assignments.ts";
 import { earlyLeavers, jump, land } from "./branches.ts";
 import { BUILTINS } from "./builtins.ts";
 import { runChildScript, runCode, sourceFile, withArguments } from "./child-scripts.ts";
-import { baseName } from "./paths.ts";
 import { joinWords, PRINTERS, printf } from "./printers.ts";
 import type { Shell, Status } from "./shell.ts";
 import { isVariableName, type Saved } from "./store.ts";
@@ -37,7 +37,7 @@ export function callFunction(
 
 function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunction: boolean): void {
   const { source, redirections, input, calls } = shell.frame;
-  const name = baseName(words[0]?.text ?? "");
+  const name = fileNameOf(words[0]?.text ?? "");
   if (shell.options.lists?.({ name, words, input }) === false) return;
   const command: Command = {
     path: shell.origin.path,
@@ -82,7 +82,7 @@ function runExternal(shell: Shell, name: string, words: readonly Text[]): Status
 }
 
 function runProgram(shell: Shell, words: readonly Text[], isFunction: boolean): Status {
-  const name = baseName(words[0]?.text ?? "");
+  const name = fileNameOf(words[0]?.text ?? "");
   const args = words.slice(1);
   if (isFunction) {
     const active = shell.frame.calls.filter((call) => call.name === name).length;

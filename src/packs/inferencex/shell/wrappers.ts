@@ -1,5 +1,5 @@
+import { fileNameOf } from "../paths.ts";
 import { splitAssignment } from "./assignments.ts";
-import { baseName } from "./paths.ts";
 import type { Text } from "./text.ts";
 
 /** Commands that run the rest of their line, each with its options that take a value. */
@@ -57,7 +57,7 @@ export function unwrap(words: readonly Text[]): Unwrapped {
         variables.set(words[at + 1]?.text ?? "", undefined);
       if (WRAPPERS.get(wrapper)?.includes(word.text)) at++;
     } else if (wrapper === "timeout") wrappers.push("after the duration");
-    else if (WRAPPERS.has(baseName(word.text))) wrappers.push(baseName(word.text));
+    else if (WRAPPERS.has(fileNameOf(word.text))) wrappers.push(fileNameOf(word.text));
     else if (!word.optional || words[at + 1] === undefined || !isBlankOrUnknown(word)) break;
     at++;
   }

@@ -1,7 +1,7 @@
 import { globMatcher, groupBy } from "../../../engine/pack-api.ts";
+import { fileNameOf, isBelow } from "../paths.ts";
 import { launchFileKind } from "./loose-files.ts";
 import { problemFrom } from "./masters.ts";
-import { fileNameOf, isBelow } from "./paths.ts";
 import type { Repository } from "./repository.ts";
 
 /** The model, precision and hardware that a launch script's name begins with. */

@@ -1,4 +1,5 @@
 import { code } from "../../../engine/pack-api.ts";
+import { fileNameOf } from "../paths.ts";
 import type {
   Cause,
   CauseKind,
@@ -10,7 +11,6 @@ import type {
   Source,
   Submission,
 } from "./model.ts";
-import { fileNameOf } from "./paths.ts";
 import { pointLabel } from "./settings.ts";
 
 /** Null where a file's path does not say. */

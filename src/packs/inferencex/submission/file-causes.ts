@@ -1,11 +1,11 @@
 import { type ChangedFile, globMatcher, type SourceFile, splitYaml } from "../../../engine/pack-api.ts";
+import { fileNameOf, isBelow } from "../paths.ts";
 import { callersOf, stemOf } from "./callers.ts";
 import { sharedBlocksOf } from "./launch/shared-blocks.ts";
 import type { Layout } from "./layout-schema.ts";
 import { launchFileKind } from "./loose-files.ts";
 import { problemFrom } from "./masters.ts";
 import type { Cause, Configs, Entry, Point } from "./model.ts";
-import { fileNameOf, isBelow } from "./paths.ts";
 import type { Repository } from "./repository.ts";
 import { evalRecipeRoute, familiesOf, routeOf } from "./routes.ts";
 

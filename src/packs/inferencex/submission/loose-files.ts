@@ -1,8 +1,8 @@
 import type { ChangedFile } from "../../../engine/pack-api.ts";
+import { fileNameOf, folderOf, isBelow } from "../paths.ts";
 import { engineOf, hardwareIn } from "./entry.ts";
 import type { Layout } from "./layout-schema.ts";
 import type { LooseFile } from "./model.ts";
-import { fileNameOf, folderOf, isBelow } from "./paths.ts";
 
 const SCRIPT_NAME = /^(?<prefix>[^_]+)_(?<precision>[a-z]+\d+)_(?<rest>.+)\.sh$/;
 

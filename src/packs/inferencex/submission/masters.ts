@@ -9,7 +9,7 @@ import {
   splitYaml,
   type YamlBlock,
 } from "../../../engine/pack-api.ts";
-import { folderOf } from "./paths.ts";
+import { folderOf } from "../paths.ts";
 import type { Repository } from "./repository.ts";
 
 export interface MasterBlock {

@@ -1,7 +1,7 @@
 import { globMatcher, type Snapshot, type SourceFile } from "../../../engine/pack-api.ts";
+import { folderOf, isBelow } from "../paths.ts";
 import type { Layout } from "./layout-schema.ts";
 import type { Entry } from "./model.ts";
-import { folderOf, isBelow } from "./paths.ts";
 
 export type Remembered<Value> = (key: string) => Value;
 

@@ -1,9 +1,9 @@
 // How a row leads to the recipe and the script that start it.
 
 import { globMatcher, textAt } from "../../../engine/pack-api.ts";
+import { fileNameOf, fillName, isBelow, joinPath } from "../paths.ts";
 import type { Layout } from "./layout-schema.ts";
 import type { Entry, Point, Source } from "./model.ts";
-import { fileNameOf, fillName, isBelow, joinPath } from "./paths.ts";
 import { fieldOf } from "./points.ts";
 import type { Repository } from "./repository.ts";
 

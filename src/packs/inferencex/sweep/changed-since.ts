@@ -13,8 +13,8 @@ import {
   type PullContext,
   shortCommit,
 } from "../../../engine/pack-api.ts";
+import { isBelow } from "../paths.ts";
 import type { Configs, Point } from "../submission/model.ts";
-import { isBelow } from "../submission/paths.ts";
 import { configsAt, submissionOf } from "../submission/submission.ts";
 import { driftedFields, fileDrift, type Origin, sweptEntry } from "./drift.ts";
 import { describeChange, settingChanges } from "./setting-changes.ts";

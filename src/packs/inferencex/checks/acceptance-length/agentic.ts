@@ -1,6 +1,6 @@
 import { code, counted, listed } from "../../../../engine/pack-api.ts";
+import { fileNameOf } from "../../paths.ts";
 import type { Source, Speculation } from "../../submission/model.ts";
-import { fileNameOf } from "../../submission/paths.ts";
 import { settingsMatching, settingsNamed, unknownPart } from "../../submission/settings.ts";
 import type { Remark, Subject } from "../../submission/subjects.ts";
 import {

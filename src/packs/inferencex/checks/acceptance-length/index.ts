@@ -1,8 +1,8 @@
 import { code, conclude, defineCheck, type Finding, notApplicable } from "../../../../engine/pack-api.ts";
+import { isBelow } from "../../paths.ts";
 import { candidatesOf } from "../../submission/candidates.ts";
 import { speculationSettings } from "../../submission/launch/speculation.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
-import { isBelow } from "../../submission/paths.ts";
 import { isNamed, SERVER_ROLES, unknownPart } from "../../submission/settings.ts";
 import {
   changedSubjects,

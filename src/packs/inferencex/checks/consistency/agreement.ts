@@ -1,9 +1,9 @@
 import { code, type Finding, listed, textAt } from "../../../../engine/pack-api.ts";
+import { fileNameOf } from "../../paths.ts";
 import { engineOf } from "../../submission/entry.ts";
 import { isOfKind, kindOf } from "../../submission/launch/shared-blocks.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
 import type { Launch, Point, Setting } from "../../submission/model.ts";
-import { fileNameOf } from "../../submission/paths.ts";
 import { fieldOf } from "../../submission/points.ts";
 import { pointLabel, SERVER_ROLES, settingId, settingsNamed } from "../../submission/settings.ts";
 import type { Agreement } from "./options.ts";

@@ -2,6 +2,7 @@ import { code, hasBegun, type Place, type PullContext } from "../../../../engine
 import { type Catalogue, scenarioId } from "../../catalogue/catalogue.ts";
 import { type Match, mainMatch, retirementsFor } from "../../catalogue/matching.ts";
 import { scenariosIn } from "../../catalogue/wording.ts";
+import { fileNameOf } from "../../paths.ts";
 import { submissionField } from "../../submission/layout-schema.ts";
 import type {
   AffectedPoint,
@@ -12,7 +13,6 @@ import type {
   Point,
   Submission,
 } from "../../submission/model.ts";
-import { fileNameOf } from "../../submission/paths.ts";
 import { fieldOf } from "../../submission/points.ts";
 import { pointLabel } from "../../submission/settings.ts";
 import { configsAt } from "../../submission/submission.ts";

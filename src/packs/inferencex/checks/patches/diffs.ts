@@ -1,4 +1,4 @@
-import { baseName } from "../../shell/paths.ts";
+import { fileNameOf } from "../../paths.ts";
 import type { Stack, Target } from "./stack.ts";
 
 const HEADER = /^(?:\+\+\+|---) (?:[ab]\/)?(?<path>[^\s]+)/gm;
@@ -21,7 +21,7 @@ export function stackTargets(stack: Stack, paths: readonly string[]): Target[] {
 export function changedLines(diff: string): string[] {
   let file = "";
   return diff.split("\n").flatMap((line) => {
-    if (/^(?:\+\+\+|---) /.test(line)) file = baseName(diffPaths(line)[0] ?? file);
+    if (/^(?:\+\+\+|---) /.test(line)) file = fileNameOf(diffPaths(line)[0] ?? file);
     return /^[+-](?![+-]{2})\s*\S/.test(line) ? `${file} ${line.replace(/\s+/g, " ").trim()}` : [];
   });
 }

@@ -15,7 +15,7 @@ import {
   readWaiver,
   type SourceFile,
 } from "../../../../engine/pack-api.ts";
-import { baseName } from "../../shell/paths.ts";
+import { fileNameOf } from "../../paths.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
 import { submissionField } from "../../submission/layout-schema.ts";
 import { everyConfig } from "../../submission/submission.ts";
@@ -161,7 +161,7 @@ function unmentioned(waiver: SourceFile, addedPatches: readonly NewPatch[]): Fin
 
 function passingSummary(paths: string[]): string {
   const names = listed(
-    paths.map((path) => code(baseName(path))),
+    paths.map((path) => code(fileNameOf(path))),
     { most: 3 },
   );
   return `The change brings no patch to the serving stack in ${names}, or in what ${paths.length === 1 ? "it runs" : "they run"}.`;

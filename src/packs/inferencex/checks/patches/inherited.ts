@@ -6,13 +6,12 @@ import {
   type WaiverRule,
   waiverMatcher,
 } from "../../../../engine/pack-api.ts";
-import { baseName, folderOf } from "../../shell/paths.ts";
+import { fileNameOf, folderOf, isBelow } from "../../paths.ts";
 import { originAt, type Text } from "../../shell/text.ts";
 import { candidatesOf } from "../../submission/candidates.ts";
 import { pointEnvironment, variablesOf } from "../../submission/launch/workflow-environment.ts";
 import type { Layout } from "../../submission/layout-schema.ts";
 import type { Setting } from "../../submission/model.ts";
-import { isBelow } from "../../submission/paths.ts";
 import { serverRolesOf } from "../../submission/settings.ts";
 import { formerSubjects, type Subject, subjectsOf } from "../../submission/subjects.ts";
 import { isEdit, submissionOf } from "../../submission/submission.ts";
@@ -57,8 +56,8 @@ export async function weighReused(
   const waivers = await Promise.all(paths.map(context.rules.read));
   return addedPatches.map((patch) => {
     if (!patch.reused || patch.level !== "fail") return patch;
-    const what = `${patch.what} in ${code(baseName(patch.path))}, an older patch that this change newly runs`;
-    const waiver = waivers.find((file) => file?.text.includes(baseName(patch.path)));
+    const what = `${patch.what} in ${code(fileNameOf(patch.path))}, an older patch that this change newly runs`;
+    const waiver = waivers.find((file) => file?.text.includes(fileNameOf(patch.path)));
     if (waiver)
       return { ...patch, level: "judgement", what: `${what}; ${code(waiver.path)} may not cover this use` };
     return { ...patch, level: patch.incidental ? "judgement" : "fail", what };

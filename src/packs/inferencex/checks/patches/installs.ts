@@ -1,5 +1,6 @@
 import { code } from "../../../../engine/pack-api.ts";
-import { baseName, resolvePath } from "../../shell/paths.ts";
+import { fileNameOf } from "../../paths.ts";
+import { resolvePath } from "../../shell/paths.ts";
 import { alternatives, display, lineage, literal, type Text, UNKNOWN } from "../../shell/text.ts";
 import type { Command } from "../../shell/trace.ts";
 import { optionValues } from "./file-writes.ts";
@@ -28,7 +29,7 @@ export function clonesIn(commands: readonly Command[]): Clones {
     const next = words[at + 1]?.text.startsWith("-")
       ? words.slice(at + 3).find(({ text }) => !text.startsWith("-"))
       : words[at + 1];
-    const cloned = next ?? literal(baseName(url).replace(/\.git$/, ""), command);
+    const cloned = next ?? literal(fileNameOf(url).replace(/\.git$/, ""), command);
     const folder = words.some(({ text }) => text === "clone")
       ? cloned
       : (optionValues(words, "-C")[0] ?? directory);
@@ -47,7 +48,7 @@ function readInstall(command: Command): Install | undefined {
   const texts = words.map(({ text }) => text);
   const verb = texts.findIndex((text) => /^(?:install|uninstall|develop|--install)$/.test(text));
   if (isFunction || verb < 1) return undefined;
-  const before = texts.slice(0, verb).map(baseName);
+  const before = texts.slice(0, verb).map(fileNameOf);
   if (before.some((text) => /^(?:setup\.py|make|ninja|cmake|maturin)$/.test(text)))
     return { removes: false, specs: [(name === "cmake" && words[verb + 1]) || literal(".", command)] };
   if (!before.some((text) => /^pip[\d.]*$/.test(text)) && texts[0] !== UNKNOWN) return undefined;
@@ -71,7 +72,7 @@ interface Verdict {
 
 function fromAddress(stack: Stack, url: string): Verdict | undefined {
   const part =
-    stack.partIn(baseName(url.replace(/(?<=[^/]\/[^/@]{1,100})@.*/, ""))) ??
+    stack.partIn(fileNameOf(url.replace(/(?<=[^/]\/[^/@]{1,100})@.*/, ""))) ??
     stack.partIn(url.split("/")[4] ?? "");
   if (!part) return undefined;
   if (!stack.isUpstream(url) || PRIVATE_VERSION.test(url))
@@ -86,7 +87,7 @@ function fromAddress(stack: Stack, url: string): Verdict | undefined {
 
 function fromFolder(stack: Stack, path: Text, clones: Clones): Verdict | undefined {
   const shown = display(path).replace(/\[[\w,-]*\]$/, "");
-  const wheel = /\.(?:whl|tar\.gz)$/.test(shown) ? stack.partIn(baseName(shown)) : undefined;
+  const wheel = /\.(?:whl|tar\.gz)$/.test(shown) ? stack.partIn(fileNameOf(shown)) : undefined;
   const clone = [...clones].findLast(([folder]) => `${shown}/`.startsWith(`${folder}/`))?.[1];
   const cloned = clone === undefined ? undefined : fromAddress(stack, clone);
   if (clone !== undefined && !wheel) return cloned;

@@ -1,5 +1,5 @@
 import { code } from "../../../../engine/pack-api.ts";
-import { baseName } from "../../shell/paths.ts";
+import { fileNameOf } from "../../paths.ts";
 import { originAt, type Text } from "../../shell/text.ts";
 import { judgeWrite } from "./edits.ts";
 import { contentLines, type Observation } from "./patch.ts";
@@ -87,7 +87,7 @@ function suspectedRewrite(program: Program, stack: Stack, name: string): Observa
   const text = working.map((statement) => statement.code).join("\n");
   const strings = stringsIn(program, text);
   const sources = strings.filter((each) => /^[\w./-]{1,200}\.py$/.test(each));
-  const locates = /find_spec|\.__file__|\.__path__/.test(text) || /patch/i.test(baseName(name));
+  const locates = /find_spec|\.__file__|\.__path__/.test(text) || /patch/i.test(fileNameOf(name));
   if (
     !locates ||
     !/\.replace\(|\bre\.subn?\(/.test(text) ||
@@ -97,7 +97,7 @@ function suspectedRewrite(program: Program, stack: Stack, name: string): Observa
   const part =
     [...sources, ...strings, ...[...importsOf(program).values()].flat()]
       .map((each) => stack.partAt(each))
-      .find(Boolean) ?? stack.partIn(baseName(name));
+      .find(Boolean) ?? stack.partIn(fileNameOf(name));
   if (!part) return [];
   const what = `Python code rewrites a file that may belong to ${code(part.name)}`;
   return [{ level: "judgement", what, part: part.name, content: contentOf(program) }];
@@ -109,7 +109,7 @@ function mayReachStack(stack: Stack, source: string, handed: Handed, name: strin
   return (
     handed.args.length > 0 ||
     LOCATES.test(source) ||
-    /patch/i.test(baseName(name)) ||
+    /patch/i.test(fileNameOf(name)) ||
     stack.options.installed.test(source) ||
     (source.match(IMPORT) ?? []).some((line) => stack.partIn(line)) ||
     variables.some((variable) => handed.variable(variable).length > 0)
@@ -144,7 +144,7 @@ export function scanPython(stack: Stack, source: Text, handed: Handed, name = ""
 }
 
 export function isStartupHook(path: string): boolean {
-  return STARTUP_HOOK.test(baseName(path));
+  return STARTUP_HOOK.test(fileNameOf(path));
 }
 
 /** Python runs such a file in every process that has it on its path, so it needs no write to patch the server. */
@@ -159,7 +159,7 @@ export function scanStartupHook(stack: Stack, path: string, source: string): Obs
     .map((module) => stack.target(module.replaceAll(".", "/")))
     .filter((target) => stack.serves(target));
   const part = serving.find((target) => target.part)?.part;
-  const hook = `The Python startup hook ${code(baseName(path))}`;
+  const hook = `The Python startup hook ${code(fileNameOf(path))}`;
   const content = contentOf(program);
   if (part)
     return [{ level: "fail", what: `${hook} reaches into ${code(part.name)}`, part: part.name, content }];

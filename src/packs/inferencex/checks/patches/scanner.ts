@@ -6,7 +6,8 @@ import {
   type Snapshot,
   type SourceFile,
 } from "../../../../engine/pack-api.ts";
-import { baseName, repositoryPaths } from "../../shell/paths.ts";
+import { fileNameOf } from "../../paths.ts";
+import { repositoryPaths } from "../../shell/paths.ts";
 import { display, literal, type Origin, originAt, type Text } from "../../shell/text.ts";
 import type { Trace, TraceOptions } from "../../shell/trace.ts";
 import { createTracer, type Tracer } from "../../shell/tracer.ts";
@@ -66,7 +67,7 @@ const MANIFEST = /^\s*apiVersion:/m;
 const MAY_ALTER = /patch|install|\bsed\s|write/;
 
 export function isScannable(path: string): boolean {
-  return Object.values(KINDS).some((kind) => kind.test(path)) || !baseName(path).includes(".");
+  return Object.values(KINDS).some((kind) => kind.test(path)) || !fileNameOf(path).includes(".");
 }
 
 /** Finds what the files of one commit do to the serving stack. */
@@ -110,12 +111,12 @@ export class Scanner {
     if (!/\.\w{1,6}$/.test(path.text)) return undefined;
     const places = repositoryPaths(path, this.#repository.layout.scripts.roots, namedIn);
     const files = await Promise.all(places.map(this.#readAsScript));
-    return files.find(Boolean) ?? this.#findByName(baseName(path.text), namedIn);
+    return files.find(Boolean) ?? this.#findByName(fileNameOf(path.text), namedIn);
   }
 
   async scanHook(name: string, origin: Origin): Promise<Patch[]> {
     if (name === "" || name.startsWith("$")) return [];
-    const file = await this.#findByName(baseName(name), origin.path);
+    const file = await this.#findByName(fileNameOf(name), origin.path);
     if (file) return reachedFrom(origin, (await this.#hooks?.scan(file.path)) ?? []);
     const what = `The setup script ${code(name)} runs in the serving containers, but is not in this repository`;
     return [placed(origin, { level: "judgement", what, content: [name] })];
@@ -135,7 +136,7 @@ export class Scanner {
 
   /** What a setup script does only once it is known what its launch gives to the variables that it names. */
   async scanHookWith(name: string, near: string, given: Environment): Promise<Patch[]> {
-    const file = await this.#findByName(baseName(name), near);
+    const file = await this.#findByName(fileNameOf(name), near);
     const named = new Set(file?.text.match(/\w+/g));
     const variables = Object.entries(given).filter(([variable]) => named.has(variable));
     if (!file || variables.length === 0) return [];

@@ -1,6 +1,7 @@
 import { code, type SourceFile } from "../../../../engine/pack-api.ts";
+import { fileNameOf } from "../../paths.ts";
 import { splitAssignment } from "../../shell/assignments.ts";
-import { baseName, resolvePath } from "../../shell/paths.ts";
+import { resolvePath } from "../../shell/paths.ts";
 import {
   alternatives,
   display,
@@ -34,9 +35,11 @@ const EDITOR = /^(?:sed|perl|cp|mv|ln|rm|rsync|tee|curl|wget|tar|unzip|find|patc
 function launched(command: Command): Command {
   // `xargs` takes its files from a pipe, which `fileWrites` follows.
   if (command.isFunction || !LAUNCHERS.has(command.name) || command.name === "xargs") return command;
-  const start = command.words.findIndex(({ text }) => EDITOR.test(baseName(text)));
+  const start = command.words.findIndex(({ text }) => EDITOR.test(fileNameOf(text)));
   const program = command.words[start];
-  return program ? { ...command, name: baseName(program.text), words: command.words.slice(start) } : command;
+  return program
+    ? { ...command, name: fileNameOf(program.text), words: command.words.slice(start) }
+    : command;
 }
 
 /** What scanning a trace needs of the scanner of files. */
@@ -107,8 +110,8 @@ async function requiredAddresses(run: Run, command: Command): Promise<Text[]> {
     .map((address) => literal(address, command));
 }
 
-export function unseenPatcher({ stack }: Scanner, script: Text): Observation[] {
-  const name = baseName(display(script));
+function unseenPatcher({ stack }: Scanner, script: Text): Observation[] {
+  const name = fileNameOf(display(script));
   const { clients, orchestrator } = stack.options;
   if (!PATCHER_NAME.test(name) || clients.test(name) || orchestrator.test(name)) return [];
   return [
@@ -137,7 +140,7 @@ function fetchedCode({ stack }: Scanner, { name, words, pipedTo }: Command): Obs
 async function scanPythonCall(run: Run, command: Command): Promise<Patch[]> {
   const { name, words, input, environment, directory, isFunction } = command;
   const { stack } = run.scanner;
-  const start = words.findIndex(({ text }) => PYTHON.test(baseName(text)));
+  const start = words.findIndex(({ text }) => PYTHON.test(fileNameOf(text)));
   const maybePython = start >= 0 || name.endsWith(".py") || (words[0] !== undefined && !isKnown(words[0]));
   if (isFunction || !maybePython || /^(?:echo|printf|which|command)$/.test(name)) return [];
   const rest = name.endsWith(".py") ? words : words.slice(Math.max(start, 0) + 1);

@@ -8,9 +8,9 @@ import {
   snapshotAt,
 } from "../../../../engine/pack-api.ts";
 import { cataloguePrefixes } from "../../catalogue/read.ts";
+import { fileNameOf } from "../../paths.ts";
 import type { Candidate } from "../../submission/candidates.ts";
 import type { Configs, Entry } from "../../submission/model.ts";
-import { fileNameOf } from "../../submission/paths.ts";
 import type { Rule } from "./rule-schema.ts";
 
 /** The models that the rule spares, or why they could not be read. */

@@ -1,7 +1,7 @@
 import { entriesAt, nodeAt, splitYaml, textAt, type YamlNode } from "../../../../engine/pack-api.ts";
+import { fileNameOf, fillName } from "../../paths.ts";
 import { literal, type Text } from "../../shell/text.ts";
 import type { Point, Setting } from "../model.ts";
-import { fileNameOf, fillName } from "../paths.ts";
 import type { Repository } from "../repository.ts";
 import { familiesOf } from "../routes.ts";
 import { argumentsIn, variablesIn } from "./recipe-settings.ts";

@@ -6,9 +6,9 @@ import {
   textAt,
   type YamlNode,
 } from "../../../../engine/pack-api.ts";
+import { isBelow, joinPath } from "../../paths.ts";
 import { literal, type Text } from "../../shell/text.ts";
 import type { Gap, LooseFile, Point, Role, Setting } from "../model.ts";
-import { isBelow, joinPath } from "../paths.ts";
 import { type Repository, remembered } from "../repository.ts";
 import type { RecipeRoute } from "../routes.ts";
 import { serverRolesOf, settingsNamed } from "../settings.ts";

@@ -1,5 +1,6 @@
 import { code } from "../../../../engine/pack-api.ts";
-import { baseName, resolvePath } from "../../shell/paths.ts";
+import { fileNameOf } from "../../paths.ts";
+import { resolvePath } from "../../shell/paths.ts";
 import { alternatives, display, slice, type Text } from "../../shell/text.ts";
 import type { Command, Trace } from "../../shell/trace.ts";
 import type { Layout } from "../layout-schema.ts";
@@ -28,7 +29,7 @@ export function programOf(
 ): Program | null {
   const reach = STARTER.test(name) ? Math.min(words.length, MAX_LEADING_WORDS) : 1;
   for (let index = 0; index < reach; index++) {
-    const start = `${baseName(words[index]?.text ?? "")} ${words[index + 1]?.text ?? ""}`;
+    const start = `${fileNameOf(words[index]?.text ?? "")} ${words[index + 1]?.text ?? ""}`;
     for (const kind of ["server", "frontend", "client"] as const) {
       const found = scripts.programs[kind]?.exec(start);
       if (found?.index !== 0) continue;

@@ -1,8 +1,8 @@
 import { textAt } from "../../../../engine/pack-api.ts";
+import { fileNameOf } from "../../paths.ts";
 import { concat, literal, type Text, unknown } from "../../shell/text.ts";
 import type { Layout } from "../layout-schema.ts";
 import type { Launch, LooseFile, Point, Role, Source } from "../model.ts";
-import { fileNameOf } from "../paths.ts";
 import { fieldOf } from "../points.ts";
 
 export type Environment = Record<string, Text>;
