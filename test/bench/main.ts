@@ -32,7 +32,7 @@ const ON_THE_SAMPLE = {
   dashboard: benchDashboard,
 };
 const ON_A_CLONE = {
-  command: benchCommand,
+  command: (directory: string) => benchCommand(directory, ordinary),
   audit: benchAudit,
   evaluations: benchEvaluations,
   "real-memory": benchRealMemory,
@@ -45,10 +45,11 @@ const program = new Command("npm run bench --")
   .description("Measures what docs/performance.md reports.")
   .addArgument(new Argument("[names...]", "by default, all").choices(Object.keys(ALL)))
   .option("--repo <dir>", "a clone of InferenceX that has refs/pull/*")
+  .option("--ordinary <number>", "for command: the pull request to compare with; by default, the latest")
   .option("--pulls <numbers>", "for workerd-memory: pull requests of the clone, with commas between")
   .option("--policy-bot <file>", "a binary of palantir/policy-bot")
   .parse();
-const { repo, pulls, policyBot } = program.opts();
+const { repo, ordinary, pulls, policyBot } = program.opts();
 
 function run(name: string) {
   if (name === "policy-bot") return policyBot ? ALL[name](policyBot) : { Skipped: "it needs --policy-bot" };

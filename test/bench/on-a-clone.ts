@@ -5,6 +5,7 @@ import { type RealPull, realPulls } from "./real-pulls.ts";
 
 export const POLICY = "inferencex-2026-08";
 const COMMAND_ROUNDS = 21;
+const HELPER_CHANGES = 5;
 const AUDITED_SINCE = "2026-07-11";
 
 export async function withClone<Result>(directory: string, work: (clone: Clone) => Promise<Result>) {
@@ -24,48 +25,59 @@ function timeNode(...args: string[]) {
 const signoff = (command: string, directory: string, ...args: string[]) =>
   timeNode(pathTo("../../dist/main.js"), command, "--repo", directory, "--policy", POLICY, ...args);
 
-const median = (rounds: number, run: () => { ms: number }) =>
-  percentile(
-    Array.from({ length: rounds }, () => run().ms),
-    0.5,
+/** The commands take turns, so that a slow spell of the machine falls on all of them. */
+function medians(rounds: number, commands: (() => { ms: number })[]) {
+  const times = Array.from({ length: rounds }, () => commands.map((run) => run().ms));
+  return commands.map((_, at) =>
+    percentile(
+      times.map((round) => round[at]),
+      0.5,
+    ),
   );
+}
+
 const check = (directory: string, { base, head, at }: RealPull) =>
   signoff("check", directory, "--base", base, "--head", head, "--at", at);
 const ratio = (ms: number, other: number) =>
   `${(ms / other).toFixed(1)} (${Math.round(ms)} ms against ${Math.round(other)} ms)`;
 
-async function changesAHelper(clone: Clone, { base, head }: RealPull) {
-  const files = await clone.changedFiles(await clone.mergeBase(base, head), head);
-  return files.some(({ path }) => path.endsWith("/job.slurm"));
+async function latestHelperChanges(clone: Clone, pulls: RealPull[]) {
+  const found: RealPull[] = [];
+  for (const pull of pulls) {
+    const files = await clone.changedFiles(await clone.mergeBase(pull.base, pull.head), pull.head);
+    if (files.some(({ path }) => path.endsWith("/job.slurm"))) found.push(pull);
+    if (found.length === HELPER_CHANGES) break;
+  }
+  return found;
 }
 
-/** Whole processes, as ratios within one run. */
-export function benchCommand(directory: string): Promise<Figures> {
+/** Whole processes, as ratios within one run. `number` is the ordinary pull request; by default, the latest. */
+export function benchCommand(directory: string, number?: string): Promise<Figures> {
   return withClone(directory, async (clone) => {
     const pulls = (await realPulls(clone)).reverse();
-    const bare = median(COMMAND_ROUNDS, () => timeNode("-e", "0"));
-    const ordinary = percentile(
-      pulls.slice(0, COMMAND_ROUNDS).map((pull) => check(directory, pull).ms),
-      0.5,
-    );
-    let helper = pulls[0];
-    for (helper of pulls) if (await changesAHelper(clone, helper)) break;
-    const { base, head } = pulls[0];
-    const general = ["check", "--repo", directory, "--policy", "starter", "--base", base, "--head", head];
-    const audit = signoff("audit", directory, "--since", AUDITED_SINCE, "--format", "json");
-    return {
-      "An ordinary check, against node -e 0": ratio(ordinary, bare),
-      "A general policy, against node -e 0": ratio(
-        median(COMMAND_ROUNDS, () => timeNode(pathTo("../../dist/main.js"), ...general)),
-        bare,
-      ),
-      "A change to a shared helper, against an ordinary check": ratio(
-        median(3, () => check(directory, helper)),
-        ordinary,
-      ),
-      [`An audit of ${JSON.parse(String(audit.stdout)).pulls.length} merges, against an ordinary check`]:
-        ratio(audit.ms, ordinary),
+    const ordinary = number ? pulls.find(({ pull }) => pull.number === Number(number)) : pulls[0];
+    if (!ordinary) throw new Error(`The clone has no pull request ${number}.`);
+    const { base, head } = ordinary;
+    const starter = ["check", "--repo", directory, "--policy", "starter", "--base", base, "--head", head];
+    const [bare, general, usual] = medians(COMMAND_ROUNDS, [
+      () => timeNode("-e", "0"),
+      () => timeNode(pathTo("../../dist/main.js"), ...starter),
+      () => check(directory, ordinary),
+    ]);
+    const figures: Figures = {
+      "A general policy, against node -e 0": ratio(general, bare),
+      [`Pull request ${ordinary.pull.number}, against node -e 0`]: ratio(usual, bare),
     };
+    for (const helper of await latestHelperChanges(clone, pulls)) {
+      const [ms] = medians(3, [() => check(directory, helper)]);
+      figures[`Pull request ${helper.pull.number}, which changes a shared helper, against it`] = ratio(
+        ms,
+        usual,
+      );
+    }
+    const audit = signoff("audit", directory, "--since", AUDITED_SINCE, "--format", "json");
+    const merges = JSON.parse(String(audit.stdout)).pulls.length;
+    return { ...figures, [`An audit of ${merges} merges, against it`]: ratio(audit.ms, usual) };
   });
 }
 
