@@ -26,7 +26,7 @@ interface EarlyEnd extends Omit<Arrival, "end"> {
 /** One run of a statement: all that it took from outside itself, and all that it left behind. */
 export interface Outcome {
   start: Start;
-  /** Where not `whole`, all that mattered is whether the variable is exported. */
+  /** Where not `whole`, all that mattered is whether the variable is exported and passed on. */
   variables: { name: string; variable: Variable | undefined; whole: boolean }[];
   questions: Question[];
   /** The functions and files that it may have entered. */

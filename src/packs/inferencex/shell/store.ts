@@ -28,7 +28,7 @@ export interface Saved {
   write: Write | undefined;
 }
 
-/** Is told of each name that is looked up. Where not `whole`, all that mattered is whether it is exported. */
+/** Is told of each name that is looked up. Where not `whole`, all that mattered is whether it is exported and passed on. */
 export interface Reader {
   read(name: string, write: Write | undefined, whole: boolean): void;
 }
@@ -56,6 +56,11 @@ export function isVariableName(name: string): boolean {
 /** Output and files outlast the process that wrote them. */
 export function outlastsProcess(name: string): boolean {
   return name.startsWith(OUTPUT);
+}
+
+/** Whether a child process gets it. An array, or a name without a value, stays behind even if it is exported. */
+export function isPassedOn(variable: Variable | undefined): boolean {
+  return variable?.exported === true && variable.value.kind === "text";
 }
 
 function sourceOf(write: Write | undefined): Write | undefined {
@@ -98,8 +103,8 @@ export class Store {
   visible(write: Write | undefined): Variable | undefined {
     if (!write?.variable || write.process === this.#process) return write?.variable;
     const { name, variable, process } = write;
-    const isPassedOn = variable.exported && variable.value.kind === "text" && process >= this.#container;
-    return isPassedOn || name === "PWD" || NOT_VARIABLES.includes(name.charAt(0)) ? variable : undefined;
+    const isInherited = isPassedOn(variable) && process >= this.#container;
+    return isInherited || name === "PWD" || NOT_VARIABLES.includes(name.charAt(0)) ? variable : undefined;
   }
 
   find(name: string, whole = true): Variable | undefined {
@@ -134,8 +139,10 @@ export class Store {
     return { write: sourceOf(this.#latest.get(name)) };
   }
 
-  restore(name: string, saved: Saved, count?: number): void {
-    this.replace(name, this.visible(saved.write), count, saved);
+  restore(name: string, saved: Saved, count = this.#last.count + 1): void {
+    // A saved write that was undone since may have a higher count, and would pass for a later statement's own.
+    const isEarlier = (saved.write?.count ?? 0) <= count;
+    this.replace(name, this.visible(saved.write), count, isEarlier ? saved : undefined);
   }
 
   /** Sets a name, unless it has this very variable already. */

@@ -75,6 +75,14 @@ test.each([
   ["a variable from the table", "B=$TABLE"],
   ["a number that a loop may have changed", "f() { local N; }\nwhile probe; do f; done"],
   ["whether a variable is exported", `${either("export B=a", "B=a")}\nB=b`],
+  [
+    "whether an exported variable reaches a child process",
+    `${either("export B=a", "export B")}\nC=$(bash -c 'B=b; bash -c "echo \\$B"')`,
+  ],
+  [
+    "a variable that a function set, and then hid on a path that returned",
+    `f() { ${"N=0; ".repeat(12)}B=$A; local B; probe && return; }\nf\nC=$B`,
+  ],
   ["`set -a`", `${either("set -a")}\nB=b`],
   ["the last status", '[ "$A" = 1 ]\nB=$?'],
   ["a function", `${either("f() { B=one; }", "f() { B=two; }")}\nf`],
