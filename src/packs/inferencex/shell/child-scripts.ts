@@ -6,7 +6,7 @@ import { repositoryPaths, resolvePath } from "./paths.ts";
 import { parseFile, parseText } from "./script.ts";
 import type { Frame, Shell, Status } from "./shell.ts";
 import { ARGUMENTS } from "./store.ts";
-import { readWritten } from "./streams.ts";
+import { readWritten, refuseSkippedInput } from "./streams.ts";
 import { alternatives, isKnown, type Text } from "./text.ts";
 import { CONTAINER_TOOLS, LAUNCHERS } from "./wrappers.ts";
 
@@ -33,6 +33,7 @@ export function scriptExists(shell: Shell, path: Text): Status {
 }
 
 export function runCode(shell: Shell, name: string, code: Text): Status {
+  refuseSkippedInput(code);
   const run = (each: Text) => (): Status => {
     shell.spend((each.text.length * (1 + each.fragments.length / 64)) / CHARACTERS_PARSED_IN_A_STEP);
     const { source, tree } = parseText(each, shell.origin);

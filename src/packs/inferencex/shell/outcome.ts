@@ -4,7 +4,7 @@ import type { Origin } from "./text.ts";
 import { itemsOf } from "./values.ts";
 
 /** The state, other than variables, in which a statement started. */
-export interface Start extends Pick<Frame, "file" | "program" | "capturing" | "input"> {
+export interface Start extends Pick<Frame, "file" | "program" | "output" | "input"> {
   depth: number;
   status: Status;
   exportsAll: boolean;
@@ -93,9 +93,9 @@ export class Recording implements Observer {
 
   constructor(shell: Shell) {
     const { frame, status, exportsAll } = shell;
-    const { file, program, capturing, input, calls } = frame;
+    const { file, program, output, input, calls } = frame;
     this.#shell = shell;
-    this.#start = { file, program, capturing, input, depth: calls.length, status, exportsAll };
+    this.#start = { file, program, output, input, depth: calls.length, status, exportsAll };
     this.#mark = shell.store.mark();
     this.#landings = shell.landings.length;
     this.#steps = shell.steps;

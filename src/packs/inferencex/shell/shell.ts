@@ -59,8 +59,8 @@ export interface Frame {
   calls: readonly Call[];
   /** The running function's locals, each with the variable that it hides. */
   hidden: Map<string, Saved> | undefined;
-  /** Whether something reads standard output. */
-  capturing: boolean;
+  /** What becomes of standard output. Where it is `logged`, it goes to a log that is skipped. */
+  output: "captured" | "logged" | "ignored";
   input: Text | undefined;
   redirections: readonly Redirection[];
 }
@@ -135,7 +135,7 @@ export class Shell {
     this.origin = source.origin(0);
     const { path } = this.origin;
     this.entry = path;
-    const streams = { capturing: false, input: undefined, redirections: [] };
+    const streams = { output: "ignored" as const, input: undefined, redirections: [] };
     this.frame = { source, file: path, program: path, calls: [], hidden: undefined, ...streams };
   }
 

@@ -7,7 +7,7 @@ import { runChildScript, runCode, sourceFile, withArguments } from "./child-scri
 import { joinWords, PRINTERS, printf } from "./printers.ts";
 import type { Shell, Status } from "./shell.ts";
 import { isVariableName, type Saved } from "./store.ts";
-import { expandRedirections, print, redirected, type Streams } from "./streams.ts";
+import { expandRedirections, isSkippedLog, LOG_IS_READ, print, redirected, type Streams } from "./streams.ts";
 import { display, type Text } from "./text.ts";
 import { type Call, type Command, writesToPath } from "./trace.ts";
 import { UNSET } from "./values.ts";
@@ -39,6 +39,9 @@ function record(shell: Shell, node: CommandNode, words: readonly Text[], isFunct
   const { source, redirections, input, calls } = shell.frame;
   const name = fileNameOf(words[0]?.text ?? "");
   if (shell.options.lists?.({ name, words, input }) === false) return;
+  // Hardly any command names a log, so the option is seldom asked.
+  const file = words.some(({ text }) => isSkippedLog(shell, text)) && shell.options.fileReadBy?.(words);
+  if (file && isSkippedLog(shell, file.text)) throw LOG_IS_READ;
   const command: Command = {
     path: shell.origin.path,
     line: shell.origin.line,
@@ -63,8 +66,8 @@ function noteWrite(shell: Shell, node: CommandNode, { redirections }: Streams, w
 }
 
 function printUnknown(shell: Shell, words: readonly Text[]): Status {
-  const { capturing, input } = shell.frame;
-  if (!capturing) return undefined;
+  const { output, input } = shell.frame;
+  if (output !== "captured") return undefined;
   const shown = words.map(display).join(" ");
   const label = `$(${shown.length > MAX_LABEL_LENGTH ? `${shown.slice(0, MAX_LABEL_LENGTH)}…` : shown})`;
   // Each temporary file is a different one, and files are told apart by how their paths are shown.
@@ -78,7 +81,15 @@ function runExternal(shell: Shell, name: string, words: readonly Text[]): Status
     return (runChildScript(shell, name, words) ?? { status: printUnknown(shell, words) }).status;
   // It prints the number of its job, and not what the job prints.
   printUnknown(shell, words);
-  return shell.within({ capturing: false }, () => runChildScript(shell, name, words))?.status;
+  return shell.within({ output: "ignored" }, () => runChildScript(shell, name, words))?.status;
+}
+
+/** Whether it matters what a command that prints would print. Into a skipped log, that still decides its status. */
+function needsRunning(shell: Shell, name: string, args: readonly Text[]): boolean {
+  const { output } = shell.frame;
+  if (output === "captured" || name === "tee") return true;
+  if (output === "ignored" || name === "echo") return false;
+  return name !== "cat" || !args.some(({ text }) => isSkippedLog(shell, text));
 }
 
 function runProgram(shell: Shell, words: readonly Text[], isFunction: boolean): Status {
@@ -98,7 +109,7 @@ function runProgram(shell: Shell, words: readonly Text[], isFunction: boolean): 
     return true;
   }
   const printer = PRINTERS.get(name);
-  if (printer && !shell.frame.capturing && name !== "tee") return name === "cat" ? undefined : true;
+  if (printer && !needsRunning(shell, name, args)) return name === "cat" ? undefined : true;
   const output = printer?.(shell, args);
   if (!output) return runExternal(shell, name, words);
   print(shell, output);

@@ -17,7 +17,7 @@ function startsAlike({ frame, status, exportsAll }: Shell, start: Start): boolea
   return (
     status === start.status &&
     exportsAll === start.exportsAll &&
-    frame.capturing === start.capturing &&
+    frame.output === start.output &&
     frame.file === start.file &&
     frame.program === start.program &&
     frame.calls.length <= start.depth &&

@@ -5,7 +5,7 @@ import { matchesAny, testExpression } from "./conditions.ts";
 import { runCountedLoop, runForLoop, runWhileLoop } from "./loops.ts";
 import type { Node, Shell, Status } from "./shell.ts";
 import { runSimpleCommand } from "./simple-command.ts";
-import { capture, expandRedirections, isSkippedLog, redirected } from "./streams.ts";
+import { capture, expandRedirections, isSkippedLog, redirected, SKIPPED_INPUT } from "./streams.ts";
 import type { Text } from "./text.ts";
 import type { Command } from "./trace.ts";
 import { expandText } from "./words.ts";
@@ -78,13 +78,16 @@ function runCase(shell: Shell, { word, items }: Case): Status {
   return matchFrom(0);
 }
 
-/** Whether a stage is a `tee` whose input goes nowhere but to a log that is skipped. */
+/** Whether a stage is written as a `tee` whose input goes nowhere but to a log that is skipped. */
 function onlyLogs(shell: Shell, stage: Node | undefined): boolean {
   if (stage?.type !== "Command" || stage.name?.text !== "tee" || stage.redirects.length > 0) return false;
   const isLog = ({ text }: { text: string }): boolean =>
     text === "-a" || isSkippedLog(shell, text.replace(/"$/, ""));
   return (
-    !shell.frame.capturing && stage.args.length > 0 && stage.args.every(isLog) && !shell.findFunction("tee")
+    shell.frame.output !== "captured" &&
+    stage.args.length > 0 &&
+    stage.args.every(isLog) &&
+    !shell.findFunction("tee")
   );
 }
 
@@ -98,8 +101,8 @@ function runStages(shell: Shell, stages: Pipeline["commands"]): Status {
     const run = (): Status => shell.within({ input }, () => subshell(shell, () => runNode(shell, stage)));
     if (index === stages.length - 1) status = run();
     else if (index === stages.length - 2 && onlyLogs(shell, stages.at(-1))) {
-      shell.within({ capturing: false }, run);
-      input = undefined;
+      shell.within({ output: "logged" }, run);
+      input = SKIPPED_INPUT;
     } else input = capture(shell, run).output;
     const command = shell.reached
       .slice(first)

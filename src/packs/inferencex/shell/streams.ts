@@ -5,7 +5,7 @@ import { resolvePath } from "./paths.ts";
 import { refuseSyntaxErrors, textSource } from "./script.ts";
 import type { Shell, Status } from "./shell.ts";
 import { FILE_PREFIX, OUTPUT } from "./store.ts";
-import { concat, display, EMPTY, mapKnown, oneOf, slice, type Text } from "./text.ts";
+import { concat, display, EMPTY, type Hole, mapKnown, oneOf, slice, type Text, unknown } from "./text.ts";
 import type { Redirection } from "./trace.ts";
 import { required, scalarOf } from "./values.ts";
 import { expandText } from "./words.ts";
@@ -19,6 +19,16 @@ const LOG = /\.(?:log|out)$/;
 
 /** Ends a run that skipped logs, which must then start again. */
 export const LOG_IS_READ = new Error("A log that was skipped is read.");
+
+const SKIPPED: Hole = { label: "(skipped output)" };
+
+/** The input of a stage that seemed to send it nowhere but to a skipped log. */
+export const SKIPPED_INPUT = unknown(SKIPPED, { path: "", line: 0 });
+
+/** Call it on text that is about to be kept or run. */
+export function refuseSkippedInput({ fragments }: Text): void {
+  for (const { hole } of fragments) if (hole === SKIPPED) throw LOG_IS_READ;
+}
 
 export function isSkippedLog(shell: Shell, path: string): boolean {
   return shell.options.skipsLogs === true && LOG.test(path);
@@ -37,6 +47,7 @@ export function readWritten(shell: Shell, path: Text): Text | undefined {
 }
 
 function append(shell: Shell, key: string, before: Text, text: Text): void {
+  refuseSkippedInput(text);
   const whole = concat([before, text]);
   shell.spend(whole.fragments.length / 16);
   if (whole.text.length > MAX_SCRIPT_LENGTH)
@@ -44,23 +55,23 @@ function append(shell: Shell, key: string, before: Text, text: Text): void {
   shell.setText(key, whole, false);
 }
 
-function isDiscarded(shell: Shell, { text }: Text): boolean {
-  return text.startsWith("/dev/") || isSkippedLog(shell, text);
+function isDevice({ text }: Text): boolean {
+  return text.startsWith("/dev/");
 }
 
 export function writeFile(shell: Shell, path: Text, text: Text, appending: boolean): void {
-  if (isDiscarded(shell, path)) return;
+  if (isDevice(path) || isSkippedLog(shell, path.text)) return;
   append(shell, fileKey(shell, path), (appending && readWritten(shell, path)) || EMPTY, text);
 }
 
 export function print(shell: Shell, text: Text): void {
-  if (shell.frame.capturing) append(shell, OUTPUT, shell.text(OUTPUT), text);
+  if (shell.frame.output === "captured") append(shell, OUTPUT, shell.text(OUTPUT), text);
 }
 
 export function capture(shell: Shell, body: () => Status): { output: Text; status: Status } {
   const outer = shell.store.save(OUTPUT);
   shell.setText(OUTPUT, EMPTY, false);
-  const status = shell.within({ capturing: true }, body);
+  const status = shell.within({ output: "captured" }, body);
   const output = shell.text(OUTPUT);
   shell.store.restore(OUTPUT, outer);
   return { output, status };
@@ -104,8 +115,9 @@ export function redirected(shell: Shell, { input, redirections }: Streams, body:
   };
   const diversion = redirections.findLast(divertsOutput);
   if (!diversion) return shell.within(frame, body);
-  if (diversion.operator === ">&" || isDiscarded(shell, diversion.target))
-    return shell.within({ ...frame, capturing: false }, body);
+  if (diversion.operator === ">&" || isDevice(diversion.target))
+    return shell.within({ ...frame, output: "ignored" }, body);
+  if (isSkippedLog(shell, diversion.target.text)) return shell.within({ ...frame, output: "logged" }, body);
   const { output, status } = shell.within(frame, () => capture(shell, body));
   writeFile(shell, diversion.target, output, diversion.operator.endsWith(">>"));
   return status;

@@ -77,6 +77,8 @@ export interface TraceOptions {
   lists?: (command: Pick<Command, "name" | "words" | "input">) => boolean;
   /** Leave `*.log` and `*.out` out of the written files, unless a script reads one. */
   skipsLogs?: boolean;
+  /** The file that a listed command reads, which is then not skipped. */
+  fileReadBy?: (words: readonly Text[]) => Text | undefined;
   /** Also enter, at the end and as uncertain, the script's own functions that nothing called. */
   enterUncalled?: boolean;
   /** Leave every `if`, `case`, `&&` and `||` of the script's own file undecided. */

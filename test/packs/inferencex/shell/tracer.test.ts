@@ -78,6 +78,22 @@ test.each(["bash a.log", "source a.log", "bash <a.log", 'eval "$(cat a.log)"'])(
   },
 );
 
+test.each([
+  "seq $(probe) >a.log || show fallback",
+  "basename $(probe) | tee a.log; { readlink $(probe) || show fallback; } | tee a.log",
+  "cat >a.log <<<x || show fallback",
+  "F='a.txt b'; echo x | tee $F.log; show $(cat a.txt)",
+  "echo x | tee $(cat >a.txt)b.log; show $(cat a.txt)",
+  "echo show x | tee $(bash)b.log",
+])("skipping logs changes no command of `%s`", async (code) => {
+  const shown = async (skipsLogs: boolean) =>
+    (await traced(code, {}, { skipsLogs })).commands.map(({ words, certain }) => [
+      words.map(display),
+      certain,
+    ]);
+  expect(await shown(true)).toEqual(await shown(false));
+});
+
 test("a value remembers where it was written", async () => {
   const { commands } = await traced("source lib.sh\nshow \\\n  $A", { "lib.sh": "\n\nA=1" });
   const command = commands.at(-1);

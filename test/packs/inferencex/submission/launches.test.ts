@@ -46,6 +46,7 @@ describe("scripts", () => {
       "plan.n",
       ["1@4"],
     ],
+    ["one that is named like a log", "echo 'seed: 1' >more.out", "--config more.out", "seed", ["1@2"]],
     ["an exported variable", "export SEED=1", "", "SEED", ["1@2"]],
     ["one that is not exported", "SEED=1", "", "SEED", []],
     ["one that is unset again", "export SEED=1; unset SEED", "", "SEED", []],

@@ -18,7 +18,7 @@ import { tableRowOf } from "./model-table.ts";
 import { Placeholders } from "./placeholders.ts";
 import { type Plan, type PlanPart, withMore } from "./plan.ts";
 import { settingPool } from "./setting-pool.ts";
-import { programOf, traceSettings } from "./trace-settings.ts";
+import { configPathIn, programOf, traceSettings } from "./trace-settings.ts";
 import { type Environment, pointEnvironment } from "./workflow-environment.ts";
 
 /** What one launch gives to its script. */
@@ -46,6 +46,7 @@ export class ScriptPlanner {
       isUnset: (name) => !isSetByRunner(name),
       lists: (command) => programOf(command, repository.layout) !== null || mayEditModelConfig(command),
       skipsLogs: true,
+      fileReadBy: (words) => configPathIn(words, repository.layout),
       cache: new StatementCache(),
     };
   }

@@ -47,6 +47,16 @@ function roleOf(program: Program, layout: Layout, multinode: boolean): Role {
   return (multinode ? marked : undefined) ?? "aggregate";
 }
 
+/** The file of settings that a command names. It is the option's own word if no path follows. */
+export function configPathIn(words: readonly Text[], layout: Layout): Text | undefined {
+  const options = layout.scripts["config-options"].map(argumentName);
+  const at = words.findIndex(({ text }) => options.includes(argumentName(text.split("=")[0] ?? "")));
+  const word = words[at];
+  if (!word) return undefined;
+  const equals = word.text.indexOf("=");
+  return equals < 0 ? (words[at + 1] ?? word) : slice(word, equals + 1);
+}
+
 /** TensorRT-LLM takes most settings from a YAML file that the script writes first. */
 function configFile(
   trace: Trace,
@@ -54,18 +64,14 @@ function configFile(
   owner: Owner,
   layout: Layout,
 ): Pick<Launch, "settings" | "gaps"> {
-  const options = layout.scripts["config-options"].map(argumentName);
-  const at = command.words.findIndex(({ text }) => options.includes(argumentName(text.split("=")[0] ?? "")));
-  const word = command.words[at];
-  if (!word) return { settings: [], gaps: [] };
-  const equals = word.text.indexOf("=");
-  const target = equals < 0 ? command.words[at + 1] : slice(word, equals + 1);
-  const contents = target && trace.written.get(display(resolvePath(command.directory, target)));
+  const target = configPathIn(command.words, layout);
+  if (!target) return { settings: [], gaps: [] };
+  const contents = trace.written.get(display(resolvePath(command.directory, target)));
   const versions = contents ? alternatives(contents) : [];
   const stem = { ...owner, kind: "argument" as const, name: "", certain: owner.certain };
   const found = versions.map((version) => settingsOfWrittenFile(stem, version));
   if (found.length === 0 || found.includes(null)) {
-    const message = `The settings in ${code(display(target ?? word))} cannot be determined without running the script.`;
+    const message = `The settings in ${code(display(target))} cannot be determined without running the script.`;
     return { settings: [], gaps: [{ kind: "unresolved", message, path: owner.path, line: owner.line }] };
   }
   const isInAll = ({ name, value }: Setting): boolean =>
