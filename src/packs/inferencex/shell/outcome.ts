@@ -81,6 +81,7 @@ export function isRunning({ calls }: Frame, names: readonly string[]): boolean {
 
 /** Watches one statement run. */
 export class Recording implements Observer {
+  readonly nesting: number;
   readonly #shell: Shell;
   readonly #start: Start;
   readonly #mark: Write;
@@ -94,6 +95,7 @@ export class Recording implements Observer {
   constructor(shell: Shell) {
     const { frame, status, exportsAll } = shell;
     const { file, program, output, input, calls } = frame;
+    this.nesting = (shell.observer?.nesting ?? 0) + 1;
     this.#shell = shell;
     this.#start = { file, program, output, input, depth: calls.length, status, exportsAll };
     this.#mark = shell.store.mark();

@@ -35,6 +35,8 @@ export interface Definition {
 
 /** Is told what a statement reads, asks and does. Its writes are in the store's log. */
 export interface Observer extends Reader {
+  /** How many observers there are, with those of the enclosing statements. */
+  readonly nesting: number;
   asked(question: Question): void;
   did(effect: Effect): void;
 }

@@ -10,6 +10,8 @@ import { sameText } from "./text.ts";
 import { sameValue } from "./values.ts";
 
 const MAX_OUTCOMES_OF_A_STATEMENT = 8;
+/** Each recording goes through all that happened inside it once more, and no step counts that work. */
+const MAX_NESTED_RECORDINGS = 20;
 /** The sum of the outcomes' sizes at which all are forgotten. */
 const MAX_SIZE = 300_000;
 
@@ -91,6 +93,7 @@ export class StatementCache {
     if (outcomes === null) return shell.runNode(node);
     if (outcomes) for (const outcome of outcomes) if (holds(shell, outcome)) return repeat(shell, outcome);
     const { observer } = shell;
+    if (observer && observer.nesting >= MAX_NESTED_RECORDINGS) return shell.runNode(node);
     const [listed, recording] = [shell.reached.length, new Recording(shell)];
     shell.observer = recording;
     const status = shell.runNode(node);

@@ -135,6 +135,14 @@ test("a statement that reads nothing new is not run again", async () => {
   expect(ran).toEqual(["steady", "varied", "show", "varied", "show", "show"]);
 });
 
+test("a deeply nested statement is only remembered as part of those around it", async () => {
+  const trace = tracerOf({ "run.sh": `${"{ ".repeat(50)}steady; varied $A${"; }".repeat(50)}` });
+  const [cache, ran] = [new StatementCache(), []];
+  const lists = ({ name }) => !ran.push(name);
+  for (const A of ["1", "2", "1"]) await trace({ lists, cache, environment: { A } });
+  expect(ran).toEqual(["steady", "varied", "steady", "varied"]);
+});
+
 test("the limit on steps ends a trace at the same line with the cache", async () => {
   const files = { "run.sh": `B=${"b".repeat(10_000)}\nfor _ in $A; do\n[[ $B =~ a ]]\ndone` };
   const [few, many] = ["1", "1 ".repeat(60)].map((A) => ({ environment: { A } }));

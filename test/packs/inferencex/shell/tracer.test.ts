@@ -80,7 +80,7 @@ test.each(["bash a.log", "source a.log", "bash <a.log", 'eval "$(cat a.log)"'])(
 
 test.each([
   "seq $(probe) >a.log || show fallback",
-  "basename $(probe) | tee a.log; { readlink $(probe) || show fallback; } | tee a.log",
+  "{ basename $(probe) || show fallback; } | tee a.log",
   "cat >a.log <<<x || show fallback",
   "F='a.txt b'; echo x | tee $F.log; show $(cat a.txt)",
   "echo x | tee $(cat >a.txt)b.log; show $(cat a.txt)",
