@@ -1,6 +1,7 @@
 // Builds dist/. With `--command`, only the command and the library, which is quicker.
+// With `--if-changed`, nothing, unless a file was changed since the last whole build.
 import { execFile } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
@@ -25,6 +26,7 @@ const FOR_NODE: BuildOptions = {
     js: "import { createRequire as nodeRequire } from 'node:module'; const require = nodeRequire(import.meta.url);",
   },
 };
+const NOTICES = "dist/THIRD-PARTY-NOTICES.txt";
 const LIBRARY = { index: "src/index.ts", pack: "src/engine/pack-api.ts", testing: "src/testing/index.ts" };
 const WORKER = { index: "src/pack-basics.ts", pack: LIBRARY.pack, worker: "src/worker/create-worker.ts" };
 
@@ -87,7 +89,7 @@ function writeNotices(inputs: string[]): void {
     inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );
   const notices = ["The files in this folder include these packages.", ...[...folders].sort().map(noticeOf)];
-  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
+  writeFileSync(NOTICES, `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
 }
 
 /** Gives the paths of the files that went into the bundles. */
@@ -97,11 +99,25 @@ async function writeBundles(bundles: BuildOptions[]): Promise<string[]> {
   return built.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
 }
 
+/** Folders count too, since deleting a file changes only its folder. */
+function isUpToDate(): boolean {
+  const built = statSync(NOTICES, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const sources = ["src", "checklists", "scripts"].flatMap((folder) => [
+    folder,
+    ...readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
+  ]);
+  const inputs = [...sources, "package.json", "package-lock.json", "tsconfig.json", process.execPath];
+  return inputs.every((path) => statSync(path).mtimeMs < built);
+}
+
 if (process.argv.includes("--command")) {
   await writeBundles(NODE_BUNDLES);
-} else {
+} else if (!process.argv.includes("--if-changed") || !isUpToDate()) {
+  const started = new Date();
   rmSync("dist", { recursive: true, force: true });
   const [inputs] = await Promise.all([writeBundles([...NODE_BUNDLES, WORKER_BUNDLE]), writeTypes()]);
-  writeNotices(inputs);
   cpSync("src/records/migrations", "dist/migrations", { recursive: true });
+  writeNotices(inputs);
+  // The last file carries the time of the start, so that an edit during the build counts as a change.
+  utimesSync(NOTICES, started, started);
 }
