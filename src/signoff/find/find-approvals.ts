@@ -6,7 +6,7 @@ import { code } from "../../text/phrases.ts";
 import { changeSinceSigned, describeDifferences } from "../freshness/same-change.ts";
 import { readApproval } from "../reading/read-signoff.ts";
 import type { RequiredChecklist } from "../required-checklists.ts";
-import { adviceIfOnlyAuthor, anyOf, authorizationOf, isExcludedAuthor } from "../signers/authorization.ts";
+import { anyOf, authorizationOf, isExcludedAuthor, noSignerHints } from "../signers/authorization.ts";
 import type { Requirement } from "../signers/requirements.ts";
 import { type Candidate, chooseSignoffs } from "./choose-signoffs.ts";
 
@@ -73,17 +73,13 @@ export async function findApprovals(
     judged.flatMap(({ candidate }) => candidate ?? []),
     requirements,
   );
-  const advice =
-    chosen.length > 0
-      ? []
-      : requirements.flatMap((each) => adviceIfOnlyAuthor(context, checklist, each) ?? []);
   return {
     signoffs: chosen.map(({ signoff }) => signoff),
     objections: [],
     unknowns: judged.flatMap(({ request }) => request ?? []),
     hints: [
       ...judged.flatMap(({ hint }) => hint ?? []),
-      ...advice.map((message): Hint => ({ kind: "no-signer", message })),
+      ...(chosen.length > 0 ? [] : noSignerHints(context, checklist, requirements)),
     ],
   };
 }

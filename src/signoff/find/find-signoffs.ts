@@ -12,11 +12,11 @@ import type { RequiredChecklist } from "../required-checklists.ts";
 import { neededChecklists, requiredChecklists } from "../required-checklists.ts";
 import {
   type Authorization,
-  adviceIfOnlyAuthor,
   anyOf,
   authorizationOf,
   ineligibility,
   isExcludedAuthor,
+  noSignerHints,
 } from "../signers/authorization.ts";
 import { type Requirement, requirementsOf } from "../signers/requirements.ts";
 import { type Candidate, chooseSignoffs } from "./choose-signoffs.ts";
@@ -162,7 +162,6 @@ async function searchChecklist(
       statement.lost ?? (isUnread ? "their checklist is too long or too deeply nested to read" : undefined);
     return { ...statement, lost, objections: others.filter(mayDecline) };
   });
-  const advice = requirements.flatMap((each) => adviceIfOnlyAuthor(context, required.checklist, each) ?? []);
   return {
     signoffs: chosen.map(({ signoff }) => signoff),
     objections: withObjections.flatMap(({ maySign, objections }) => (maySign === true ? objections : [])),
@@ -173,7 +172,7 @@ async function searchChecklist(
         .filter((each) => !chosen.includes(each))
         .flatMap((each) => refusalOf(search, each, requirements)),
       // With a sign-off, the checks say it.
-      ...(chosen.length > 0 ? [] : advice).map((message): Hint => ({ kind: "no-signer", message })),
+      ...(chosen.length > 0 ? [] : noSignerHints(context, required.checklist, requirements)),
     ],
   };
 }

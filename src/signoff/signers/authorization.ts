@@ -1,6 +1,7 @@
 import type { PullContext } from "../../core/check.ts";
 import type { ChecklistPolicy } from "../../core/checklist-schema.ts";
 import { atLeast, type Post } from "../../core/evidence/facts.ts";
+import type { Hint } from "../../core/signoff.ts";
 import { EvidenceError, keepEvidenceError } from "../../text/evidence-error.ts";
 import { code, codeList, sameLogin } from "../../text/phrases.ts";
 import { describeSigners, hasGroups, isOpenToWriters, type Requirement } from "./requirements.ts";
@@ -84,6 +85,17 @@ export function adviceIfOnlyAuthor(
         ]
       : [`The group ${code(group)} is too small without the author`, "the group"];
   return `${subject}, who may not sign. Add someone to ${place}, set \`author-may-sign: true\` in the policy, or ask a maintainer for \`/signoff override all REASON\`.`;
+}
+
+/** That advice, as a hint for each requirement that needs it. */
+export function noSignerHints(
+  context: PullContext,
+  checklist: ChecklistPolicy,
+  requirements: readonly Requirement[],
+): Hint[] {
+  return requirements
+    .flatMap((each) => adviceIfOnlyAuthor(context, checklist, each) ?? [])
+    .map((message) => ({ kind: "no-signer", message }));
 }
 
 /** The next step for a requirement that is not met. */

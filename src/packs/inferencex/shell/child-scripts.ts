@@ -5,7 +5,7 @@ import { agreed, branch, land, subshell } from "./branches.ts";
 import { repositoryPaths, resolvePath } from "./paths.ts";
 import { parseFile, parseText } from "./script.ts";
 import type { Frame, Shell, Status } from "./shell.ts";
-import { ARGUMENTS } from "./store.ts";
+import { ARGUMENTS, passedOn } from "./store.ts";
 import { readWritten, refuseSkippedInput } from "./streams.ts";
 import { alternatives, isKnown, type Text } from "./text.ts";
 import { CONTAINER_TOOLS, LAUNCHERS } from "./wrappers.ts";
@@ -81,18 +81,13 @@ export function sourceFile(shell: Shell, [path, ...args]: readonly Text[]): Stat
   return args.length > 0 ? withArguments(shell, args, run) : run();
 }
 
-function exportedText(shell: Shell, name: string): Text | undefined {
-  const variable = shell.store.find(name);
-  return variable?.exported && variable.value.kind === "text" ? variable.value.text : undefined;
-}
-
 /** A container gets only the variables that `-e` names. */
 function containerEnvironment(shell: Shell, options: readonly Text[]): Map<string, Text> {
   const environment = new Map<string, Text>();
   for (const [index, word] of options.entries()) {
     const flag = options[index - 1]?.text;
     if (flag !== "-e" && flag !== "--env") continue;
-    const [name, value] = splitAssignment(word) ?? [word.text, exportedText(shell, word.text)];
+    const [name, value] = splitAssignment(word) ?? [word.text, passedOn(shell.store.find(word.text))];
     if (value) environment.set(name, value);
   }
   return environment;

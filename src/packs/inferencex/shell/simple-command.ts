@@ -163,9 +163,12 @@ export function runSimpleCommand(shell: Shell, node: CommandNode): Status {
   const builtin = isFunction ? undefined : BUILTINS.get(name);
   const status = withVariables(shell, prefix, variables, () =>
     redirected(shell, streams, () => {
-      if (builtin) noteWrite(shell, node, streams, words);
-      else record(shell, node, words, isFunction);
-      return builtin ? builtin(shell, words.slice(1), streams.input) : runProgram(shell, words, isFunction);
+      if (builtin) {
+        noteWrite(shell, node, streams, words);
+        return builtin(shell, words.slice(1), streams.input);
+      }
+      record(shell, node, words, isFunction);
+      return runProgram(shell, words, isFunction);
     }),
   );
   return wrappers[0] === "exec" && name !== "exec" && !shell.jumped ? jump(shell, "exit", status) : status;

@@ -5,7 +5,7 @@ import { jump } from "./branches.ts";
 import { MAX_STEPS } from "./limits.ts";
 import { isRunning, type NetWrites, type Outcome, Recording, type Start } from "./outcome.ts";
 import type { Node, Question, Shell, Status } from "./shell.ts";
-import { isPassedOn, type Store } from "./store.ts";
+import { passedOn, type Store } from "./store.ts";
 import { sameText } from "./text.ts";
 import { sameValue } from "./values.ts";
 
@@ -41,7 +41,7 @@ function holds(shell: Shell, outcome: Outcome): boolean {
     const now = shell.store.find(name, whole);
     if (now === then) continue;
     if ((now?.exported ?? false) !== (then?.exported ?? false)) return false;
-    if (isPassedOn(now) !== isPassedOn(then)) return false;
+    if ((passedOn(now) === undefined) !== (passedOn(then) === undefined)) return false;
     if (whole && !(now && then && sameValue(now.value, then.value))) return false;
   }
   for (const question of outcome.questions) if (!hasSameAnswer(shell, question)) return false;

@@ -58,9 +58,9 @@ export function outlastsProcess(name: string): boolean {
   return name.startsWith(OUTPUT);
 }
 
-/** Whether a child process gets it. An array, or a name without a value, stays behind even if it is exported. */
-export function isPassedOn(variable: Variable | undefined): boolean {
-  return variable?.exported === true && variable.value.kind === "text";
+/** What a child process gets of it. An array, or a name without a value, stays behind even if it is exported. */
+export function passedOn(variable: Variable | undefined): Text | undefined {
+  return variable?.exported && variable.value.kind === "text" ? variable.value.text : undefined;
 }
 
 function sourceOf(write: Write | undefined): Write | undefined {
@@ -103,7 +103,7 @@ export class Store {
   visible(write: Write | undefined): Variable | undefined {
     if (!write?.variable || write.process === this.#process) return write?.variable;
     const { name, variable, process } = write;
-    const isInherited = isPassedOn(variable) && process >= this.#container;
+    const isInherited = passedOn(variable) !== undefined && process >= this.#container;
     return isInherited || name === "PWD" || NOT_VARIABLES.includes(name.charAt(0)) ? variable : undefined;
   }
 
@@ -154,8 +154,8 @@ export class Store {
     if (this.#environment) return this.#environment;
     const environment = new Map<string, Text>();
     for (const write of this.#latest.values()) {
-      const variable = write.variable?.exported ? this.visible(write) : undefined;
-      if (variable?.value.kind === "text") environment.set(write.name, variable.value.text);
+      const text = passedOn(write.variable);
+      if (text && this.visible(write)) environment.set(write.name, text);
     }
     this.#environment = environment;
     return environment;

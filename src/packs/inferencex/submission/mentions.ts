@@ -2,6 +2,7 @@
 
 import { oncePerEvaluation, type PullContext } from "../../../engine/pack-api.ts";
 import type { Launch, Role, Setting, Source, Submission } from "./model.ts";
+import { remembered } from "./repository.ts";
 import { argumentName, SERVER_ROLES } from "./settings.ts";
 import { submissionOf } from "./submission.ts";
 
@@ -54,20 +55,12 @@ function fromField(field: Setting): Setting[] {
   return [{ ...own, certain: false }, ...writtenIn(field.value ?? "", field)];
 }
 
-const inScripts = oncePerEvaluation((_context: PullContext) => new Map<string, Promise<Setting[]>>());
-
-function mentionsInScript(context: PullContext, path: string): Promise<Setting[]> {
-  const known = inScripts(context);
-  const found =
-    known.get(path) ??
-    context.head
-      .read(path)
-      .then((file) =>
-        (file?.text.split("\n") ?? []).flatMap((row, at) => writtenIn(row, { path, line: at + 1 })),
-      );
-  known.set(path, found);
-  return found;
-}
+const mentionsByScript = oncePerEvaluation(({ head }: PullContext) =>
+  remembered(async (path) => {
+    const rows = (await head.read(path))?.text.split("\n") ?? [];
+    return rows.flatMap((row, at) => writtenIn(row, { path, line: at + 1 }));
+  }),
+);
 
 /** What a recipe's other fields and the scripts that it starts seem to set, if a rule about `roles` has not read it. */
 export async function mentionsBeside(
@@ -80,7 +73,7 @@ export async function mentionsBeside(
     ({ role }) => (role === "recipe" || role === "frontend") && !roles.includes(role),
   );
   const scripts = await Promise.all(
-    files.filter((path) => !IS_YAML.test(path)).map((path) => mentionsInScript(context, path)),
+    files.filter((path) => !IS_YAML.test(path)).map(mentionsByScript(context)),
   );
   return [...fields.flatMap(fromField), ...scripts.flat()];
 }

@@ -9,6 +9,7 @@ import {
   type Finding,
   findingFromError,
   globMatcher,
+  groupBy,
   listed,
   notApplicable,
   type Place,
@@ -51,16 +52,11 @@ function findingsFor(
   remedy: string,
 ): Finding[] {
   const failing = new Set(patches.filter(({ level }) => level === "fail").map(({ path }) => path));
-  const groups = new Map<string, Patch[]>();
-  for (const patch of patches) {
-    const { level, path, what } = patch;
-    const key = level === "fail" ? path : what;
-    if (level === "fail" || !failing.has(path)) groups.get(key)?.push(patch) ?? groups.set(key, [patch]);
-  }
-  return [...groups.values()].flatMap((group) => {
+  const shown = patches.filter(({ level, path }) => level === "fail" || !failing.has(path));
+  return groupBy(shown, ({ level, path, what }) => (level === "fail" ? path : what)).flatMap((group) => {
     const [first] = group;
     const [place, ...others] = distinct(group.map((each) => shownAt(each, changed)));
-    if (!first || !place) return [];
+    if (!place) return [];
     const related = distinct([place, ...others, placeOf(first), ...first.via.map(placeOf)]).slice(
       1,
       MAX_RELATED + 1,

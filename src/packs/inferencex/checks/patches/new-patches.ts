@@ -1,4 +1,4 @@
-import { type ChangedFile, EvidenceError } from "../../../../engine/pack-api.ts";
+import { type ChangedFile, isUnreadable } from "../../../../engine/pack-api.ts";
 import type { Patch } from "./patch.ts";
 import type { Scanner } from "./scanner.ts";
 
@@ -15,7 +15,7 @@ export interface NewPatch extends Patch {
 /** A base that cannot be read excuses nothing, but one that cannot be fetched is waited for. */
 function scanBase(base: Scanner, path: string): Promise<Patch[]> {
   return base.scan(path).catch((error: unknown) => {
-    if (error instanceof EvidenceError && error.kind === "unreadable") return [];
+    if (isUnreadable(error)) return [];
     throw error;
   });
 }

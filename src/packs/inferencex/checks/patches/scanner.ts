@@ -1,7 +1,7 @@
 import {
   code,
-  EvidenceError,
   globMatcher,
+  isUnreadable,
   type PathMatcher,
   type Snapshot,
   type SourceFile,
@@ -192,7 +192,7 @@ export class Scanner {
     try {
       return await scan();
     } catch (error) {
-      if (!(error instanceof EvidenceError) || error.kind !== "unreadable") throw error;
+      if (!isUnreadable(error)) throw error;
       const content = contentLines(text).filter((line) => MAY_ALTER.test(line));
       return content.length > 0
         ? [placed(origin, { level: "judgement", what: "This embedded code cannot be read", content })]
